@@ -1,0 +1,1 @@
+"""An unofficial SDK for the Nexus agent platform."""

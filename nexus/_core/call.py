@@ -1,0 +1,63 @@
+"""What an endpoint method asks for, before any client's configuration is applied."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import IO, Any, Final, Generic, TypeAlias, TypeVar
+
+import attrs
+
+from nexus._core.unset import UNSET, Unset
+
+T = TypeVar("T")
+
+DEFAULT_REQUEST_TIMEOUT: Final = 30.0
+"""The deadline of an ordinary call, in seconds."""
+
+LONG_RUNNING_TIMEOUT: Final = 600.0
+"""The deadline of a call that runs a model, waits on a third party or exports, in seconds."""
+
+FileInput: TypeAlias = str | os.PathLike[str] | bytes | IO[bytes]
+"""A file to upload: its path, its content, or an open binary file."""
+
+
+@attrs.frozen
+class Upload:
+    """A file part of a form. It is named `name`, else after its path, else `fallback_name`."""
+
+    file: FileInput | tuple[str, FileInput] = attrs.field(repr=False)
+    name: str | Unset | None = None
+    fallback_name: str = "file"
+
+
+@attrs.define
+class Call(Generic[T]):
+    """One call of one route, which gives a `T`.
+
+    Attributes:
+        method: The HTTP verb.
+        route: The path below the API's prefix, with a `{placeholder}` for each path parameter.
+        path: Each path parameter by its Python name, in the route's order.
+        query: Query values by wire name. `UNSET` and `None` are left out; a list repeats its key.
+        body: The JSON body with wire names, or `UNSET` for none.
+        form: Multipart values by wire name. `UNSET` and `None` are left out, a list of uploads
+            repeats its name, and a mapping is sent as JSON text.
+        token: The chat token that is sent in place of the API key.
+        headers: Headers of this call alone.
+        result: The type to decode the payload as. `None` discards the payload.
+        text: Whether the answer is a text document, with no envelope.
+        timeout: The operation's own deadline, in seconds.
+    """
+
+    method: str
+    route: str
+    path: Mapping[str, object] | None = None
+    query: Mapping[str, object] | None = None
+    body: object = attrs.field(default=UNSET, repr=False)
+    form: Mapping[str, object | Upload | Sequence[Upload]] | None = None
+    token: str | Unset = attrs.field(default=UNSET, repr=False)
+    headers: Mapping[str, str] | None = None
+    result: Any = Any
+    text: bool = False
+    timeout: float = DEFAULT_REQUEST_TIMEOUT

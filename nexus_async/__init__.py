@@ -1,0 +1,1 @@
+"""The asyncio twin of `nexus`."""
