@@ -1,0 +1,4 @@
+summary: The Nexus product documentation.
+
+methods:
+  search: Search the Nexus documentation.

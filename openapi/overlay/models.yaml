@@ -1,0 +1,4 @@
+summary: The language models on offer.
+
+methods:
+  list: List the models that an agent can use.

@@ -1,0 +1,13 @@
+summary: Connecting accounts to marketplace tools.
+
+methods:
+  connect: Connect an account to a tool, by API key or by starting an OAuth handshake.
+  pollStatus: Fetch the state of an OAuth handshake.
+  createPipedreamCredential: Store an account authorized through Pipedream as a tool's credential.
+  deleteCredential: Disconnect an account from a tool.
+
+waiters:
+  wait_for_connection:
+    polls: pollStatus
+    official: waitForConnection
+    summary: Wait until an OAuth handshake is no longer pending, and return how it ended.

@@ -1,0 +1,16 @@
+summary: The history of an agent's prompt.
+
+methods:
+  list: List the versions of an agent's prompt.
+  get: Fetch a version with its prompt text.
+  createCheckpoint:
+    summary: Save an agent's prompt, or the one given, as a version.
+    warning: An agent's first checkpoint goes live, unless you pass `auto_publish=False`.
+  update: Change a version's name or description.
+  delete: Delete any version but the one in production.
+  restore:
+    summary: Copy a version's text into the agent's draft prompt.
+    warning: The draft is overwritten and production stays as it is; to roll back, use `publish`.
+  publish:
+    summary: Make a version the prompt that the agent uses in production.
+    warning: Live conversations get it at once.
