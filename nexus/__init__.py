@@ -1,1 +1,81 @@
-"""An unofficial SDK for the Nexus agent platform."""
+"""An unofficial SDK for the Nexus agent platform.
+
+    from nexus import NexusClient
+
+    client = NexusClient()  # reads NEXUS_API_KEY
+    for agent in client.agents.list():
+        print(agent.first_name)
+
+Results are in `nexus.models`, and the types of nested arguments in `nexus.params`.
+"""
+
+from typing import TYPE_CHECKING
+
+from nexus import contract, models, params
+from nexus._client import NexusClient
+from nexus._core.call import DEFAULT_REQUEST_TIMEOUT, LONG_RUNNING_TIMEOUT, FileInput
+from nexus._core.config import ClientOptions
+from nexus._core.retry import RetryNotice
+from nexus._core.unset import UNSET, Unset
+from nexus._lazy import on_first_use
+from nexus._page import Page
+from nexus._stream import EventStream, RawStream
+from nexus._version import __version__
+from nexus.contract import format_contract_report
+from nexus.errors import (
+    NexusApiError,
+    NexusAuthenticationError,
+    NexusConflictError,
+    NexusConnectionError,
+    NexusError,
+    NexusJobError,
+    NexusNotFoundError,
+    NexusPermissionError,
+    NexusRateLimitError,
+    NexusServerError,
+    NexusTimeoutError,
+    NexusValidationError,
+)
+
+if TYPE_CHECKING:
+    from nexus.chat import ChatClient, ChatMessage, ChatStream, Conversation
+else:
+    __getattr__ = on_first_use(
+        __name__,
+        dict.fromkeys(["ChatClient", "ChatMessage", "ChatStream", "Conversation"], "nexus.chat"),
+    )
+
+__all__ = [
+    "DEFAULT_REQUEST_TIMEOUT",
+    "LONG_RUNNING_TIMEOUT",
+    "UNSET",
+    "ChatClient",
+    "ChatMessage",
+    "ChatStream",
+    "ClientOptions",
+    "Conversation",
+    "EventStream",
+    "FileInput",
+    "NexusApiError",
+    "NexusAuthenticationError",
+    "NexusClient",
+    "NexusConflictError",
+    "NexusConnectionError",
+    "NexusError",
+    "NexusJobError",
+    "NexusNotFoundError",
+    "NexusPermissionError",
+    "NexusRateLimitError",
+    "NexusServerError",
+    "NexusTimeoutError",
+    "NexusValidationError",
+    "Page",
+    "RawStream",
+    "RetryNotice",
+    "Unset",
+    "__version__",
+    "contract",
+    "format_contract_report",
+    "models",
+    "params",
+]

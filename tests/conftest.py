@@ -41,7 +41,9 @@ def connect(flavour, loop):
 
         def connect(base_url, *, keyless=False, **options):
             name = "ChatClient" if keyless else "NexusClient"
-            kind = getattr(nexus, name) if flavour == "sync" else getattr(nexus_async, f"Async{name}")
+            kind = (
+                getattr(nexus, name) if flavour == "sync" else getattr(nexus_async, f"Async{name}")
+            )
             if not keyless:
                 options.setdefault("api_key", "nxs_test_key")
             return stack.enter_context(loop.blocking(kind(base_url=base_url, **options)))

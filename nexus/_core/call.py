@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import IO, Any, Final, Generic, TypeAlias, TypeVar
 
 import attrs
@@ -24,11 +24,14 @@ FileInput: TypeAlias = str | os.PathLike[str] | bytes | IO[bytes]
 
 @attrs.frozen
 class Upload:
-    """A file part of a form. It is named `name`, else after its path, else `fallback_name`."""
+    """A file part of a form. It is named `name`, else after its path, else `fallback_name`.
+
+    With no `fallback_name`, a file that has no name is refused.
+    """
 
     file: FileInput | tuple[str, FileInput] = attrs.field(repr=False)
     name: str | Unset | None = None
-    fallback_name: str = "file"
+    fallback_name: str | None = "file"
 
 
 @attrs.define
@@ -61,3 +64,11 @@ class Call(Generic[T]):
     result: Any = Any
     text: bool = False
     timeout: float = DEFAULT_REQUEST_TIMEOUT
+
+
+def uploads_of(files: Iterable[FileInput | tuple[str, FileInput]]) -> list[Upload]:
+    """The parts for several files. A lone one is refused: it would be taken letter by letter."""
+    is_pair = isinstance(files, tuple) and len(files) == 2 and isinstance(files[1], bytes)
+    if is_pair or isinstance(files, str | bytes | os.PathLike) or hasattr(files, "read"):
+        raise TypeError("files takes a list of files: put it in [ ].")
+    return [Upload(file) for file in files]

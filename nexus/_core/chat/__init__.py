@@ -1,0 +1,1 @@
+"""The rules of chat: tokens, turns, resuming, and the final message."""

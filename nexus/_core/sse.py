@@ -1,0 +1,78 @@
+"""Server-sent events from bytes that arrive in any pieces.
+
+sseclient-py parses the events, but it pulls its input and would hand over a last event that was cut
+short. So it is given whole events only, and what follows the last blank line waits here. Each byte
+is searched once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Final, Protocol
+
+from sseclient import SSEClient
+
+from nexus.errors import NexusError
+
+MAX_EVENT_SIZE: Final = 16 * 2**20
+
+
+class Event(Protocol):
+    """One event. Its `id` is its own: it is not carried over from the event before."""
+
+    id: str | None
+    data: str
+
+
+class EventSplitter:
+    """Splits the bytes of one connection into events."""
+
+    def __init__(self) -> None:
+        self._waiting = bytearray()  # with every line ending as a line feed
+        self._after_cr = False
+        self._block = _Block()
+        self._parser = SSEClient(self._block)
+
+    def feed(self, data: bytes) -> Iterable[Event]:
+        """The events that `data` completes. Read them all before feeding more."""
+        if self._after_cr or b"\r" in data:
+            data = self._with_line_feeds(data)
+        waiting = self._waiting
+        if not waiting and data.endswith(b"\n\n"):  # the usual case: nothing to hold back
+            return self._parse(data)
+
+        searched = max(len(waiting) - 1, 0)
+        waiting += data
+        first = waiting.find(b"\n\n", searched)
+        if (len(waiting) if first < 0 else first) > MAX_EVENT_SIZE:
+            waiting.clear()
+            raise NexusError(
+                f"A stream event is larger than the limit of {MAX_EVENT_SIZE >> 20} MiB."
+            )
+        if first < 0:
+            return ()
+        end = waiting.rfind(b"\n\n", first) + 2
+        self._waiting = waiting[end:]
+        del waiting[end:]
+        return self._parse(bytes(waiting))
+
+    def _with_line_feeds(self, data: bytes) -> bytes:
+        if self._after_cr:  # a CRLF that was split in two is still one line ending
+            data = data.removeprefix(b"\n")
+        self._after_cr = data.endswith(b"\r")
+        return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+
+    def _parse(self, events: bytes) -> Iterable[Event]:
+        self._block.data = events
+        parsed: Iterable[Event] = self._parser.events()
+        return parsed
+
+
+class _Block:
+    """The parser's refillable input. Not a list, whose content the parser would log."""
+
+    data = b""
+
+    def __iter__(self) -> Iterator[bytes]:
+        data, self.data = self.data, b""
+        return iter((data,))

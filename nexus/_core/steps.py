@@ -1,0 +1,87 @@
+"""The language between the rules and the drivers.
+
+A rule is a generator, a *flow*. It yields a step for each thing that would block and is sent the
+step's result; a failed step is thrown into it as a `NexusError`. A driver, sync or async, performs
+the steps and knows no rule. So each rule is written once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Mapping
+from typing import Any, Protocol, TypeAlias, TypeVar
+
+import attrs
+
+T = TypeVar("T")
+
+
+class Step:
+    """Something that a driver does for a flow."""
+
+    __slots__ = ()
+
+
+Flow: TypeAlias = Generator[Step, Any, T]
+"""A rule that ends with a `T`."""
+
+Feed: TypeAlias = Generator[Step | T, Any, None]
+"""A rule that hands over `T`s, never `None`, between its steps."""
+
+
+@attrs.define
+class Send(Step):
+    """Send one request, once, and give its `Response` within `timeout` seconds.
+
+    The body is read within that time too, unless `stream` is set and the answer is a stream.
+    """
+
+    method: str
+    path: str
+    url: str = attrs.field(repr=False)
+    headers: dict[str, str] = attrs.field(repr=False)
+    body: bytes | None = attrs.field(repr=False)
+    timeout: float
+    stream: bool
+
+
+class Connection(Protocol):
+    """The unread body of a streamed answer. Only its own transport can read it."""
+
+    def close(self) -> None:
+        """Hang up at once, unless the body was read to its end. May be repeated."""
+
+
+@attrs.define
+class Response:
+    """An answer, with either its whole `body` or an open `connection`."""
+
+    status: int
+    headers: Mapping[str, str] = attrs.field(repr=False)  # ignores case
+    body: bytes = attrs.field(default=b"", repr=False)
+    connection: Connection | None = None
+
+    def close(self) -> None:
+        if self.connection is not None:
+            self.connection.close()
+
+
+@attrs.define
+class Read(Step):
+    """Give the next bytes as soon as any arrive, or `b""` at the end; `timeout` bounds silence."""
+
+    connection: Connection
+    timeout: float
+
+
+@attrs.define
+class Sleep(Step):
+    """Wait."""
+
+    seconds: float
+
+
+@attrs.define
+class Offload(Step):
+    """Give the result of a function that reads local files, and so may not run on an event loop."""
+
+    function: Callable[[], object] = attrs.field(repr=False)

@@ -1,0 +1,78 @@
+"""Performs the steps of flows on the calling thread."""
+
+from __future__ import annotations
+
+import time
+from typing import Any, ClassVar, TypeVar, cast
+
+from nexus._core.call import Call
+from nexus._core.config import Config
+from nexus._core.fetch import fetch
+from nexus._core.paged import fetch_page, fetch_paged
+from nexus._core.paging import Style
+from nexus._core.source import open_events
+from nexus._core.steps import Feed, Flow, Offload, Read, Send, Sleep, Step
+from nexus._core.transfer import detached
+from nexus._page import Page
+from nexus._stream import EventStream
+from nexus._transport import Transport
+from nexus.errors import NexusError
+
+T = TypeVar("T")
+
+
+class Driver:
+    """A configuration and the transport that serves it."""
+
+    is_async: ClassVar[bool] = False
+
+    def __init__(self, config: Config, transport: Transport) -> None:
+        self.config = config
+        self.transport = transport
+
+    def call(self, call: Call[T]) -> T:
+        return self.run(fetch(self.config, call))
+
+    def page(self, call: Call[T]) -> Page[T]:
+        return self.run(fetch_page(self, call, Page))
+
+    def paged(self, call: Call[T], style: Style) -> T:
+        return self.run(fetch_paged(self, call, style))
+
+    def events(self, call: Call[T]) -> EventStream[T]:
+        return EventStream(self, self.run(open_events(self.config, call)))
+
+    def pull(self, feed: Feed[T]) -> T | None:
+        """The next item of `feed`, or `None` at its end."""
+        return self.run(cast("Flow[T | None]", feed))
+
+    def run(self, flow: Flow[T]) -> T:
+        """Perform the steps of `flow` until it returns, or hands over something else."""
+        try:
+            step = next(flow)
+            while isinstance(step, Step):
+                try:
+                    result = self._perform(step)
+                except NexusError as error:
+                    failure = detached(error)
+                except BaseException:
+                    flow.close()
+                    raise
+                else:
+                    step = flow.send(result)
+                    continue
+                step = flow.throw(failure)
+        except StopIteration as end:
+            return cast(T, end.value)
+        return step
+
+    def _perform(self, step: Step) -> Any:
+        match step:
+            case Read():
+                return self.transport.read(step)
+            case Send():
+                return self.transport.send(step)
+            case Sleep():
+                return time.sleep(step.seconds)
+            case Offload():
+                return step.function()

@@ -1,0 +1,43 @@
+"""Streams to iterate. Each holds a connection until it is read to its end, or closed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Self, TypeVar
+
+from nexus._core.source import RawHead, Source
+
+if TYPE_CHECKING:
+    from nexus._driver import Driver
+
+T = TypeVar("T")
+
+
+class EventStream(Iterator[T]):
+    """What the server sends, as it arrives. Use it in a `with` block, which hangs up on leaving."""
+
+    def __init__(self, driver: Driver, source: Source[T]) -> None:
+        self._driver = driver
+        self._source = source
+        self._feed = source.feed()
+
+    def __next__(self) -> T:
+        item = None if self._source.closed else self._driver.pull(self._feed)
+        if item is None:
+            self._source.check_end()
+            raise StopIteration
+        return item
+
+    def close(self) -> None:
+        """Hang up at once. The server goes on with its work."""
+        self._source.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exc_info: object) -> None:
+        self.close()
+
+
+class RawStream(RawHead, EventStream[bytes]):
+    """An answer's bytes, unparsed and with no resuming, for passing on."""

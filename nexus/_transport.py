@@ -1,0 +1,163 @@
+"""HTTP through requests. One step is one try, and no exception of the library gets out."""
+
+from __future__ import annotations
+
+import contextlib
+import http.client
+import os
+import time
+from typing import Any
+
+import requests
+import urllib3
+from requests.structures import CaseInsensitiveDict
+
+from nexus._core import transfer
+from nexus._core.credentials import CREDENTIAL_HEADERS
+from nexus._core.steps import Read, Response, Send
+from nexus._deadline import DeadlineAdapter, bound, time_left
+from nexus._environment import Network
+
+# The errors of requests are `OSError`s; `ValueError` is for a read on a closed response.
+_FAILURES = (OSError, ValueError, http.client.HTTPException, urllib3.exceptions.HTTPError)
+
+
+class Transport:
+    """A pool of connections to one origin, for any number of threads."""
+
+    def __init__(self, base_url: str, session: requests.Session | None) -> None:
+        self._lent = session
+        if session is None:
+            network = Network.from_environment(base_url)
+            proxies = {"all": network.proxy} if network.proxy else {}
+            self._settings: dict[str, Any] = {"proxies": proxies, "verify": network.ca_bundle}
+            self._own = os.getpid(), _new_session()
+        elif isinstance(session, requests.Session):
+            # Once, here: `Session.request` would scan the environment on each call.
+            merged = session.merge_environment_settings(base_url, {}, None, session.verify, None)
+            self._settings = {key: value for key, value in merged.items() if key != "stream"}
+        else:
+            raise TypeError(f"session must be a requests.Session, not {type(session).__name__}")
+
+    def send(self, step: Send) -> Response:
+        deadline = time.monotonic() + step.timeout
+
+        def until_deadline() -> float:
+            if (seconds := deadline - time.monotonic()) <= 0:
+                raise TimeoutError
+            return seconds
+
+        time_left.set(until_deadline)
+        try:
+            raw = self._open(step)
+            connection = Connection(raw)
+            if transfer.stays_open(step, raw.status, raw.headers):
+                return Response(raw.status, raw.headers, connection=connection)
+            with contextlib.closing(connection):
+                body = transfer.BodyBuffer()
+                while piece := connection.read():
+                    body.add(piece)
+                return Response(raw.status, raw.headers, body.whole())
+        except _FAILURES as error:
+            # By the clock, since requests reports some timeouts as lost connections.
+            is_late = time.monotonic() >= deadline
+            raise transfer.timed_out(step) if is_late else transfer.broken(step, error) from None
+
+    def read(self, step: Read) -> bytes:
+        assert isinstance(step.connection, Connection)
+        time_left.set(lambda: step.timeout)
+        try:
+            return step.connection.read()
+        except (TimeoutError, urllib3.exceptions.ReadTimeoutError):
+            raise transfer.timed_out(step) from None
+        except _FAILURES as error:
+            raise transfer.broken(step, error) from None
+
+    def close(self) -> None:
+        if self._lent is None:
+            self._own[1].close()
+
+    def _open(self, step: Send) -> urllib3.HTTPResponse:
+        request = requests.PreparedRequest()
+        request.method, request.url, request.body = step.method, step.url, step.body
+        request.headers = CaseInsensitiveDict(step.headers)
+        if self._lent is None:
+            if self._own[0] != os.getpid():  # after a fork, the pooled sockets are the parent's
+                self._own = os.getpid(), _new_session()
+            session = self._own[1]
+        else:
+            session = self._lent
+            _add_defaults(request, session)
+        request.prepare_content_length(step.body)
+        request.hooks["response"].append(_defuse)
+        response = session.send(
+            request, stream=True, timeout=step.timeout, allow_redirects=False, **self._settings
+        )
+        raw: urllib3.HTTPResponse = response.raw
+        return raw
+
+
+class Connection:
+    """The body of one answer."""
+
+    def __init__(self, raw: urllib3.HTTPResponse) -> None:
+        self._raw = raw
+        self._reading = False
+        # A stream is many small chunks, and urllib3's work on each would double their cost.
+        is_bare = raw.chunked and "content-encoding" not in raw.headers
+        self._bare = _original(raw) if is_bare else None
+
+    def read(self) -> bytes:
+        """What has arrived, once anything has. At the end the connection goes back to its pool."""
+        self._reading = True
+        try:
+            if self._bare is not None and (piece := self._bare.read1(transfer.READ_SIZE)):
+                return piece
+            return self._raw.read1(transfer.READ_SIZE, decode_content=True) or b""
+        finally:
+            self._reading = False
+
+    def close(self) -> None:
+        if self._reading:  # wake that thread, which then closes the response itself
+            with contextlib.suppress(OSError, ValueError, RuntimeError):
+                self._raw.shutdown()
+        else:
+            self._raw.close()
+            self._raw.release_conn()
+
+
+def _new_session() -> requests.Session:
+    session, adapter = requests.Session(), DeadlineAdapter()
+    session.trust_env = False
+    session.mount("http://", adapter)
+    session.mount("https://", adapter)
+    return session
+
+
+def _add_defaults(request: requests.PreparedRequest, session: requests.Session) -> None:
+    """Give `request` the headers, cookies, auth and hooks of the caller's session."""
+    ours = request.headers
+    theirs = {name: value for name, value in session.headers.items() if value is not None}
+    request.prepare_headers(theirs)
+    request.headers.update(ours)
+    request.prepare_cookies(session.cookies)
+    request.prepare_auth(session.auth)
+    request.prepare_hooks(session.hooks)
+    for name in CREDENTIAL_HEADERS:
+        request.headers.pop(name, None)
+        if name in ours:
+            request.headers[name] = ours[name]
+
+
+def _defuse(response: requests.Response, **_: object) -> None:
+    """Keep `Session.send` from storing cookies, and from reading a redirect's body unbounded."""
+    response.headers.pop("location", None)
+    if (original := _original(response.raw)) is not None:
+        del original.msg["set-cookie"]
+        bound(original)
+
+
+def _original(raw: urllib3.HTTPResponse) -> http.client.HTTPResponse | None:
+    """The standard library's response under `raw`. A mocked response has none."""
+    original = getattr(raw, "_original_response", None)
+    return original if isinstance(original, http.client.HTTPResponse) else None

@@ -1,0 +1,28 @@
+"""The client that holds no API key."""
+
+from __future__ import annotations
+
+from typing import Unpack
+
+import requests
+
+from nexus._client import BaseClient
+from nexus._core.config import ClientOptions, keyless_config
+from nexus.chat._resource import Chat
+
+
+class ChatClient(BaseClient, Chat):
+    """The methods of `client.chat`, for a program that is given tokens and must hold no key.
+
+    It reads no key from the environment, so `create_session` and `conversation` raise. Its
+    arguments are those of `NexusClient`.
+    """
+
+    def __init__(
+        self,
+        base_url: str | None = None,
+        *,
+        session: requests.Session | None = None,
+        **options: Unpack[ClientOptions],
+    ) -> None:
+        super().__init__(keyless_config(base_url, options), session)

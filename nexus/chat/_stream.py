@@ -1,0 +1,41 @@
+"""One turn's answer, as it arrives."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from nexus._core.chat.answer import Answer
+from nexus._core.chat.message import ChatMessage
+from nexus._stream import EventStream
+from nexus.models import ChatStreamChunk
+
+
+class ChatStream(EventStream[ChatStreamChunk]):
+    """The typed chunks of a turn, each exactly once. A dropped connection resumes by itself.
+
+    Iteration, `text_stream` and `final_message()` share one pass over the turn.
+    """
+
+    _source: Answer
+
+    @property
+    def last_event_id(self) -> str | None:
+        """The cursor of the last chunk that was handed over: what `resume` takes."""
+        return self._source.cursor
+
+    @property
+    def text_stream(self) -> Iterator[str]:
+        """The text deltas alone. At the end it raises `NexusJobError` if the turn failed."""
+        for chunk in self:
+            if chunk.type == "text-delta":
+                yield chunk.delta
+        self.final_message()
+
+    def final_message(self) -> ChatMessage:
+        """Read to the end, and give the whole message, with all that was read before.
+
+        A turn that was stopped gives what it had said. One that failed raises `NexusJobError`.
+        """
+        for _ in self:
+            pass
+        return self._driver.run(self._source.final_message())

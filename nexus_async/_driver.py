@@ -1,0 +1,79 @@
+"""Performs the steps of flows on the running event loop, which it never blocks."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Awaitable
+from typing import Any, ClassVar, TypeVar, cast
+
+from nexus._core.call import Call
+from nexus._core.config import Config
+from nexus._core.fetch import fetch
+from nexus._core.paged import fetch_page, fetch_paged
+from nexus._core.paging import Style
+from nexus._core.source import open_events
+from nexus._core.steps import Feed, Flow, Offload, Read, Send, Sleep, Step
+from nexus._core.transfer import detached
+from nexus.errors import NexusError
+from nexus_async._page import AsyncPage
+from nexus_async._stream import AsyncEventStream
+from nexus_async._transport import AsyncTransport
+
+T = TypeVar("T")
+
+
+class AsyncDriver:
+    """A configuration and the transport that serves it."""
+
+    is_async: ClassVar[bool] = True
+
+    def __init__(self, config: Config, transport: AsyncTransport) -> None:
+        self.config = config
+        self.transport = transport
+
+    async def call(self, call: Call[T]) -> T:
+        return await self.run(fetch(self.config, call))
+
+    async def page(self, call: Call[T]) -> AsyncPage[T]:
+        return await self.run(fetch_page(self, call, AsyncPage))
+
+    async def paged(self, call: Call[T], style: Style) -> T:
+        return await self.run(fetch_paged(self, call, style))
+
+    async def events(self, call: Call[T]) -> AsyncEventStream[T]:
+        return AsyncEventStream(self, await self.run(open_events(self.config, call)))
+
+    def pull(self, feed: Feed[T]) -> Awaitable[T | None]:
+        """The next item of `feed`, or `None` at its end."""
+        return self.run(cast("Flow[T | None]", feed))
+
+    async def run(self, flow: Flow[T]) -> T:
+        """Perform the steps of `flow` until it returns, or hands over something else."""
+        try:
+            step = next(flow)
+            while isinstance(step, Step):
+                try:
+                    result = await self._perform(step)
+                except NexusError as error:
+                    failure = detached(error)
+                except BaseException:
+                    flow.close()
+                    raise
+                else:
+                    step = flow.send(result)
+                    continue
+                step = flow.throw(failure)
+        except StopIteration as end:
+            return cast(T, end.value)
+        return step
+
+    def _perform(self, step: Step) -> Awaitable[Any]:
+        match step:
+            case Read():
+                return self.transport.read(step)
+            case Send():
+                return self.transport.send(step)
+            case Sleep():
+                return asyncio.sleep(step.seconds)
+            case Offload():
+                return asyncio.to_thread(step.function)

@@ -1,0 +1,43 @@
+"""Streams to iterate. Each holds a connection until it is read to its end, or closed."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterator
+from typing import TYPE_CHECKING, Self, TypeVar
+
+from nexus._core.source import RawHead, Source
+
+if TYPE_CHECKING:
+    from nexus_async._driver import AsyncDriver
+
+T = TypeVar("T")
+
+
+class AsyncEventStream(AsyncIterator[T]):
+    """What the server sends, as it arrives. Use it in `async with`, which hangs up on leaving."""
+
+    def __init__(self, driver: AsyncDriver, source: Source[T]) -> None:
+        self._driver = driver
+        self._source = source
+        self._feed = source.feed()
+
+    async def __anext__(self) -> T:
+        item = None if self._source.closed else await self._driver.pull(self._feed)
+        if item is None:
+            self._source.check_end()
+            raise StopAsyncIteration
+        return item
+
+    async def close(self) -> None:
+        """Hang up at once. The server goes on with its work."""
+        self._source.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exc_info: object) -> None:
+        await self.close()
+
+
+class AsyncRawStream(RawHead, AsyncEventStream[bytes]):
+    """An answer's bytes, unparsed and with no resuming, for passing on."""
