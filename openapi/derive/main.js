@@ -28,7 +28,9 @@ function stopOnProblems() {
 
 function tagOf({ name, group, className, methods }) {
   const kept = [...operations.values()].flatMap((operation) => operation["x-methods"]);
-  const order = methods.filter((method) => kept.some((entry) => entry.resource === name && entry.name === method.name));
+  const order = methods.filter((method) =>
+    kept.some((entry) => entry.resource === name && entry.name === method.name),
+  );
   return {
     name,
     description: demand(group, "summary"),
@@ -42,7 +44,8 @@ const sorted = (entries) => Object.fromEntries([...entries].sort(([a], [b]) => (
 
 function paths() {
   const byPath = {};
-  for (const route of routes) (byPath[route.path] ??= {})[route.verb.toLowerCase()] = operations.get(route);
+  for (const route of routes)
+    (byPath[route.path] ??= {})[route.verb.toLowerCase()] = operations.get(route);
   return sorted(Object.entries(byPath));
 }
 
@@ -55,8 +58,10 @@ for (const resource of resources) {
 // A method that failed would make its route look like one with no method, and its entries unused.
 stopOnProblems();
 
-for (const route of routes.filter((each) => !operations.has(each))) await attempt(route.name, () => addBareRoute(route));
-for (const name of namesUnder("types")) await attempt(name, () => demand("types", name) && named(name));
+for (const route of routes.filter((each) => !operations.has(each)))
+  await attempt(route.name, () => addBareRoute(route));
+for (const name of namesUnder("types"))
+  await attempt(name, () => demand("types", name) && named(name));
 tags.push({ name: "other", description: demand("other", "summary"), "x-group": "other" });
 problems.push(...unusedEntries());
 stopOnProblems();

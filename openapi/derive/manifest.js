@@ -10,7 +10,9 @@ const isParameter = (segment) => segment.startsWith(":");
 const shapeOf = (path) => path.replace(/:\w+/g, ":");
 
 // OpenAPI allows one spelling of a path, where the manifest may name a parameter differently by verb.
-const spellings = new Map(Object.values(V1_RESPONSE_CONTRACT).map(({ path }) => [shapeOf(path), path]));
+const spellings = new Map(
+  Object.values(V1_RESPONSE_CONTRACT).map(({ path }) => [shapeOf(path), path]),
+);
 
 /** Every route, with its path in OpenAPI's form. `segments` has `{parameter}` for each variable one. */
 export const routes = Object.values(V1_RESPONSE_CONTRACT).map(({ name, method, path, payload }) => {
@@ -20,7 +22,10 @@ export const routes = Object.values(V1_RESPONSE_CONTRACT).map(({ name, method, p
     verb: method,
     payload,
     path: spelling.replace(/:(\w+)/g, "{$1}"),
-    segments: spelling.split("/").slice(1).map((text) => (isParameter(text) ? { parameter: text.slice(1) } : text)),
+    segments: spelling
+      .split("/")
+      .slice(1)
+      .map((text) => (isParameter(text) ? { parameter: text.slice(1) } : text)),
   };
 });
 
@@ -29,7 +34,9 @@ export function routeOf({ verb, segments }) {
   const literals = (route) => route.segments.filter((segment) => !segment.parameter).length;
   const [route] = routes
     .filter((each) => each.verb === verb && each.segments.length === segments.length)
-    .filter((each) => each.segments.every((segment, index) => segment.parameter || segment === segments[index]))
+    .filter((each) =>
+      each.segments.every((segment, index) => segment.parameter || segment === segments[index]),
+    )
     .sort((a, b) => literals(b) - literals(a));
   if (!route) throw new Error("its route is not in the manifest");
   return route;
@@ -40,7 +47,9 @@ export function manifestSchema({ name, payload }) {
   if (payload.kind !== "object") return {};
   const owner = `${name}Response`;
   const fields = Object.entries(payload.fields).map(([field, letters]) => {
-    const anyOf = [...letters].reverse().map((letter) => kindSchema(KINDS[letter], { owner, field }));
+    const anyOf = [...letters]
+      .reverse()
+      .map((letter) => kindSchema(KINDS[letter], { owner, field }));
     const schema = anyOf.length > 1 ? { anyOf } : (anyOf[0] ?? {});
     return { name: field, schema, required: payload.required.includes(field) };
   });
@@ -64,9 +73,13 @@ export function disagreements(payload, schema) {
   const refused = Object.entries(payload.fields).flatMap(([field, letters]) => {
     if (!properties[field]) return [`the manifest adds ${field}`];
     const kinds = [...letters].map((letter) => KINDS[letter]);
-    return kinds.filter((kind) => !allows(properties[field], kind)).map((kind) => `${field} may be ${kind}`);
+    return kinds
+      .filter((kind) => !allows(properties[field], kind))
+      .map((kind) => `${field} may be ${kind}`);
   });
-  const absent = required.filter((field) => !payload.required.includes(field) && !properties[field]["x-from-envelope"]);
+  const absent = required.filter(
+    (field) => !payload.required.includes(field) && !properties[field]["x-from-envelope"],
+  );
   return [...refused, ...absent.map((field) => `${field} may be absent`)];
 }
 

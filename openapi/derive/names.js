@@ -14,7 +14,10 @@ export function pascal(text) {
 
 /** The name for one item of a list or map. */
 export function singular(name) {
-  return name.replace(/Children$/, "Child").replace(/ies$/, "y").replace(/s$/, "");
+  return name
+    .replace(/Children$/, "Child")
+    .replace(/ies$/, "y")
+    .replace(/s$/, "");
 }
 
 /** The name for the member of a union that has this tag. */

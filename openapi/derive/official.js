@@ -47,18 +47,31 @@ export function fieldsOf(type) {
       type: checker.getTypeOfSymbol(symbol).getNonNullableType(),
       required: !(symbol.flags & ts.SymbolFlags.Optional),
     }))
-    .filter(({ node }) => ![ts.SyntaxKind.NeverKeyword, ts.SyntaxKind.UndefinedKeyword].includes(node.kind));
+    .filter(
+      ({ node }) =>
+        ![ts.SyntaxKind.NeverKeyword, ts.SyntaxKind.UndefinedKeyword].includes(node.kind),
+    );
 }
 
-const classes = new Map(statements.filter(ts.isClassDeclaration).map((node) => [node.name.text, node]));
-const isPublic = (member) => !(ts.getCombinedModifierFlags(member) & (ts.ModifierFlags.NonPublicAccessibilityModifier | ts.ModifierFlags.Static));
+const classes = new Map(
+  statements.filter(ts.isClassDeclaration).map((node) => [node.name.text, node]),
+);
+const isPublic = (member) =>
+  !(
+    ts.getCombinedModifierFlags(member) &
+    (ts.ModifierFlags.NonPublicAccessibilityModifier | ts.ModifierFlags.Static)
+  );
 
 function resourcesOf(owner, prefix) {
   return owner.members
     .filter((member) => ts.isPropertyDeclaration(member) && isPublic(member))
     .flatMap((member) => {
       const node = classes.get(member.type.getText());
-      const resource = { name: prefix + member.name.text, className: node.name.text, group: groupOf(node) };
+      const resource = {
+        name: prefix + member.name.text,
+        className: node.name.text,
+        group: groupOf(node),
+      };
       resource.methods = node.members
         .filter((each) => ts.isMethodDeclaration(each) && isPublic(each))
         .map((each) => describeMethod(resource, each));

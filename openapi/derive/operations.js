@@ -17,7 +17,9 @@ export const operations = new Map();
 export async function addMethod(method) {
   const { group, name: resource } = method.resource;
   const note = (key) => lookup(group, "methods", method.name, key);
-  const isWaiter = namesUnder(group, "waiters").some((name) => lookup(group, "waiters", name).official === method.name);
+  const isWaiter = namesUnder(group, "waiters").some(
+    (name) => lookup(group, "waiters", name).official === method.name,
+  );
   if (isWaiter || note("leftOut")) return;
 
   const recorded = await record(method);
@@ -36,7 +38,7 @@ export async function addMethod(method) {
     handWritten: note("handWritten"),
   };
 
-  // The overlay may say that a method only wraps the one that should shape the operation.
+  // The overlay's `main` lets a later method shape the operation instead.
   const earlier = operations.get(route);
   if (earlier && !note("main")) {
     earlier["x-methods"].push(entry);
@@ -50,13 +52,17 @@ export async function addMethod(method) {
     "x-deadline": note("deadline") ?? recordedDeadline(recorded),
     security: recorded.usesToken ? [{ chatSessionToken: [] }] : undefined,
     parameters,
-    requestBody: body && { required: true, content: { [body.mediaType]: { schema: body.schema, encoding: body.encoding } } },
+    requestBody: body && {
+      required: true,
+      content: { [body.mediaType]: { schema: body.schema, encoding: body.encoding } },
+    },
     ...resultOf(method, route, note),
   });
 }
 
 function recordedDeadline({ seconds }) {
-  if (Number.isNaN(seconds)) throw new Error("its deadline depends on an argument, so its overlay entry needs `deadline`");
+  if (Number.isNaN(seconds))
+    throw new Error("its deadline depends on an argument, so its overlay entry needs `deadline`");
   return seconds === DEFAULT_SECONDS ? undefined : { seconds };
 }
 
@@ -66,7 +72,8 @@ export function addWaiters({ group, name: resource }) {
     const waiter = { resource, name, ...lookup(group, "waiters", name) };
     const isPolled = (entry) => entry.resource === resource && entry.name === waiter.polls;
     const operation = [...operations.values()].find((each) => each["x-methods"].some(isPolled));
-    if (!operation || !waiter.summary) throw new Error(`the waiter ${name} needs a summary and a method to poll`);
+    if (!operation || !waiter.summary)
+      throw new Error(`the waiter ${name} needs a summary and a method to poll`);
     if (waiter.result) named(waiter.result);
     (operation["x-waiters"] ??= []).push(waiter);
   }
@@ -82,7 +89,12 @@ export function addBareRoute(route) {
     "x-methods": [],
     parameters: route.segments
       .filter((segment) => segment.parameter)
-      .map((segment) => ({ name: segment.parameter, in: "path", required: true, schema: { type: "string" } })),
+      .map((segment) => ({
+        name: segment.parameter,
+        in: "path",
+        required: true,
+        schema: { type: "string" },
+      })),
     responses: manifestResponses(route, (name) => lookup("other", "routes", key, name)),
   });
 }

@@ -23,14 +23,18 @@ export async function record(method) {
     verb: init.method,
     seconds,
     usesToken: take(init.headers[CREDENTIAL_HEADER]) !== undefined,
-    segments: url.pathname.slice(PREFIX.length + 1).split("/").map((text) => take(text) ?? text),
+    segments: url.pathname
+      .slice(PREFIX.length + 1)
+      .split("/")
+      .map((text) => take(text) ?? text),
     headers: Object.entries(init.headers)
       .filter(([key]) => !OWN_HEADERS.includes(key))
       .map(([key, value]) => ({ ...take(value), key })),
     ...traceBody(init.body, method, values, inputs, take),
     query: traceQuery(url.searchParams, inputs, take),
   };
-  if (inputs.length > 0) throw new Error(`cannot tell where ${inputs.map((input) => input.name)} goes`);
+  if (inputs.length > 0)
+    throw new Error(`cannot tell where ${inputs.map((input) => input.name)} goes`);
   return recorded;
 }
 
@@ -57,7 +61,9 @@ function mark(argument, inputs) {
 }
 
 function isScalar(type) {
-  return [checker.getStringType(), checker.getNumberType()].some((scalar) => checker.isTypeAssignableTo(type, scalar));
+  return [checker.getStringType(), checker.getNumberType()].some((scalar) =>
+    checker.isTypeAssignableTo(type, scalar),
+  );
 }
 
 async function send(method, values) {
@@ -88,10 +94,12 @@ async function send(method, values) {
 /** A JSON body is one whole argument, or one argument under a key; a form is traced part by part. */
 function traceBody(body, method, values, inputs, take) {
   if (body === undefined) return {};
-  if (body instanceof FormData) return { parts: [...body].map((part) => tracePart(part, method, take)) };
+  if (body instanceof FormData)
+    return { parts: [...body].map((part) => tracePart(part, method, take)) };
 
   const sent = JSON.parse(body);
-  const holding = (json) => method.arguments.find((_, index) => JSON.stringify(values[index]) === JSON.stringify(json));
+  const holding = (json) =>
+    method.arguments.find((_, index) => JSON.stringify(values[index]) === JSON.stringify(json));
   const [key] = Object.keys(sent);
   const json = holding(sent) ? { argument: holding(sent) } : { argument: holding(sent[key]), key };
   if (!json.argument) throw new Error(`its body, ${body}, is none of its arguments`);
@@ -103,7 +111,9 @@ function tracePart([key, value], method, take) {
   if (value instanceof Blob) {
     const { required, type } = method.arguments.find((argument) => argument.name === key);
     const fileName = value.name === "blob" ? undefined : value.name;
-    const needsName = method.arguments.some((argument) => argument.name === "fileName" && argument.required);
+    const needsName = method.arguments.some(
+      (argument) => argument.name === "fileName" && argument.required,
+    );
     return { key, required, isFile: true, many: checker.isArrayType(type), fileName, needsName };
   }
   const input = take(value);
@@ -115,8 +125,11 @@ function traceQuery(params, inputs, take) {
   const traced = [...params].map(([key, value]) => ({ key, value, input: take(value) }));
   return traced.map(({ key, value, input }) => {
     if (input) return { ...input, key, joined: value.includes(",") };
-    const flags = inputs.filter((each) => each.type && checker.typeToString(each.type) === "boolean");
-    if (flags.length !== 1) throw new Error(`cannot tell what sets the query value ${key}=${value}`);
+    const flags = inputs.filter(
+      (each) => each.type && checker.typeToString(each.type) === "boolean",
+    );
+    if (flags.length !== 1)
+      throw new Error(`cannot tell what sets the query value ${key}=${value}`);
     return { ...take(flags[0].marker), key, flag: value };
   });
 }

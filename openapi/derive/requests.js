@@ -30,7 +30,11 @@ export function parametersOf(method, recorded, route) {
     schema: input.flag && input.flag !== "true" ? { type: "string" } : schema(input),
     "x-flag": input.flag && { argument: input.name, value: input.flag },
   }));
-  const headers = recorded.headers.map((input) => ({ name: input.key, in: "header", schema: schema(input) }));
+  const headers = recorded.headers.map((input) => ({
+    name: input.key,
+    in: "header",
+    schema: schema(input),
+  }));
   return [...path, ...query, ...headers];
 }
 
@@ -43,7 +47,9 @@ function variableSegments(recorded, route) {
 /** The path values that the method fills in itself, if any. */
 export function fixedPathOf(recorded, route) {
   const fixed = variableSegments(recorded, route).filter(({ input }) => !input.marker);
-  return fixed.length > 0 ? Object.fromEntries(fixed.map(({ name, input }) => [name, input])) : undefined;
+  return fixed.length > 0
+    ? Object.fromEntries(fixed.map(({ name, input }) => [name, input]))
+    : undefined;
 }
 
 /** The name of the official type that holds the query's fields, if it has one. */
@@ -55,20 +61,35 @@ export function queryTypeOf(method, recorded) {
 /** The body's media type and schema, or undefined. */
 export function bodyOf(method, { json, parts }) {
   const place = placeIn(method, "Body");
-  const made = (fields) => define(finalName(place.name), place.group, method, () => objectOf(fields));
+  const made = (fields) =>
+    define(finalName(place.name), place.group, method, () => objectOf(fields));
   if (parts) {
-    const fields = parts.map((part) => ({ ...part, name: part.key, schema: partSchema(part, place) }));
-    const encoded = parts.filter((part) => part.isJson).map(({ key }) => [key, { contentType: "application/json" }]);
+    const fields = parts.map((part) => ({
+      ...part,
+      name: part.key,
+      schema: partSchema(part, place),
+    }));
+    const encoded = parts
+      .filter((part) => part.isJson)
+      .map(({ key }) => [key, { contentType: "application/json" }]);
     const encoding = encoded.length > 0 ? Object.fromEntries(encoded) : undefined;
     return { mediaType: "multipart/form-data", schema: made(fields), encoding };
   }
   if (!json) return undefined;
   const schema = schemaOf(json.argument.node, place);
-  return { mediaType: "application/json", schema: json.key ? made([{ name: json.key, schema, required: true }]) : schema };
+  return {
+    mediaType: "application/json",
+    schema: json.key ? made([{ name: json.key, schema, required: true }]) : schema,
+  };
 }
 
 function partSchema(part, place) {
   if (!part.isFile) return fieldSchema(part, place);
-  const file = { type: "string", format: "binary", "x-file-name": part.fileName, "x-file-name-required": part.needsName || undefined };
+  const file = {
+    type: "string",
+    format: "binary",
+    "x-file-name": part.fileName,
+    "x-file-name-required": part.needsName || undefined,
+  };
   return part.many ? { type: "array", items: file } : file;
 }

@@ -8,7 +8,9 @@ import { named, objectOf, resolve, schemaOf } from "./schemas.js";
 
 const PAGE_NUMBERS = { style: "page", parameter: "page", meta: "envelope" };
 
-const answer = (description, mediaType, content) => ({ 200: { description, content: { [mediaType]: content } } });
+const answer = (description, mediaType, content) => ({
+  200: { description, content: { [mediaType]: content } },
+});
 const text = (mediaType) => answer("Text", mediaType, { schema: { type: "string" } });
 
 function envelope(payload, hasMeta) {
@@ -27,22 +29,32 @@ export function resultOf(method, route, note) {
   const place = { name, owner: name, group: method.resource.group };
 
   if (method.returns.typeName.text === "AsyncGenerator") {
-    return { responses: answer("Server-sent events", "text/event-stream", { schema: schemaOf(node, place) }) };
+    return {
+      responses: answer("Server-sent events", "text/event-stream", {
+        schema: schemaOf(node, place),
+      }),
+    };
   }
-  if (node.kind === ts.SyntaxKind.VoidKeyword) return { responses: { 204: { description: "No content" } } };
+  if (node.kind === ts.SyntaxKind.VoidKeyword)
+    return { responses: { 204: { description: "No content" } } };
   if (node.kind === ts.SyntaxKind.StringKeyword) {
-    if (!note("text")) throw new Error("it returns text, so its overlay entry needs `text: <media type>`");
+    if (!note("text"))
+      throw new Error("it returns text, so its overlay entry needs `text: <media type>`");
     return { responses: text(note("text")) };
   }
 
   const type = checker.getTypeFromTypeNode(node);
   const isPage = type.symbol?.name === "PageResponse";
-  const payload = isPage ? { type: "array", items: named(type.typeArguments[0].symbol.name) } : schemaOf(node, place);
+  const payload = isPage
+    ? { type: "array", items: named(type.typeArguments[0].symbol.name) }
+    : schemaOf(node, place);
   const paging = isPage ? PAGE_NUMBERS : note("paging");
-  if (paging?.items && paging.meta === "envelope") resolve(payload).properties.meta["x-from-envelope"] = true;
+  if (paging?.items && paging.meta === "envelope")
+    resolve(payload).properties.meta["x-from-envelope"] = true;
 
   const problems = disagreements(route.payload, payload);
-  if (problems.length > 0) throw new Error(`its type needs the overlay's \`fields\`: ${problems.join("; ")}`);
+  if (problems.length > 0)
+    throw new Error(`its type needs the overlay's \`fields\`: ${problems.join("; ")}`);
   return { "x-paging": paging, responses: envelope(payload, paging?.meta === "envelope") };
 }
 
@@ -50,5 +62,7 @@ export function resultOf(method, route, note) {
 export function manifestResponses(route, note) {
   if (note("text")) return text(note("text"));
   const schema = manifestSchema(route);
-  return note("bare") ? answer("Success", "application/json", { schema, "x-bare": true }) : envelope(schema, false);
+  return note("bare")
+    ? answer("Success", "application/json", { schema, "x-bare": true })
+    : envelope(schema, false);
 }

@@ -4,12 +4,16 @@
 import { demand, lookup } from "./overlay.js";
 
 const keyOf = (owner, field) => (field ? `${owner}.${field}` : owner);
-const matches = (rule, field) => demand("rules", rule).some((pattern) => new RegExp(pattern).test(field));
+const matches = (rule, field) =>
+  demand("rules", rule).some((pattern) => new RegExp(pattern).test(field));
 
 /** The schema of a `number` in `owner`'s `field`. */
 export function numberSchema({ owner, field = "" }) {
-  const type = lookup("numbers", keyOf(owner, field)) ?? ["number", "integer"].find((rule) => matches(rule, field));
-  if (!type) throw new Error(`the overlay does not say whether ${keyOf(owner, field)} is an integer`);
+  const type =
+    lookup("numbers", keyOf(owner, field)) ??
+    ["number", "integer"].find((rule) => matches(rule, field));
+  if (!type)
+    throw new Error(`the overlay does not say whether ${keyOf(owner, field)} is an integer`);
   return { type };
 }
 

@@ -30,7 +30,8 @@ export function resolve(schema) {
 /** Adds a component, once for each `source`, and refers to it. The name is taken first, for recursion. */
 export function define(name, group, source, build) {
   const owner = sources.get(name) ?? declarations.get(name) ?? source;
-  if (owner !== source) throw new Error(`two types would be called ${name}; add one to the overlay's names`);
+  if (owner !== source)
+    throw new Error(`two types would be called ${name}; add one to the overlay's names`);
   if (!sources.has(name)) {
     sources.set(name, source);
     const schema = build();
@@ -40,7 +41,9 @@ export function define(name, group, source, build) {
 }
 
 // Given a lone reference to an object, openapi-python-client builds the object twice and drops it.
-const secondName = (target) => ({ allOf: resolve(target).properties ? [target, { type: "object" }] : [target] });
+const secondName = (target) => ({
+  allOf: resolve(target).properties ? [target, { type: "object" }] : [target],
+});
 
 /** A reference to the official type of this name. */
 export function named(name) {
@@ -48,7 +51,9 @@ export function named(name) {
   if (!node) throw new Error(`the package declares no type ${name}`);
   const place = { name, owner: name, group: groupOf(node), isWhole: true };
   return define(name, place.group, node, () =>
-    ts.isInterfaceDeclaration(node) ? objectSchema(checker.getTypeAtLocation(node), place) : schemaOf(node.type, place),
+    ts.isInterfaceDeclaration(node)
+      ? objectSchema(checker.getTypeAtLocation(node), place)
+      : schemaOf(node.type, place),
   );
 }
 
@@ -66,7 +71,9 @@ export function schemaOf(node, place) {
     case Kind.LiteralType:
       return node.literal.kind === Kind.NullKeyword ? NULL : { const: JSON.parse(node.getText()) };
     case Kind.TemplateLiteralType:
-      return node.head.text ? { type: "string", pattern: `^${node.head.text}` } : { type: "string" };
+      return node.head.text
+        ? { type: "string", pattern: `^${node.head.text}` }
+        : { type: "string" };
     case Kind.ParenthesizedType:
     case Kind.TypeOperator:
       return schemaOf(node.type, place);
@@ -98,11 +105,16 @@ function referenceTo(node, place) {
       return mapOf(schemaOf(second, itemPlace(place)));
     case "Exclude": {
       const kept = type.types.map((member) => member.value);
-      return { type: "string", enum: resolve(schemaOf(first, place)).enum.filter((value) => kept.includes(value)) };
+      return {
+        type: "string",
+        enum: resolve(schemaOf(first, place)).enum.filter((value) => kept.includes(value)),
+      };
     }
     case "Partial":
     case "Pick":
-      return first.typeName.getText() === "Record" ? schemaOf(first, place) : inlineObject(type, place);
+      return first.typeName.getText() === "Record"
+        ? schemaOf(first, place)
+        : inlineObject(type, place);
     default:
       return named(node.typeName.getText());
   }
@@ -111,7 +123,10 @@ function referenceTo(node, place) {
 function inlineObject(type, place) {
   if (type.isUnion()) {
     const tag = tagOf(type.types);
-    return { anyOf: type.types.map((member) => inlineObject(member, memberPlace(member, tag, place))), "x-tag": tag };
+    return {
+      anyOf: type.types.map((member) => inlineObject(member, memberPlace(member, tag, place))),
+      "x-tag": tag,
+    };
   }
   // An object with an index signature holds the user's own keys, whatever else it declares.
   if (type.getStringIndexType()) return mapOf({});
@@ -131,7 +146,12 @@ export function fieldSchema(field, place) {
   const inherited = ts.isInterfaceDeclaration(declarer);
   const owner = inherited ? declarer.name.text : place.name;
   const group = inherited ? groupOf(declarer) : place.group;
-  return schemaOf(field.node, { owner, group, field: field.name, name: owner + pascal(field.name) });
+  return schemaOf(field.node, {
+    owner,
+    group,
+    field: field.name,
+    name: owner + pascal(field.name),
+  });
 }
 
 /** The fields with the overlay's corrections, which may also add one. */
@@ -155,7 +175,9 @@ export function objectOf(fields) {
 
 function unionOf(nodes, place) {
   const typeOf = (node) => checker.getTypeFromTypeNode(node);
-  const objects = nodes.map(typeOf).filter((type) => type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection));
+  const objects = nodes
+    .map(typeOf)
+    .filter((type) => type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection));
   const tag = tagOf(objects);
   const members = nodes.map((node) => schemaOf(node, memberPlace(typeOf(node), tag, place)));
   if (members.some((member) => Object.keys(member).length === 0)) return {};
@@ -172,7 +194,11 @@ function unionOf(nodes, place) {
 
 function memberPlace(type, tag, place) {
   const value = tag && tagValue(type, tag);
-  return { ...place, isWhole: false, name: value === undefined ? place.name : memberName(place.name, value) };
+  return {
+    ...place,
+    isWhole: false,
+    name: value === undefined ? place.name : memberName(place.name, value),
+  };
 }
 
 /** The first field whose literal value differs in each of these objects. */
@@ -182,7 +208,10 @@ function tagOf(objects) {
     const values = new Set(objects.map((type) => tagValue(type, name)));
     return values.size === objects.length && !values.has(undefined);
   };
-  return objects[0].getProperties().map((symbol) => symbol.name).find(tellsApart);
+  return objects[0]
+    .getProperties()
+    .map((symbol) => symbol.name)
+    .find(tellsApart);
 }
 
 function tagValue(type, name) {

@@ -8,6 +8,7 @@ methods:
   delete: Take a tool away from an agent.
   attachCollection: Give an agent a tool that searches a knowledge collection.
 
+# The official type requires this, but the official examples leave it out.
 fields:
   CreateAgentToolBody:
     agentInputSchema: { required: false }

@@ -5,6 +5,7 @@ methods:
   exportCsv:
     summary: Download a period's figures as CSV text.
     text: text/csv
+    # Our deadline covers the whole download, where the official one ends with the headers.
     deadline: { seconds: 600 }
   listFeedback: List the ratings that users gave to answers.
   query:

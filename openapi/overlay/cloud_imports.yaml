@@ -1,4 +1,4 @@
-summary: Importing documents from Google Drive, SharePoint and Notion.
+summary: Bringing in documents that are kept in Notion, SharePoint or Google Drive.
 
 methods:
   listProviders: List the providers and their abilities.

@@ -15,7 +15,7 @@ methods:
   setAssignedUsers: Set who is assigned to a conversation.
   updateTopic: Change a conversation's topic.
   getMetadata: Fetch a conversation's metadata.
-  updateMetadata: Change a conversation's metadata.
+  updateMetadata: Merge keys into a conversation's metadata; a value of `None` removes its key.
   addComment: Leave a comment for the team on a conversation.
   sendAgentMessage:
     summary: Write to the customer in a conversation.
@@ -26,8 +26,9 @@ methods:
   markAsRead: Mark a conversation as read.
   close:
     summary: Close a conversation.
-    warning: On the wire this is a delete.
+    warning: This is a `DELETE`; to keep the conversation, change its status with `update_statuses`.
 
+# The manifest allows more here than the official type does.
 fields:
   GetMessagesResult:
     nextBefore: { required: false }

@@ -7,6 +7,7 @@ methods:
     summary: Download a period's transcripts as NDJSON or JSON text.
     warning: The whole export is held in memory, and Nexus allows five a minute.
     text: application/x-ndjson
+    # Our deadline covers the whole download, where the official one ends with the headers.
     deadline: { seconds: 600 }
 
 numbers:

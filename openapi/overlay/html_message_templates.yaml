@@ -11,6 +11,7 @@ methods:
     summary: Turn a template into HTML with data that a model draws from `context`.
     warning: It calls a model, which costs money.
 
+# The manifest allows more here than the official type does.
 fields:
   HtmlMessageTemplate:
     description: { required: false }

@@ -60,7 +60,7 @@ methods:
   reviewDeletionRequest:
     summary: Decide a request to delete a role.
     warning: Approval deletes the role, and its systems run on with none.
-  createJobType: Define a way of paying for work.
+  createJobType: Create a job type, which says how one kind of work is priced.
   updateJobType:
     summary: Replace all of a job type's fields.
     warning: Every role that uses it is priced anew.

@@ -47,6 +47,7 @@ methods:
   updateExternalTool:
     summary: Change the given fields of an external tool.
     warning: "`force=True` accepts a document that drops actions which agents or workflows still use."
+    # `updateExternalToolAuth` comes first but sends only a part of this body.
     main: true
   deleteExternalTool:
     summary: Delete an external tool.

@@ -5,7 +5,7 @@ methods:
   get: Fetch a version with its prompt text.
   createCheckpoint:
     summary: Save an agent's prompt, or the one given, as a version.
-    warning: An agent's first checkpoint goes live, unless you pass `auto_publish=False`.
+    warning: If nothing is published yet it goes live, unless you pass `auto_publish=False`; a `prompt` also overwrites the draft.
   update: Change a version's name or description.
   delete: Delete any version but the one in production.
   restore:

@@ -20,6 +20,7 @@ methods:
 numbers:
   WorkspaceSearchResponse.scanned: integer
 
+# The manifest allows more here than the official type does.
 fields:
   WorkspaceListing:
     references:
