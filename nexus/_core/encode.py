@@ -22,10 +22,11 @@ from typing import (
     is_typeddict,
 )
 
+from nexus._core.call import FileInput, Upload
 from nexus._core.model import Field, Model
 from nexus._core.times import format_time
 from nexus._core.unions import find_tag, is_union, misfit
-from nexus._core.unset import UNSET
+from nexus._core.unset import UNSET, Unset
 
 _Encoder: TypeAlias = Callable[[Any, str], Any]
 """Takes a value and, for error messages, the name of the argument or key that holds it."""
@@ -49,6 +50,20 @@ def encode(param_type: Any, value: Any, name: str = "this call") -> Any:
 def comma_separated(values: Any) -> Any:
     """A query's list as one value, for the routes that do not take a repeated key."""
     return ",".join(map(str, values)) if _is_list(values) else values
+
+
+def optional_upload(
+    file: FileInput | Unset | None, name: str | Unset | None, fallback_name: str
+) -> Upload | None:
+    """The form part for a file that may have been left out."""
+    return None if file is UNSET or file is None else Upload(file, name, fallback_name)
+
+
+def uploads(files: Iterable[FileInput | tuple[str, FileInput]]) -> list[Upload]:
+    """A form part for each of `files`."""
+    if not _is_list(files):
+        raise TypeError(_not_a_list(files, "files"))
+    return [Upload(file) for file in files]
 
 
 @functools.cache
@@ -88,7 +103,7 @@ def _encoder(type_form: Any) -> _Encoder:
             encode_item = _encoder(lists[0])
             return [encode_item(item, name) for item in value]
         if only_lists and value is not None and value is not UNSET:
-            raise TypeError(f"{name} takes a list, not a {type(value).__name__}: put it in [ ].")
+            raise TypeError(_not_a_list(value, name))
         if isinstance(value, Model):
             return value.to_dict()
         if isinstance(value, datetime):
@@ -120,8 +135,12 @@ def _encode_object(param_type: Any, value: Mapping[str, Any], name: str) -> dict
 
 
 def _is_list(value: object) -> bool:
-    is_one_thing = isinstance(value, str | bytes | Mapping | Model)
+    is_one_thing = isinstance(value, str | bytes | Mapping | Model) or hasattr(value, "read")
     return isinstance(value, Iterable) and not is_one_thing
+
+
+def _not_a_list(value: object, name: str) -> str:
+    return f"{name} takes a list, not one {type(value).__name__}: put it in square brackets."
 
 
 def _unknown_key(key: object, param_type: Any, name: str) -> str:

@@ -1,0 +1,1 @@
+"""Writes the models, parameters, resources, contract and reference from `openapi/nexus.json`."""

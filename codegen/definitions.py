@@ -1,0 +1,184 @@
+"""The modules of `nexus.models` and `nexus.params`: one for each group, so that each loads alone."""
+
+from __future__ import annotations
+
+import graphlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+
+from attrs import Factory, define, frozen
+
+from codegen import names
+from codegen.annotations import Arguments, home, literal, result, result_imports
+from codegen.api import Alias, Api, Field, GenerationError, Ref, Schema, mentions
+from codegen.methods import page_item
+
+# Hand-written behaviour that a result has besides its fields: the module and name of its base.
+_BASES: Mapping[str, tuple[str, str]] = {}
+
+# What the hand-written code needs, though no route returns it.
+_ALSO_RESULTS = ("PaginationMeta", "PromptAssistantWaitUntil")
+
+_MAX_USES = 3
+
+
+@frozen
+class Definition:
+    """A class, with its `base` and `lines`, or else an alias for `value`."""
+
+    name: str
+    doc: str
+    base: str | None = None
+    lines: tuple[str, ...] = ()
+    value: str | None = None
+
+
+@define
+class Module:
+    """A module of types, each after those that it mentions."""
+
+    group: str
+    definitions: list[Definition] = Factory(list)
+    imports: set[tuple[str, str]] = Factory(set)
+
+
+class Definitions:
+    """Works out which schemas are results and which are arguments, and defines each."""
+
+    def __init__(self, api: Api) -> None:
+        self.api, self.arguments = api, Arguments(api)
+        self.returned_by: dict[str, list[str]] = defaultdict(list)
+        self.taken_by: dict[str, list[str]] = defaultdict(list)
+        self.bases = dict(_BASES)
+        self.items: dict[str, str] = {}  # the attribute that holds each paged result's items
+        for operation in api.operations:
+            for facts in operation.facts["x-methods"]:
+                method = f"{names.accessor(facts['resource'])}.{names.snake(facts['name'])}"
+                parameters = [n for f in operation.path + operation.query for n in mentions(f.type)]
+                for name in mentions(operation.payload):
+                    self.returned_by[name].append(method)
+                for name in filter(None, [facts.get("body"), facts.get("queryType"), *parameters]):
+                    self.taken_by[name].append(method)
+            for facts in operation.facts.get("x-waiters", ()):
+                if "result" in facts:
+                    waiter = f"{names.accessor(facts['resource'])}.{facts['name']}"
+                    self.returned_by[facts["result"]].append(waiter)
+            if operation.answer == "events":
+                for event in api.objects(operation.payload):
+                    self.bases[event.name] = ("nexus._core.model", "StreamEvent")
+            elif "items" in operation.facts.get("x-paging", ()):
+                (page,) = api.objects(operation.payload)
+                item = result(page_item(api, operation))
+                self.bases[page.name] = ("nexus._core.paged", f"Paged[{item}]")
+                self.items[page.name] = names.snake(operation.facts["x-paging"]["items"])
+
+        taken = api.reachable(self.taken_by)
+        self.params = {name for name in taken if not self.arguments.is_shared(name)}
+        enums = {n for n in api.schemas if self.arguments.is_shared(n)}
+        also = api.schemas.keys() & _ALSO_RESULTS
+        self.results = api.reachable([*self.returned_by, *also, *enums])
+
+    def models(self) -> dict[str, Module]:
+        """The modules of `nexus.models`, by name."""
+        modules: dict[str, Module] = {}
+        for schema in self._in_order(self.results):
+            module = modules.setdefault(home(self.api, schema.name, "models"), Module(schema.group))
+            module.imports |= result_imports(self.api, mentions(schema))
+            parts = self._parents(schema, self.results)
+            doc = _doc(
+                {
+                    "Returned by": self.returned_by[schema.name],
+                    "Part of": parts
+                    or map(self.arguments.name, self._parents(schema, self.params)),
+                    "Taken by": self.taken_by[schema.name],
+                },
+                schema,
+            )
+            if isinstance(schema, Alias):
+                module.definitions.append(Definition(schema.name, doc, value=result(schema.type)))
+                continue
+            source, base = self.bases.get(schema.name, ("nexus._core.model", "Model"))
+            module.imports.add((source, base.partition("[")[0]))
+            names.distinct(["to_dict", *(names.snake(f.wire) for f in schema.fields)], schema.name)
+            lines = tuple(map(_attribute, schema.fields))
+            if schema.name in self.items:
+                lines = (f"_ITEMS = {literal(self.items[schema.name])}", "", *lines)
+            module.definitions.append(Definition(schema.name, doc, base, lines))
+        return _checked(modules)
+
+    def parameters(self) -> dict[str, Module]:
+        """The modules of `nexus.params`, by name."""
+        modules: dict[str, Module] = {}
+        undefined = set(self.params)
+        for schema in self._in_order(self.params):
+            module = modules.setdefault(home(self.api, schema.name, "params"), Module(schema.group))
+            module.imports |= self.arguments.imports(mentions(schema))
+            parents = map(names.param, self._parents(schema, self.params))
+            doc = _doc({"Arguments of": self.taken_by[schema.name], "Part of": parents}, schema)
+            name = names.param(schema.name)
+            if isinstance(schema, Alias):
+                value = " | ".join(self.arguments.options(schema.type, models=False))
+                module.definitions.append(Definition(name, doc, value=value))
+            else:
+                names.distinct([names.snake(field.wire) for field in schema.fields], schema.name)
+                lines = tuple(self._key(field, undefined) for field in schema.fields)
+                module.definitions.append(Definition(name, doc, "TypedDict", lines))
+            undefined.remove(schema.name)
+        return _checked(modules)
+
+    def _key(self, field: Field, undefined: set[str]) -> str:
+        # These annotations are evaluated at once: as text, `NotRequired` is lost on `TypedDict`.
+        name, annotation = names.snake(field.wire), self.arguments.annotation(field.type)
+        if undefined.intersection(mentions(field.type)):
+            annotation = literal(annotation)
+        if name != field.wire:
+            annotation = f"Annotated[{annotation}, Wire({literal(field.wire)})]"
+        return f"{name}: {annotation if field.required else f'NotRequired[{annotation}]'}"
+
+    def _in_order(self, wanted: set[str]) -> Iterator[Schema]:
+        pending = set(wanted)
+
+        def visit(name: str) -> Iterator[Schema]:
+            if name in pending:
+                pending.remove(name)
+                for mentioned in mentions(self.api.schemas[name]):
+                    yield from visit(mentioned)
+                yield self.api.schemas[name]
+
+        for name in sorted(wanted):
+            yield from visit(name)
+
+    def _parents(self, schema: Schema, among: set[str]) -> list[str]:
+        others = among - {schema.name}
+        return sorted(name for name in others if schema.name in mentions(self.api.schemas[name]))
+
+
+def _attribute(field: Field) -> str:
+    name, annotation = names.snake(field.wire), result(field.type)
+    if not field.required and annotation != "Any" and not annotation.endswith("None"):
+        annotation += " | None"
+    if name != field.wire:
+        default = "" if field.required else ", default=None"
+        return f"{name}: {annotation} = wire({literal(field.wire)}{default})"
+    return f"{name}: {annotation}" + ("" if field.required else " = None")
+
+
+def _doc(uses: Mapping[str, Iterable[str]], schema: Schema) -> str:
+    """Where a type is met, by the first of `uses` that has any."""
+    for phrase, users in uses.items():
+        if found := [f"`{user}`" for user in dict.fromkeys(users)]:
+            more = " and others" if len(found) > _MAX_USES else ""
+            return f"{phrase} {', '.join(found[:_MAX_USES])}{more}."
+    return f"The official `{schema.name}`."
+
+
+def _checked(modules: dict[str, Module]) -> dict[str, Module]:
+    """`modules`, less their imports of themselves. A cycle would fail only once it is imported."""
+    for name, module in modules.items():
+        module.imports = {entry for entry in module.imports if entry[0] != name}
+    graph = {name: {source for source, _ in module.imports} for name, module in modules.items()}
+    try:
+        graphlib.TopologicalSorter(graph).prepare()
+    except graphlib.CycleError as error:
+        raise GenerationError(f"These modules import each other: {error.args[1]}.") from None
+    return modules

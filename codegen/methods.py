@@ -1,0 +1,256 @@
+"""The methods of each resource: their arguments, their `Call`, and what to say about them.
+
+A method is worked out once, here, for the sync class, the async class and the reference.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from attrs import Factory, define, evolve, frozen
+
+from codegen import names
+from codegen.annotations import Arguments, literal, result, result_imports
+from codegen.api import (
+    ANY,
+    FILE,
+    NULL,
+    Api,
+    Field,
+    GenerationError,
+    ListOf,
+    Object,
+    Operation,
+    Ref,
+    Scalar,
+    Type,
+    mentions,
+    union,
+)
+
+_DEADLINES = {30: None, 600: "LONG_RUNNING_TIMEOUT"}
+
+
+@frozen
+class Parameter:
+    """A parameter of a method, as source."""
+
+    name: str
+    annotation: str
+    default: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.annotation}" + (f" = {self.default}" if self.default else "")
+
+
+@define
+class Method:
+    """A method of a resource.
+
+    Attributes:
+        overloads: The keywords for each member of a union body.
+        call: The keyword arguments of its `Call`, as source.
+        driver: The driver's method that performs the call, or `run` for a waiter.
+        returns: The result's annotation, with `{Async}` where the two clients differ.
+        then: The driver's argument after the call or, for a waiter, its whole flow.
+    """
+
+    name: str
+    official: str | None
+    verb: str
+    route: str
+    summary: str
+    warning: str | None
+    is_hand_written: bool = False
+    notes: list[str] = Factory(list)
+    positional: list[Parameter] = Factory(list)
+    keywords: list[Parameter] = Factory(list)
+    overloads: list[list[Parameter]] = Factory(list)
+    call: dict[str, str] = Factory(dict)
+    driver: str = "call"
+    returns: str = "None"
+    then: str | None = None
+    imports: set[tuple[str, str]] = Factory(set)
+
+
+def page_item(api: Api, operation: Operation) -> Type:
+    """The type of what a paged operation lists."""
+    items = operation.payload
+    if key := operation.facts["x-paging"].get("items"):
+        (page,) = api.objects(items)
+        items = next(field.type for field in page.fields if field.wire == key)
+    return next(member.item for member in api.members(items) if isinstance(member, ListOf))
+
+
+def build(api: Api, operation: Operation, facts: Mapping[str, Any]) -> Method:
+    """The method that `facts`, an entry of the operation's `x-methods`, describes."""
+    return _Builder(api, operation, facts).build()
+
+
+class _Builder:
+    def __init__(self, api: Api, operation: Operation, facts: Mapping[str, Any]) -> None:
+        self.api, self.operation, self.facts = api, operation, facts
+        self.arguments = Arguments(api)
+        self.method = Method(
+            name=names.snake(facts["name"]),
+            official=f"{facts['resource']}.{facts['name']}",
+            verb=operation.verb,
+            route=operation.route,
+            summary=facts["summary"],
+            warning=facts.get("warning"),
+            is_hand_written=facts.get("handWritten", False),
+        )
+
+    def build(self) -> Method:
+        method = self.method
+        self.add_path()
+        if self.operation.facts.get("security") == [{"chatSessionToken": []}]:
+            method.keywords.append(Parameter("token", "str"))
+            method.call["token"] = "token"
+            method.notes.append("Sends the chat `token`, not the API key.")
+        self.add_query()
+        if body := self.facts.get("body"):
+            (self.add_form if self.operation.is_multipart else self.add_body)(body)
+        self.add_result()
+        self.add_deadline()
+        if method.verb in ("POST", "PATCH"):
+            method.notes.append("Sent again only after a 429.")
+        names.distinct(
+            ["self", "encode", *(p.name for p in method.positional + method.keywords)],
+            f"{method.official}",
+        )
+        return method
+
+    def keyword(self, field: Field) -> Parameter:
+        self.method.imports |= self.arguments.imports(mentions(field.type))
+        name, options = names.snake(field.wire), self.arguments.options(field.type)
+        if field.required:
+            return Parameter(name, " | ".join(options))
+        if field.type != ANY:
+            options = [*(option for option in options if option != "None"), "Unset", "None"]
+        return Parameter(name, " | ".join(options), "UNSET")
+
+    def add_path(self) -> None:
+        fixed, values = self.facts.get("fixedPath", {}), {}
+        for field in self.operation.path:
+            name = names.snake(field.facts.get("x-argument", field.wire))
+            values[name] = literal(fixed[field.wire]) if field.wire in fixed else name
+            if field.wire not in fixed:
+                annotation = self.keyword(field).annotation
+                self.method.positional.append(
+                    Parameter(name, "str | UUID" if annotation == "str" else annotation)
+                )
+        if values:
+            self.method.call["path"] = _dict(values)
+
+    def add_query(self) -> None:
+        values = {}
+        for field in self.operation.query:
+            if field.wire not in self.facts.get("query", ()):
+                continue
+            if flag := field.facts.get("x-flag"):
+                keyword = self.keyword(evolve(field, wire=flag["argument"], type=Scalar("boolean")))
+                values[field.wire] = f"{literal(flag['value'])} if {keyword.name} else UNSET"
+            elif field.facts.get("explode") is False:
+                keyword = self.keyword(field)
+                values[field.wire] = f"comma_separated({keyword.name})"
+            else:
+                keyword = self.keyword(field)
+                values[field.wire] = keyword.name
+            self.method.keywords.append(keyword)
+        if values:
+            self.method.call["query"] = _dict(values)
+
+    def add_body(self, body: str) -> None:
+        method, members = self.method, self.api.objects(Ref(body))
+        if not members:
+            raise GenerationError(f"The body of {method.official} has no fields to be keywords.")
+        if len(members) > 1:
+            method.overloads = [[*method.keywords, *map(self.keyword, m.fields)] for m in members]
+        fields = list(_merged(members))
+        keywords = [self.keyword(field) for field in fields]
+        method.keywords += keywords
+        method.imports |= self.arguments.imports([body])
+        values = _dict({keyword.name: keyword.name for keyword in keywords})
+        method.call["body"] = f"encode({names.param(body)}, {values})"
+        if nullable := [f for f in fields if NULL in self.api.members(f.type)]:
+            listed = ", ".join(f"`{names.snake(field.wire)}`" for field in nullable)
+            method.notes.append(f"`None` is sent as null for {listed}.")
+
+    def add_form(self, body: str) -> None:
+        (form,) = self.api.objects(Ref(body))
+        values = {}
+        for field in form.fields:
+            keyword = self.keyword(field)
+            keywords, values[field.wire] = [keyword], keyword.name
+            if field.type == FILE:
+                keywords.append(Parameter("file_name", "str | Unset | None", "UNSET"))
+                needs_name = field.facts.get("x-file-name-required")
+                fallback = literal(None if needs_name else field.facts.get("x-file-name", "file"))
+                kind = "Upload" if field.required else "optional_upload"
+                values[field.wire] = f"{kind}({keyword.name}, file_name, {fallback})"
+            elif field.type == ListOf(FILE):
+                keywords = [
+                    evolve(keyword, annotation="Iterable[FileInput | tuple[str, FileInput]]")
+                ]
+                values[field.wire] = f"uploads({keyword.name})"
+            self.method.keywords += keywords
+        self.method.call["form"] = _dict(values)
+
+    def add_result(self) -> None:
+        method, operation = self.method, self.operation
+        decoded, paging = operation.payload, operation.facts.get("x-paging")
+        method.returns = result(decoded)
+        if operation.answer == "text":
+            method.call["text"] = "True"
+            return
+        if operation.answer == "events":
+            method.driver, method.returns = "events", f"{{Async}}EventStream[{result(decoded)}]"
+        elif paging and "items" in paging:
+            method.driver, method.then = "paged", _style(paging)
+            method.notes.append(
+                f"Iterating the result gives the `{names.snake(paging['items'])}` "
+                "of this page and of every later one."
+            )
+        elif paging:
+            decoded = page_item(self.api, operation)
+            method.driver, method.returns = "page", f"{{Async}}Page[{result(decoded)}]"
+            method.notes.append("Iterating the result gives this page and every later one.")
+        method.call["result"] = result(decoded)
+        method.imports |= result_imports(self.api, mentions(decoded))
+
+    def add_deadline(self) -> None:
+        deadline = self.operation.facts.get("x-deadline", {"seconds": 30})
+        seconds = deadline["seconds"]
+        if "plusParameter" in deadline:
+            name, default = names.snake(deadline["plusParameter"]), deadline["parameterDefault"]
+            held = f"{name} if isinstance({name}, int | float) else {default}"
+            self.method.call["timeout"] = f"({held}) + {seconds}"
+            self.method.notes.append(f"Deadline: `{name}` (default {default}) plus {seconds} s.")
+        elif source := _DEADLINES.get(seconds, literal(seconds)):
+            self.method.call["timeout"] = source
+            self.method.notes.append(f"Deadline: {seconds} s.")
+
+
+def _merged(members: list[Object]) -> Iterator[Field]:
+    """The fields of all `members`; one is required only if each member requires it."""
+    by_wire: dict[str, list[Field]] = {}
+    for member in members:
+        for field in member.fields:
+            by_wire.setdefault(field.wire, []).append(field)
+    for same in by_wire.values():
+        required = sum(field.required for field in same) == len(members)
+        yield evolve(same[0], type=union(field.type for field in same), required=required)
+
+
+def _style(paging: Mapping[str, str]) -> str:
+    items = f"items={literal(paging['items'])}"
+    if paging["style"] == "cursor":
+        cursor, parameter = literal(paging["next"]), literal(paging["parameter"])
+        return f"ByCursor({items}, cursor={cursor}, parameter={parameter})"
+    return f"{ {'page': 'ByNumber', 'offset': 'ByOffset'}[paging['style']] }({items})"
+
+
+def _dict(values: Mapping[str, str]) -> str:
+    return "{" + ", ".join(f"{literal(key)}: {value}" for key, value in values.items()) + "}"
