@@ -1,0 +1,83 @@
+"""Requests and answers as plain data, free of any HTTP library."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import attrs
+
+JsonObject = dict[str, Any]
+
+
+@attrs.frozen
+class ReceivedFile:
+    """A file that was uploaded to a `LocalNexus`.
+
+    Attributes:
+        field: The name of its multipart part.
+        name: Its file name.
+        content_type: Its declared media type.
+        content: Its bytes.
+    """
+
+    field: str
+    name: str
+    content_type: str
+    content: bytes = attrs.field(repr=lambda content: f"<{len(content)} bytes>")
+
+
+@attrs.frozen
+class ReceivedRequest:
+    """A request that reached a `LocalNexus`, whatever the answer was.
+
+    Attributes:
+        method: The HTTP verb.
+        path: The path as sent, without `/api/public/v1` or the query: `/agents/a1`.
+        query: Each query key with all of its values.
+        headers: The headers, with lower-case keys.
+        json: The JSON body, or `None`.
+        form: The text parts of a multipart body.
+        files: The file parts of a multipart body.
+    """
+
+    method: str
+    path: str
+    query: dict[str, list[str]]
+    headers: dict[str, str] = attrs.field(repr=False)
+    json: Any = None
+    form: dict[str, str] = attrs.Factory(dict)
+    files: list[ReceivedFile] = attrs.Factory(list)
+
+
+@attrs.frozen
+class Answer:
+    """A whole response. A body that is not `str` is sent as JSON."""
+
+    body: JsonObject | str
+    status: int = 200
+    media_type: str = "application/json"
+    headers: dict[str, str] = attrs.Factory(dict)
+
+
+class Refusal(Exception):
+    """Raised anywhere to answer with the API's error envelope."""
+
+    def __init__(self, status: int, code: str, message: str) -> None:
+        super().__init__(message)
+        error = {"code": code, "message": message}
+        self.answer = Answer({"success": False, "error": error}, status)
+
+
+def invalid(message: str) -> Refusal:
+    """The 400 for a request that breaks a rule."""
+    return Refusal(400, "VALIDATION_ERROR", message)
+
+
+def not_found(what: str) -> Refusal:
+    """The 404 for an id that names nothing."""
+    return Refusal(404, "NOT_FOUND", f"{what} not found")
+
+
+def success(data: Any, **envelope: Any) -> Answer:
+    """`data` in the API's envelope."""
+    return Answer({"success": True, "data": data, **envelope})
