@@ -1,4 +1,4 @@
-"""The modules of `nexus.models` and `nexus.params`: one for each group, so that each loads alone."""
+"""The modules of `nexus.models` and `nexus.params`: one a group, so that each loads alone."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from attrs import Factory, define, frozen
 
 from codegen import names
 from codegen.annotations import Arguments, home, literal, result, result_imports
-from codegen.api import Alias, Api, Field, GenerationError, Ref, Schema, mentions
+from codegen.api import Alias, Api, Field, GenerationError, Schema, mentions
 from codegen.methods import page_item
 
 # Hand-written behaviour that a result has besides its fields: the module and name of its base.

@@ -39,6 +39,13 @@ class Parameter:
     name: str
     annotation: str
     default: str | None = None
+    is_nullable: bool = False
+
+    @property
+    def documented(self) -> str:
+        """As the reference shows it: with `None` only where that is more than leaving it out."""
+        shown = str(self).replace(" | Unset | None", " | None" if self.is_nullable else "")
+        return shown.replace("UNSET", "...")
 
     def __str__(self) -> str:
         return f"{self.name}: {self.annotation}" + (f" = {self.default}" if self.default else "")
@@ -53,7 +60,8 @@ class Method:
         call: The keyword arguments of its `Call`, as source.
         driver: The driver's method that performs the call, or `run` for a waiter.
         returns: The result's annotation, with `{Async}` where the two clients differ.
-        then: The driver's argument after the call or, for a waiter, its whole flow.
+        then: The driver's argument after the call or, for a waiter, its flow.
+        poll: A waiter's `Poll`.
     """
 
     name: str
@@ -71,6 +79,7 @@ class Method:
     driver: str = "call"
     returns: str = "None"
     then: str | None = None
+    poll: str | None = None
     imports: set[tuple[str, str]] = Factory(set)
 
 
@@ -129,7 +138,7 @@ class _Builder:
             return Parameter(name, " | ".join(options))
         if field.type != ANY:
             options = [*(option for option in options if option != "None"), "Unset", "None"]
-        return Parameter(name, " | ".join(options), "UNSET")
+        return Parameter(name, " | ".join(options), "UNSET", NULL in self.api.members(field.type))
 
     def add_path(self) -> None:
         fixed, values = self.facts.get("fixedPath", {}), {}
@@ -194,7 +203,7 @@ class _Builder:
                 keywords = [
                     evolve(keyword, annotation="Iterable[FileInput | tuple[str, FileInput]]")
                 ]
-                values[field.wire] = f"uploads({keyword.name})"
+                values[field.wire] = f"uploads_of({keyword.name})"
             self.method.keywords += keywords
         self.method.call["form"] = _dict(values)
 

@@ -46,7 +46,6 @@ def build(api: Api, polled: Method, facts: Mapping[str, Any]) -> Method:
     keywords = [*polled.keywords, *own, *schedule]
     names.distinct([keyword.name for keyword in keywords], name)
 
-    poll = f"Poll(self._driver.config, call, {_passed(schedule)})"
     rule = f"waiters.{names.resource_module(facts['resource'])}_{name}"
     returns = facts.get("result", polled.returns)
     named = [returns, *(keyword.annotation for keyword in own)]
@@ -65,7 +64,8 @@ def build(api: Api, polled: Method, facts: Mapping[str, Any]) -> Method:
         keywords=keywords,
         driver="run",
         returns=returns,
-        then=f"{rule}({poll}, {_passed(own)})" if own else f"{poll}.until({rule})",
+        poll=f"Poll(self._driver.config, call, {_passed(schedule)})",
+        then=f"{rule}(poll, {_passed(own)})" if own else f"poll.until({rule})",
         imports=polled.imports | result_imports(api, api.schemas.keys() & named),
     )
 

@@ -25,8 +25,9 @@ from typing import (
 from nexus._core.call import FileInput, Upload
 from nexus._core.model import Field, Model
 from nexus._core.times import format_time
-from nexus._core.unions import find_tag, is_union, misfit
+from nexus._core.unions import is_union, misfit
 from nexus._core.unset import UNSET, Unset
+from nexus.errors import NexusError
 
 _Encoder: TypeAlias = Callable[[Any, str], Any]
 """Takes a value and, for error messages, the name of the argument or key that holds it."""
@@ -42,9 +43,12 @@ class Wire:
         return f"Wire({self.name!r})"
 
 
-def encode(param_type: Any, value: Any, name: str = "this call") -> Any:
-    """`value`, a `param_type` that error messages call `name`, as JSON with wire names."""
-    return _encoder(param_type)(value, name)
+def encode(param_type: Any, value: Any) -> Any:
+    """`value`, a `param_type`, as JSON with wire names."""
+    try:
+        return _encoder(param_type)(value, "the body")
+    except RecursionError:
+        raise NexusError("The arguments are nested too deeply, or contain themselves.") from None
 
 
 def comma_separated(values: Any) -> Any:
@@ -57,13 +61,6 @@ def optional_upload(
 ) -> Upload | None:
     """The form part for a file that may have been left out."""
     return None if file is UNSET or file is None else Upload(file, name, fallback_name)
-
-
-def uploads(files: Iterable[FileInput | tuple[str, FileInput]]) -> list[Upload]:
-    """A form part for each of `files`."""
-    if not _is_list(files):
-        raise TypeError(_not_a_list(files, "files"))
-    return [Upload(file) for file in files]
 
 
 @functools.cache
@@ -88,34 +85,37 @@ def _encoder(type_form: Any) -> _Encoder:
     lists = [get_args(m)[0] for m in members if get_origin(m) in (list, Sequence)]
     maps = [get_args(m)[1] for m in members if get_origin(m) in (dict, Mapping)]
     only_lists = bool(lists) and len(lists) == len(set(members) - {NoneType})
-    tagged = find_tag({o: list(keys_of(o).values()) for o in objects}) if objects[1:] else None
-
-    def choose(value: Mapping[str, Any]) -> Any:
-        if len(objects) == 1:
-            return objects[0]
-        given = {key: item for key, item in value.items() if item is not UNSET}
-        if tagged and isinstance(tag := given.get(tagged[0].name), str) and tag in tagged[1]:
-            return tagged[1][tag]
-        return min(objects, key=lambda member: misfit(given, keys_of(member)))
 
     def encode_value(value: Any, name: str) -> Any:
         if lists and _is_list(value):
             encode_item = _encoder(lists[0])
             return [encode_item(item, name) for item in value]
         if only_lists and value is not None and value is not UNSET:
-            raise TypeError(_not_a_list(value, name))
+            raise TypeError(f"{name} takes a list, not one {type(value).__name__}: put it in [ ].")
         if isinstance(value, Model):
             return value.to_dict()
         if isinstance(value, datetime):
             return format_time(value)
         if objects and isinstance(value, Mapping):
-            return _encode_object(choose(value), value, name)
+            if len(objects) > 1:
+                return _encode_member(objects, value, name)
+            return _encode_object(objects[0], value, name)
         if maps and isinstance(value, Mapping):
             encode_item = _encoder(maps[0])
             return {key: encode_item(item, name) for key, item in value.items()}
         return value
 
     return encode_value
+
+
+def _encode_member(members: list[Any], value: Mapping[str, Any], name: str) -> dict[str, Any]:
+    """Encode `value` as the member that it fits best, which is the one that its tag names."""
+    given = {key: item for key, item in value.items() if item is not UNSET and item is not None}
+    member = min(members, key=lambda member: misfit(given, keys_of(member)))
+    # The keys of the other members may be `None`, which means left out.
+    others = {key for other in members for key in keys_of(other)} - keys_of(member).keys()
+    kept = {key: item for key, item in value.items() if key in given or key not in others}
+    return _encode_object(member, kept, name)
 
 
 def _encode_object(param_type: Any, value: Mapping[str, Any], name: str) -> dict[str, Any]:
@@ -135,12 +135,8 @@ def _encode_object(param_type: Any, value: Mapping[str, Any], name: str) -> dict
 
 
 def _is_list(value: object) -> bool:
-    is_one_thing = isinstance(value, str | bytes | Mapping | Model) or hasattr(value, "read")
+    is_one_thing = isinstance(value, str | bytes | Mapping | Model)
     return isinstance(value, Iterable) and not is_one_thing
-
-
-def _not_a_list(value: object, name: str) -> str:
-    return f"{name} takes a list, not one {type(value).__name__}: put it in square brackets."
 
 
 def _unknown_key(key: object, param_type: Any, name: str) -> str:

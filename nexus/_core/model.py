@@ -15,6 +15,7 @@ import attrs
 
 from nexus._core.brief import brief
 from nexus._core.times import format_time, parse_time
+from nexus.errors import NexusError
 
 M = TypeVar("M", bound="Model")
 
@@ -42,8 +43,11 @@ class Model:
             value = getattr(self, field.name)
             if value is not None or field.wire in sent or (field.required and self._json is None):
                 current[field.wire] = value
-        for key, value in current.items():
-            current[key] = _to_json(value, sent.get(key))
+        try:
+            for key, value in current.items():
+                current[key] = _to_json(value, sent.get(key))
+        except RecursionError:
+            raise NexusError("The model is nested too deeply to be copied.") from None
         return current
 
     def __eq__(self, other: object) -> bool:

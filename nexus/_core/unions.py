@@ -1,4 +1,4 @@
-"""Which member of a union of objects a dict is. Decoding and encoding choose by the same rule."""
+"""Which member of a union of objects a dict is, for decoding and for encoding."""
 
 from collections.abc import Mapping, Sequence
 from types import UnionType

@@ -1,6 +1,6 @@
 """Contract reports: learn when the server has moved on from the installed client.
 
-The contract itself is large, and only `from nexus.contract.v1 import V1_RESPONSE_CONTRACT` loads it.
+The contract itself is large: only `from nexus.contract.v1 import V1_RESPONSE_CONTRACT` loads it.
 """
 
 from nexus.contract._report import (

@@ -105,7 +105,8 @@ class _Findings:
         options = list(self.options(shape))
         fitting = [option for option in options if _kind(option) in (kind, Kind.ANY)]
         if not fitting:
-            return self.add(at, f"expected {_describe(options)}, got {kind.value}")
+            self.add(at, f"expected {_describe(options)}, got {kind.value}")
+            return
         match fitting[0] if len(fitting) == 1 else self.closest(value, fitting):
             case Enum(values) if value not in values:
                 self.add(at, f"expected {_describe(fitting)}, got another value")
@@ -121,7 +122,6 @@ class _Findings:
                         self.compare(value[name], field, f"{at}.{name}")
                     elif name in required:
                         self.add(f"{at}.{name}", "is missing")
-        return None
 
     def options(self, shape: Shape) -> Iterator[Shape]:
         """What `shape` may be, with names looked up and unions opened."""
@@ -163,7 +163,8 @@ def _kind(shape: Shape) -> Kind:
 def _describe(options: list[Shape]) -> str:
     words: list[str] = []
     for option in options:
-        words += (
-            map(json.dumps, option.values) if isinstance(option, Enum) else [_kind(option).value]
-        )
+        if isinstance(option, Enum):
+            words += map(json.dumps, option.values)
+        else:
+            words.append(_kind(option).value)
     return " or ".join(dict.fromkeys(words))

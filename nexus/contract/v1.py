@@ -104,18 +104,18 @@ V1_RESPONSE_CONTRACT = ResponseContract(
         "POST /channels/whatsapp-templates": "WhatsAppTemplate",
         "GET /channels/whatsapp-templates/approvals": Array("TemplateApproval"),
         "POST /channels/whatsapp-templates/approvals": "SubmitTemplateApprovalResponse",
-        "GET /channels/whatsapp-templates/test-send/{messageSid}/status": "GetTestSendStatusResponse",
-        "DELETE /channels/whatsapp-templates/{templateId}": "ChannelsDeleteWhatsAppTemplateResponse",
+        "GET /channels/whatsapp-templates/test-send/{messageSid}/status": "GetTestSendStatusResponse",  # noqa: E501
+        "DELETE /channels/whatsapp-templates/{templateId}": "ChannelsDeleteWhatsAppTemplateResponse",  # noqa: E501
         "GET /channels/whatsapp-templates/{templateId}": "WhatsAppTemplate",
-        "POST /channels/whatsapp-templates/{templateId}/test-send": "TestSendWhatsAppTemplateResponse",
+        "POST /channels/whatsapp-templates/{templateId}/test-send": "TestSendWhatsAppTemplateResponse",  # noqa: E501
         "GET /claude-code/skills": Unchecked("the route has no published type"),
         "GET /claude-code/skills/exists": Unchecked("the route has no published type"),
         "GET /conversations": Array("ConversationSummary"),
         "GET /conversations/search": Array("ConversationSummary"),
         "DELETE /conversations/{conversationId}": "ConversationsCloseResponse",
         "GET /conversations/{conversationId}": "ConversationDetail",
-        "POST /conversations/{conversationId}/agent-message": "ConversationsSendAgentMessageResponse",
-        "GET /conversations/{conversationId}/assigned-users": "ConversationsGetAssignedUsersResponse",
+        "POST /conversations/{conversationId}/agent-message": "ConversationsSendAgentMessageResponse",  # noqa: E501
+        "GET /conversations/{conversationId}/assigned-users": "ConversationsGetAssignedUsersResponse",  # noqa: E501
         "PUT /conversations/{conversationId}/assigned-users": "ConversationDetail",
         "GET /conversations/{conversationId}/comments": "ConversationsGetCommentsResponse",
         "POST /conversations/{conversationId}/comments": "ConversationComment",
@@ -125,7 +125,7 @@ V1_RESPONSE_CONTRACT = ResponseContract(
         "PATCH /conversations/{conversationId}/metadata": "ConversationDetail",
         "PATCH /conversations/{conversationId}/statuses": "ConversationDetail",
         "PATCH /conversations/{conversationId}/topic": "ConversationDetail",
-        "POST /conversations/{conversationId}/whatsapp-template": "ConversationsSendWhatsappTemplateResponse",
+        "POST /conversations/{conversationId}/whatsapp-template": "ConversationsSendWhatsappTemplateResponse",  # noqa: E501
         "GET /credentials": Array("Credential"),
         "POST /credentials/connect": "ConnectCredentialResult",
         "GET /credentials/connect/{handshakeId}": "HandshakeStatusResponse",
@@ -161,7 +161,7 @@ V1_RESPONSE_CONTRACT = ResponseContract(
         "PATCH /deployments/{deploymentId}": "DeploymentDetail",
         "POST /deployments/{deploymentId}/chat": Unchecked("the answer is a stream"),
         "POST /deployments/{deploymentId}/chat-session": "ChatSession",
-        "POST /deployments/{deploymentId}/chat-session/anonymous": "DeploymentAnonymousChatSessionCreateResponse",
+        "POST /deployments/{deploymentId}/chat-session/anonymous": "DeploymentAnonymousChatSessionCreateResponse",  # noqa: E501
         "POST /deployments/{deploymentId}/chat-session/refresh": "ChatSession",
         "POST /deployments/{deploymentId}/chat/attachments": "UploadChatAttachmentsResponse",
         "GET /deployments/{deploymentId}/chat/status": "ChatTurnStatus",
@@ -173,9 +173,9 @@ V1_RESPONSE_CONTRACT = ResponseContract(
         "POST /deployments/{deploymentId}/voice-session": "DeploymentVoiceSessionCreateResponse",
         "GET /deployments/{deploymentId}/whatsapp-templates": Array("WhatsAppTemplateMessage"),
         "POST /deployments/{deploymentId}/whatsapp-templates": "WhatsAppTemplateMessage",
-        "PATCH /deployments/{deploymentId}/whatsapp-templates/settings": "DeploymentsUpdateDeploymentTemplateSettingsResponse",
-        "DELETE /deployments/{deploymentId}/whatsapp-templates/{templateId}": "DeploymentsDetachDeploymentTemplateResponse",
-        "PATCH /deployments/{deploymentId}/whatsapp-templates/{templateId}": "WhatsAppTemplateMessage",
+        "PATCH /deployments/{deploymentId}/whatsapp-templates/settings": "DeploymentsUpdateDeploymentTemplateSettingsResponse",  # noqa: E501
+        "DELETE /deployments/{deploymentId}/whatsapp-templates/{templateId}": "DeploymentsDetachDeploymentTemplateResponse",  # noqa: E501
+        "PATCH /deployments/{deploymentId}/whatsapp-templates/{templateId}": "WhatsAppTemplateMessage",  # noqa: E501
         "POST /docs/search": "SearchDocsResponse",
         "GET /document-template-folders": "ListDocumentTemplateFoldersResponse",
         "POST /document-template-folders": "DocumentTemplateFolder",
@@ -240,7 +240,7 @@ V1_RESPONSE_CONTRACT = ResponseContract(
         "POST /permissions/revoke": "RevokePermissionResponse",
         "POST /permissions/revoke-impact": "PermissionsRevokeImpactResponse",
         "GET /permissions/{resourceType}/{resourceId}/access": "ListResourceAccessResponse",
-        "PATCH /permissions/{resourceType}/{resourceId}/access": "PermissionsUpdateRelationResponse",
+        "PATCH /permissions/{resourceType}/{resourceId}/access": "PermissionsUpdateRelationResponse",  # noqa: E501
         "GET /phone-numbers": Array("PhoneNumber"),
         "GET /phone-numbers/available": Array("AvailablePhoneNumber"),
         "POST /phone-numbers/buy": "PhoneNumber",
@@ -253,14 +253,14 @@ V1_RESPONSE_CONTRACT = ResponseContract(
         "GET /prompt-assistant/threads/{threadId}/wait": "AwaitThreadResult",
         "GET /prompt-eval/golden-conversations": Array("GoldenConversation"),
         "POST /prompt-eval/golden-conversations": "GoldenConversation",
-        "DELETE /prompt-eval/golden-conversations/{conversationId}": "DeleteGoldenConversationResult",
+        "DELETE /prompt-eval/golden-conversations/{conversationId}": "DeleteGoldenConversationResult",  # noqa: E501
         "GET /prompt-eval/golden-conversations/{conversationId}": "GoldenConversationDetail",
         "POST /prompt-eval/golden-conversations/{conversationId}/accept": "GoldenTurn",
-        "POST /prompt-eval/golden-conversations/{conversationId}/generate": "GenerateGoldenCandidateResult",
+        "POST /prompt-eval/golden-conversations/{conversationId}/generate": "GenerateGoldenCandidateResult",  # noqa: E501
         "POST /prompt-eval/golden-conversations/{conversationId}/ready": "GoldenConversation",
         "POST /prompt-eval/golden-conversations/{conversationId}/turns/user": "GoldenTurn",
-        "PUT /prompt-eval/golden-conversations/{conversationId}/turns/{index}/checkpoint": "GoldenTurn",
-        "PUT /prompt-eval/golden-conversations/{conversationId}/turns/{index}/content": "GoldenTurn",
+        "PUT /prompt-eval/golden-conversations/{conversationId}/turns/{index}/checkpoint": "GoldenTurn",  # noqa: E501
+        "PUT /prompt-eval/golden-conversations/{conversationId}/turns/{index}/content": "GoldenTurn",  # noqa: E501
         "GET /prompt-eval/runs": Array("PromptEvalRun"),
         "POST /prompt-eval/runs": "CreatePromptEvalRunResult",
         "POST /prompt-eval/runs/preview": "PromptEvalRunPreview",
@@ -308,8 +308,8 @@ V1_RESPONSE_CONTRACT = ResponseContract(
         "POST /roles/{roleId}/permission-sets": "RolePermissionSetResponse",
         "DELETE /roles/{roleId}/permission-sets/{permissionSetId}": "RoleRemovalResult",
         "PATCH /roles/{roleId}/permission-sets/{permissionSetId}": "RolePermissionSetResponse",
-        "POST /roles/{roleId}/permission-sets/{permissionSetId}/members": "RolePermissionSetMemberAddedResult",
-        "DELETE /roles/{roleId}/permission-sets/{permissionSetId}/members/{userId}": "RoleRemovalResult",
+        "POST /roles/{roleId}/permission-sets/{permissionSetId}/members": "RolePermissionSetMemberAddedResult",  # noqa: E501
+        "DELETE /roles/{roleId}/permission-sets/{permissionSetId}/members/{userId}": "RoleRemovalResult",  # noqa: E501
         "GET /roles/{roleId}/resources": "RoleSystemsResponse",
         "POST /roles/{roleId}/resources": "AttachRoleSystemResult",
         "GET /roles/{roleId}/responsibilities": "RoleResponsibilitiesResponse",
@@ -347,7 +347,7 @@ V1_RESPONSE_CONTRACT = ResponseContract(
         "PATCH /skills/collections/{collectionId}": "CollectionDetail",
         "GET /skills/collections/{collectionId}/documents": "ListCollectionDocumentsResponse",
         "POST /skills/collections/{collectionId}/documents": "AttachCollectionDocumentsResponse",
-        "DELETE /skills/collections/{collectionId}/documents/{documentId}": "RemoveCollectionDocumentResponse",
+        "DELETE /skills/collections/{collectionId}/documents/{documentId}": "RemoveCollectionDocumentResponse",  # noqa: E501
         "POST /skills/collections/{collectionId}/query": "CollectionQueryResponse",
         "POST /skills/collections/{collectionId}/search": "CollectionSearchResponse",
         "GET /skills/collections/{collectionId}/statistics": "CollectionStatistics",
@@ -484,7 +484,7 @@ V1_RESPONSE_CONTRACT = ResponseContract(
         "DELETE /workflows/{workflowId}/edges/{edgeId}": Unchecked("the answer has no payload"),
         "GET /workflows/{workflowId}/executions": Array("ExecutionSummary"),
         "GET /workflows/{workflowId}/executions/{executionId}": "ExecutionStatus",
-        "GET /workflows/{workflowId}/executions/{executionId}/nodes/{nodeId}": "NodeExecutionResult",
+        "GET /workflows/{workflowId}/executions/{executionId}/nodes/{nodeId}": "NodeExecutionResult",  # noqa: E501
         "POST /workflows/{workflowId}/executions/{executionId}/stop": "StopExecutionResult",
         "POST /workflows/{workflowId}/icon": "IconResult",
         "POST /workflows/{workflowId}/layout": "WorkflowOverview",

@@ -58,7 +58,9 @@ class AccessCardCreator(Model):
 
 @model
 class AccessCard(Model):
-    """Returned by `credentials.cards.get`, `credentials.cards.update`, `credentials.cards.create`."""
+    """Returned by `credentials.cards.get`, `credentials.cards.update`,
+    `credentials.cards.create`.
+    """
 
     id: str
     credential_id: str = wire("credentialId")

@@ -12,8 +12,8 @@ from nexus.models._common import AgentToolConfigType
 
 @model
 class AgentToolConfig(Model):
-    """Returned by `agents.tools.list`, `agents.tools.create`, `agents.tools.attach_collection` and
-    others.
+    """Returned by `agents.tools.list`, `agents.tools.create`, `agents.tools.attach_collection`
+    and others.
     """
 
     id: str

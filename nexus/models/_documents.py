@@ -53,8 +53,8 @@ class DocumentDetail(Model):
 
 @model
 class DocumentInfo(Model):
-    """Returned by `documents.upload_file`, `documents.create_folder`, `documents.create_text` and
-    others.
+    """Returned by `documents.upload_file`, `documents.create_folder`, `documents.create_text`
+    and others.
     """
 
     id: str

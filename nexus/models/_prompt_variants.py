@@ -91,8 +91,8 @@ PromptVariantStatus: TypeAlias = Literal["ACTIVE", "ARCHIVED"]
 
 @model
 class PromptVariant(Model):
-    """Returned by `prompt_variants.list`, `prompt_variants.create`, `prompt_variants.archive` and
-    others.
+    """Returned by `prompt_variants.list`, `prompt_variants.create`, `prompt_variants.archive`
+    and others.
     """
 
     id: str

@@ -1008,8 +1008,8 @@ class RoleReadinessEntry(Model):
 
 @model
 class RoleRemovalResult(Model):
-    """Returned by `roles.revoke_collection`, `roles.remove_member`, `roles.delete_permission_set`
-    and others.
+    """Returned by `roles.revoke_collection`, `roles.remove_member`,
+    `roles.delete_permission_set` and others.
     """
 
     removed: bool

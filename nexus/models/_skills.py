@@ -13,7 +13,9 @@ from nexus.models._workflows import FolderRef
 
 @model
 class CollectionDetail(Model):
-    """Returned by `skills.create_collection`, `skills.get_collection`, `skills.update_collection`."""
+    """Returned by `skills.create_collection`, `skills.get_collection`,
+    `skills.update_collection`.
+    """
 
     id: str
     name: str

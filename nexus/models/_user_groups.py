@@ -38,6 +38,8 @@ class ListUserGroupsResponse(Model):
 
 @model
 class UserGroupResponse(Model):
-    """Returned by `user_groups.create`, `user_groups.update`, `user_groups.add_member` and others."""
+    """Returned by `user_groups.create`, `user_groups.update`, `user_groups.add_member` and
+    others.
+    """
 
     user_group: UserGroup = wire("userGroup")

@@ -111,7 +111,7 @@ class Accessors(Resource):
 
     @cached_property
     def cloud_imports(self) -> CloudImportsResource:
-        """Importing documents from Google Drive, SharePoint and Notion."""
+        """Bringing in documents that are kept in Notion, SharePoint or Google Drive."""
         from nexus.resources.cloud_imports import CloudImportsResource
 
         return CloudImportsResource(self._driver)

@@ -108,8 +108,8 @@ class AgentsResource(Resource):
     ) -> AgentDetail:
         """Create an agent.
 
-        `POST /agents`. `None` is sent as null for `playground_first_message`. Sent again only after
-        a 429.
+        `POST /agents`. `None` is sent as null for `playground_first_message`. Sent again only
+        after a 429.
         """
         return self._driver.call(
             Call(
@@ -160,8 +160,8 @@ class AgentsResource(Resource):
 
         Warning: A new `prompt` goes live at once, unless you pass `auto_publish=False`.
 
-        `PATCH /agents/{agentId}`. `None` is sent as null for `playground_first_message`. Sent again
-        only after a 429.
+        `PATCH /agents/{agentId}`. `None` is sent as null for `playground_first_message`. Sent
+        again only after a 429.
         """
         return self._driver.call(
             Call(

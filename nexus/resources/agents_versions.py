@@ -30,7 +30,8 @@ class VersionsResource(Resource):
     ) -> Page[VersionSummary]:
         """List the versions of an agent's prompt.
 
-        `GET /agents/{agentId}/versions`. Iterating the result gives this page and every later one.
+        `GET /agents/{agentId}/versions`. Iterating the result gives this page and every later
+        one.
         """
         return self._driver.page(
             Call(
@@ -67,8 +68,8 @@ class VersionsResource(Resource):
     ) -> VersionDetail:
         """Save an agent's prompt, or the one given, as a version.
 
-        Warning: If nothing is published yet it goes live, unless you pass `auto_publish=False`; a
-        `prompt` also overwrites the draft.
+        Warning: If nothing is published yet it goes live, unless you pass `auto_publish=False`;
+        a `prompt` also overwrites the draft.
 
         `POST /agents/{agentId}/versions`. Sent again only after a 429.
         """

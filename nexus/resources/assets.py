@@ -60,8 +60,8 @@ class AssetsResource(Resource):
     def delete(self, asset_id: str | UUID) -> AssetDeleteResult:
         """Delete a hosted file.
 
-        Warning: If the result's `object_removed` is false, the URL still works, and a second call
-        cannot fix that.
+        Warning: If the result's `object_removed` is false, the URL still works, and a second
+        call cannot fix that.
 
         `DELETE /assets/{assetId}`.
         """

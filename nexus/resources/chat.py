@@ -6,8 +6,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from uuid import UUID
 
-from nexus._core.call import Call, FileInput
-from nexus._core.encode import encode, uploads
+from nexus._core.call import Call, FileInput, uploads_of
+from nexus._core.encode import encode
 from nexus._core.unset import UNSET, Unset
 from nexus._resource import Resource
 from nexus.models._chat import (
@@ -60,8 +60,8 @@ class ChatResource(Resource):
 
         Warning: Each token can be traded only once.
 
-        `POST /deployments/{deploymentId}/chat-session/refresh`. Sends the chat `token`, not the API
-        key. Sent again only after a 429.
+        `POST /deployments/{deploymentId}/chat-session/refresh`. Sends the chat `token`, not the
+        API key. Sent again only after a 429.
         """
         return self._driver.call(
             Call(
@@ -80,8 +80,8 @@ class ChatResource(Resource):
 
         Warning: `accepted` does not mean that it has stopped; `status` tells.
 
-        `POST /deployments/{deploymentId}/chat/stop`. Sends the chat `token`, not the API key. Sent
-        again only after a 429.
+        `POST /deployments/{deploymentId}/chat/stop`. Sends the chat `token`, not the API key.
+        Sent again only after a 429.
         """
         return self._driver.call(
             Call(
@@ -129,7 +129,7 @@ class ChatResource(Resource):
                 "/deployments/{deploymentId}/chat/attachments",
                 path={"deployment_id": deployment_id},
                 token=token,
-                form={"files": uploads(files)},
+                form={"files": uploads_of(files)},
                 result=UploadChatAttachmentsResponse,
             )
         )

@@ -27,7 +27,7 @@ __all__ = ["CloudImportsResource"]
 
 
 class CloudImportsResource(Resource):
-    """Importing documents from Google Drive, SharePoint and Notion."""
+    """Bringing in documents that are kept in Notion, SharePoint or Google Drive."""
 
     def list_providers(self) -> CloudImportProviderList:
         """List the providers and their abilities.
@@ -80,8 +80,8 @@ class CloudImportsResource(Resource):
     ) -> CloudItemPage:
         """Find a provider's files by name, if it supports that.
 
-        `GET /documents/imports/{provider}/search`. Iterating the result gives the `items` of this
-        page and of every later one.
+        `GET /documents/imports/{provider}/search`. Iterating the result gives the `items` of
+        this page and of every later one.
         """
         return self._driver.paged(
             Call(

@@ -125,8 +125,8 @@ class ConversationsResource(Resource):
     ) -> builtins.list[ConversationSummary]:
         """Find conversations by their topic or messages.
 
-        Warning: It gives at most `limit` (50 by default, 100 at most) and does not say if there are
-        more.
+        Warning: It gives at most `limit` (50 by default, 100 at most) and does not say if there
+        are more.
 
         `GET /conversations/search`.
         """
@@ -149,8 +149,8 @@ class ConversationsResource(Resource):
     ) -> GetMessagesResult:
         """List a conversation's messages, going back in time page by page.
 
-        `GET /conversations/{conversationId}/messages`. Iterating the result gives the `messages` of
-        this page and of every later one.
+        `GET /conversations/{conversationId}/messages`. Iterating the result gives the `messages`
+        of this page and of every later one.
         """
         return self._driver.paged(
             Call(

@@ -198,7 +198,8 @@ class CredentialsResource(Resource):
 
         `GET /credentials/connect/{handshakeId}`. Polls `connect_status`, through rate limits,
         server errors and dropped connections, and gives each state to `on_poll`. Returns however
-        the handshake ends, so check `status`. Raises `NexusTimeoutError` after `timeout` seconds.
+        the handshake ends, so check `status`. Raises `NexusTimeoutError` after `timeout`
+        seconds.
         """
         call: Call[HandshakeStatusResponse] = Call(
             "GET",
@@ -206,8 +207,5 @@ class CredentialsResource(Resource):
             path={"handshake_id": handshake_id},
             result=HandshakeStatusResponse,
         )
-        return self._driver.run(
-            Poll(
-                self._driver.config, call, timeout=timeout, interval=interval, on_poll=on_poll
-            ).until(waiters.credentials_wait_for_connection)
-        )
+        poll = Poll(self._driver.config, call, timeout=timeout, interval=interval, on_poll=on_poll)
+        return self._driver.run(poll.until(waiters.credentials_wait_for_connection))

@@ -104,8 +104,8 @@ class AccessCardsResource(Resource):
     ) -> AccessCard:
         """Change the given fields of an access card.
 
-        `PATCH /access-cards/{accessCardId}`. `None` is sent as null for `description`. Sent again
-        only after a 429.
+        `PATCH /access-cards/{accessCardId}`. `None` is sent as null for `description`. Sent
+        again only after a 429.
         """
         return self._driver.call(
             Call(

@@ -61,8 +61,8 @@ class DeploymentFoldersResource(Resource):
     ) -> DeploymentFolder:
         """Rename or move a folder.
 
-        `PATCH /deployment-folders/{folderId}`. `None` is sent as null for `parent_id`. Sent again
-        only after a 429.
+        `PATCH /deployment-folders/{folderId}`. `None` is sent as null for `parent_id`. Sent
+        again only after a 429.
         """
         return self._driver.call(
             Call(
@@ -95,8 +95,8 @@ class DeploymentFoldersResource(Resource):
     ) -> AssignDeploymentToFolderResponse:
         """Put a deployment in a folder, or in none with `folder_id=None`.
 
-        `POST /deployment-folders/assign`. `None` is sent as null for `folder_id`. Sent again only
-        after a 429.
+        `POST /deployment-folders/assign`. `None` is sent as null for `folder_id`. Sent again
+        only after a 429.
         """
         return self._driver.call(
             Call(

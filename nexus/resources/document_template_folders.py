@@ -61,8 +61,8 @@ class DocumentTemplateFoldersResource(Resource):
     ) -> DocumentTemplateFolder:
         """Rename or move a folder.
 
-        `PATCH /document-template-folders/{folderId}`. `None` is sent as null for `parent_id`. Sent
-        again only after a 429.
+        `PATCH /document-template-folders/{folderId}`. `None` is sent as null for `parent_id`.
+        Sent again only after a 429.
         """
         return self._driver.call(
             Call(
@@ -93,8 +93,8 @@ class DocumentTemplateFoldersResource(Resource):
     def assign(self, *, template_id: str, folder_id: str | None) -> AssignTemplateToFolderResponse:
         """Put a template in a folder, or in none with `folder_id=None`.
 
-        `POST /document-template-folders/assign`. `None` is sent as null for `folder_id`. Sent again
-        only after a 429.
+        `POST /document-template-folders/assign`. `None` is sent as null for `folder_id`. Sent
+        again only after a 429.
         """
         return self._driver.call(
             Call(

@@ -106,7 +106,8 @@ class EmulatorResource(Resource):
         Warning: A slow turn comes back as `processing`, and the answer is never in the result;
         `wait_for_reply` gets it.
 
-        `POST /emulator/{deploymentId}/sessions/{sessionId}/messages`. Sent again only after a 429.
+        `POST /emulator/{deploymentId}/sessions/{sessionId}/messages`. Sent again only after a
+        429.
         """
         return self._driver.call(
             Call(
@@ -142,8 +143,8 @@ class EmulatorResource(Resource):
     ) -> EventStream[EmulatorStreamEvent]:
         """Send a test message and read the agent's turn as events.
 
-        `POST /emulator/{deploymentId}/sessions/{sessionId}/messages/stream`. Sent again only after
-        a 429.
+        `POST /emulator/{deploymentId}/sessions/{sessionId}/messages/stream`. Sent again only
+        after a 429.
         """
         return self._driver.events(
             Call(
@@ -170,7 +171,7 @@ class EmulatorResource(Resource):
 
         `DELETE /emulator/{deploymentId}/sessions/{sessionId}`.
         """
-        return self._driver.call(
+        self._driver.call(
             Call(
                 "DELETE",
                 "/emulator/{deploymentId}/sessions/{sessionId}",
@@ -260,7 +261,7 @@ class EmulatorResource(Resource):
 
         `DELETE /emulator/scenarios/{scenarioId}`.
         """
-        return self._driver.call(
+        self._driver.call(
             Call(
                 "DELETE",
                 "/emulator/scenarios/{scenarioId}",
@@ -291,13 +292,12 @@ class EmulatorResource(Resource):
             path={"deployment_id": deployment_id, "session_id": session_id},
             result=EmulatorSessionDetail,
         )
-        return self._driver.run(
-            Poll(
-                self._driver.config,
-                call,
-                timeout=timeout,
-                interval=interval,
-                max_interval=max_interval,
-                on_poll=on_poll,
-            ).until(waiters.emulator_wait_for_reply)
+        poll = Poll(
+            self._driver.config,
+            call,
+            timeout=timeout,
+            interval=interval,
+            max_interval=max_interval,
+            on_poll=on_poll,
         )
+        return self._driver.run(poll.until(waiters.emulator_wait_for_reply))

@@ -53,8 +53,8 @@ class FoldersResource(Resource):
     ) -> AgentFolder:
         """Rename or move a folder.
 
-        `PATCH /folders/{folderId}`. `None` is sent as null for `parent_id`. Sent again only after a
-        429.
+        `PATCH /folders/{folderId}`. `None` is sent as null for `parent_id`. Sent again only
+        after a 429.
         """
         return self._driver.call(
             Call(
@@ -83,7 +83,8 @@ class FoldersResource(Resource):
     def assign_agent(self, *, agent_id: str, folder_id: str | None) -> AssignAgentToFolderResponse:
         """Put an agent in a folder, or in none with `folder_id=None`.
 
-        `POST /folders/assign`. `None` is sent as null for `folder_id`. Sent again only after a 429.
+        `POST /folders/assign`. `None` is sent as null for `folder_id`. Sent again only after a
+        429.
         """
         return self._driver.call(
             Call(

@@ -112,8 +112,8 @@ class GoldenConversationsResource(Resource):
     def add_user_turn(self, conversation_id: str | UUID, *, text: str) -> GoldenTurn:
         """Add a user's message, which drops any answer not yet accepted.
 
-        `POST /prompt-eval/golden-conversations/{conversationId}/turns/user`. Sent again only after
-        a 429.
+        `POST /prompt-eval/golden-conversations/{conversationId}/turns/user`. Sent again only
+        after a 429.
         """
         return self._driver.call(
             Call(
@@ -130,8 +130,8 @@ class GoldenConversationsResource(Resource):
 
         Warning: It calls a model, which costs money.
 
-        `POST /prompt-eval/golden-conversations/{conversationId}/generate`. Sent again only after a
-        429.
+        `POST /prompt-eval/golden-conversations/{conversationId}/generate`. Sent again only after
+        a 429.
         """
         return self._driver.call(
             Call(
@@ -187,8 +187,8 @@ class GoldenConversationsResource(Resource):
     ) -> GoldenTurn:
         """Choose whether an agent turn is scored, and by which criteria.
 
-        `PUT /prompt-eval/golden-conversations/{conversationId}/turns/{index}/checkpoint`. `None` is
-        sent as null for `criteria`.
+        `PUT /prompt-eval/golden-conversations/{conversationId}/turns/{index}/checkpoint`. `None`
+        is sent as null for `criteria`.
         """
         return self._driver.call(
             Call(

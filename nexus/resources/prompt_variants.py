@@ -118,7 +118,8 @@ class PromptVariantsResource(Resource):
 
         Warning: With `publish=True` it goes live at once.
 
-        `POST /agents/{agentId}/prompt-variants/{variantRef}/promote`. Sent again only after a 429.
+        `POST /agents/{agentId}/prompt-variants/{variantRef}/promote`. Sent again only after a
+        429.
         """
         return self._driver.call(
             Call(
@@ -141,7 +142,8 @@ class PromptVariantsResource(Resource):
     ) -> PromptVariantVersion:
         """Add a version to a variant without publishing it.
 
-        `POST /agents/{agentId}/prompt-variants/{variantRef}/versions`. Sent again only after a 429.
+        `POST /agents/{agentId}/prompt-variants/{variantRef}/versions`. Sent again only after a
+        429.
         """
         return self._driver.call(
             Call(

@@ -267,8 +267,8 @@ class RolesResource(Resource):
 
         Warning: A former owner is left with no place in the role.
 
-        `PATCH /roles/{roleId}`. `None` is sent as null for `job_description`, `owner_user_id`. Sent
-        again only after a 429.
+        `PATCH /roles/{roleId}`. `None` is sent as null for `job_description`, `owner_user_id`.
+        Sent again only after a 429.
         """
         return self._driver.call(
             Call(
@@ -290,8 +290,8 @@ class RolesResource(Resource):
     def delete(self, role_id: str | UUID) -> DeleteRoleResult:
         """Delete a role, or ask for that where it needs approval.
 
-        Warning: Its systems run on with no role; if the result's `status` is `pending`, nothing is
-        deleted yet.
+        Warning: Its systems run on with no role; if the result's `status` is `pending`, nothing
+        is deleted yet.
 
         `DELETE /roles/{roleId}`.
         """
@@ -473,8 +473,8 @@ class RolesResource(Resource):
     ) -> RolePermissionSetResponse:
         """Add a permission set to a role.
 
-        `POST /roles/{roleId}/permission-sets`. `None` is sent as null for `resource_relation`. Sent
-        again only after a 429.
+        `POST /roles/{roleId}/permission-sets`. `None` is sent as null for `resource_relation`.
+        Sent again only after a 429.
         """
         return self._driver.call(
             Call(
@@ -595,8 +595,8 @@ class RolesResource(Resource):
     ) -> RoleAccessRequestResponse:
         """Request the use of a role's system.
 
-        `POST /roles/{roleId}/access-requests`. `None` is sent as null for `note`. Sent again only
-        after a 429.
+        `POST /roles/{roleId}/access-requests`. `None` is sent as null for `note`. Sent again
+        only after a 429.
         """
         return self._driver.call(
             Call(
@@ -754,7 +754,7 @@ class RolesResource(Resource):
         hours_expression: str | None,
         revenue_expression: str | None,
     ) -> RoleJobTypeWriteResponse:
-        """Define a way of paying for work.
+        """Create a job type, which says how one kind of work is priced.
 
         `POST /role-job-types`. `None` is sent as null for `note`, `fte`, `cost_expression`,
         `hours_expression`, `revenue_expression`. Sent again only after a 429.

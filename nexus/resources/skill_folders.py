@@ -57,8 +57,8 @@ class SkillFoldersResource(Resource):
     ) -> SkillFolder:
         """Rename or move a folder.
 
-        `PATCH /skill-folders/{folderId}`. `None` is sent as null for `parent_id`. Sent again only
-        after a 429.
+        `PATCH /skill-folders/{folderId}`. `None` is sent as null for `parent_id`. Sent again
+        only after a 429.
         """
         return self._driver.call(
             Call(
@@ -87,8 +87,8 @@ class SkillFoldersResource(Resource):
     def assign(self, *, skill_id: str, folder_id: str | None) -> AssignSkillToFolderResponse:
         """Put a skill in a folder, or in none with `folder_id=None`.
 
-        `POST /skill-folders/assign`. `None` is sent as null for `folder_id`. Sent again only after
-        a 429.
+        `POST /skill-folders/assign`. `None` is sent as null for `folder_id`. Sent again only
+        after a 429.
         """
         return self._driver.call(
             Call(

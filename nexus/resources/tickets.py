@@ -79,8 +79,8 @@ class TicketsResource(Resource):
     ) -> CrossOrgTicketsResult:
         """List the tickets of all your organizations, which takes a personal token.
 
-        `GET /tickets/across-organizations`. Iterating the result gives the `tickets` of this page
-        and of every later one.
+        `GET /tickets/across-organizations`. Iterating the result gives the `tickets` of this
+        page and of every later one.
         """
         return self._driver.paged(
             Call(

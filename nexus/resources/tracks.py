@@ -116,8 +116,8 @@ class TracksResource(Resource):
     ) -> UpdateTrackCurrentStepResponse:
         """Set a track's one-line note of where it stands, or clear it with `None`.
 
-        `POST /tracks/{trackId}/current-step`. `None` is sent as null for `current_step`. Sent again
-        only after a 429.
+        `POST /tracks/{trackId}/current-step`. `None` is sent as null for `current_step`. Sent
+        again only after a 429.
         """
         return self._driver.call(
             Call(
@@ -170,8 +170,8 @@ class TracksResource(Resource):
 
         Warning: Leaving out `next_owner_ref` clears it.
 
-        `POST /tracks/{trackId}/next-owner`. `None` is sent as null for `next_owner_ref`. Sent again
-        only after a 429.
+        `POST /tracks/{trackId}/next-owner`. `None` is sent as null for `next_owner_ref`. Sent
+        again only after a 429.
         """
         return self._driver.call(
             Call(
@@ -197,7 +197,8 @@ class TracksResource(Resource):
     ) -> ListTracksResponse:
         """List tracks by number, finished ones included.
 
-        `GET /tracks`. Iterating the result gives the `tracks` of this page and of every later one.
+        `GET /tracks`. Iterating the result gives the `tracks` of this page and of every later
+        one.
         """
         return self._driver.paged(
             Call(
@@ -404,8 +405,8 @@ class TracksResource(Resource):
     ) -> ToggleTrackTaskResponse:
         """Mark a task done or not done; a gate needs `evidence`.
 
-        `POST /tracks/tasks/{taskId}/toggle`. `None` is sent as null for `evidence`. Sent again only
-        after a 429.
+        `POST /tracks/tasks/{taskId}/toggle`. `None` is sent as null for `evidence`. Sent again
+        only after a 429.
         """
         return self._driver.call(
             Call(
@@ -554,8 +555,8 @@ class TracksResource(Resource):
     ) -> TrackAgent:
         """Record that an agent has ended; `DEAD` and `RETIRED` need a `reason`.
 
-        `POST /tracks/{trackId}/agents/{agentId}/close`. `None` is sent as null for `reason`. Sent
-        again only after a 429.
+        `POST /tracks/{trackId}/agents/{agentId}/close`. `None` is sent as null for `reason`.
+        Sent again only after a 429.
         """
         return self._driver.call(
             Call(
@@ -700,8 +701,8 @@ class TracksResource(Resource):
     ) -> ListOrganizationTrackEventsResponse:
         """List the events of all tracks, latest first.
 
-        `GET /track-events`. Iterating the result gives the `events` of this page and of every later
-        one.
+        `GET /track-events`. Iterating the result gives the `events` of this page and of every
+        later one.
         """
         return self._driver.paged(
             Call(
@@ -723,8 +724,8 @@ class TracksResource(Resource):
     ) -> TrackEvent:
         """Record an event on a track.
 
-        `POST /tracks/{trackId}/events`. `None` is sent as null for `payload`. Sent again only after
-        a 429.
+        `POST /tracks/{trackId}/events`. `None` is sent as null for `payload`. Sent again only
+        after a 429.
         """
         return self._driver.call(
             Call(

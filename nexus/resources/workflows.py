@@ -340,8 +340,8 @@ class WorkflowsResource(Resource):
     ) -> NodeResponse:
         """Change a node's configuration, or the loop that contains it.
 
-        `PATCH /workflows/{workflowId}/nodes/{nodeId}`. `None` is sent as null for `parent_id`. Sent
-        again only after a 429.
+        `PATCH /workflows/{workflowId}/nodes/{nodeId}`. `None` is sent as null for `parent_id`.
+        Sent again only after a 429.
         """
         return self._driver.call(
             Call(
@@ -458,8 +458,8 @@ class WorkflowsResource(Resource):
     ) -> Branch:
         """Change a branch's name or description.
 
-        `PATCH /workflows/{workflowId}/nodes/{nodeId}/branches/{branchId}`. Sent again only after a
-        429.
+        `PATCH /workflows/{workflowId}/nodes/{nodeId}/branches/{branchId}`. Sent again only after
+        a 429.
         """
         return self._driver.call(
             Call(
@@ -478,7 +478,7 @@ class WorkflowsResource(Resource):
 
         `DELETE /workflows/{workflowId}/nodes/{nodeId}/branches/{branchId}`.
         """
-        return self._driver.call(
+        self._driver.call(
             Call(
                 "DELETE",
                 "/workflows/{workflowId}/nodes/{nodeId}/branches/{branchId}",
@@ -523,7 +523,7 @@ class WorkflowsResource(Resource):
 
         `DELETE /workflows/{workflowId}/edges/{edgeId}`.
         """
-        return self._driver.call(
+        self._driver.call(
             Call(
                 "DELETE",
                 "/workflows/{workflowId}/edges/{edgeId}",
@@ -631,8 +631,8 @@ class WorkflowsResource(Resource):
 
         Warning: Whatever the node does really happens.
 
-        `POST /workflows/{workflowId}/nodes/{nodeId}/test`. Deadline: 600 s. Sent again only after a
-        429.
+        `POST /workflows/{workflowId}/nodes/{nodeId}/test`. Deadline: 600 s. Sent again only
+        after a 429.
         """
         return self._driver.call(
             Call(
@@ -708,7 +708,8 @@ class WorkflowsResource(Resource):
     ) -> StopExecutionResult:
         """Stop a run.
 
-        `POST /workflows/{workflowId}/executions/{executionId}/stop`. Sent again only after a 429.
+        `POST /workflows/{workflowId}/executions/{executionId}/stop`. Sent again only after a
+        429.
         """
         return self._driver.call(
             Call(
@@ -733,9 +734,9 @@ class WorkflowsResource(Resource):
         """Wait until one node of an execution has completed.
 
         `GET /workflows/{workflowId}/executions/{executionId}/nodes/{nodeId}`. Polls
-        `get_node_execution_result`, through rate limits, server errors and dropped connections, and
-        gives each state to `on_poll`. Raises `NexusJobError` on failure and `NexusTimeoutError`
-        after `timeout` seconds.
+        `get_node_execution_result`, through rate limits, server errors and dropped connections,
+        and gives each state to `on_poll`. Raises `NexusJobError` on failure and
+        `NexusTimeoutError` after `timeout` seconds.
         """
         call: Call[NodeExecutionResult] = Call(
             "GET",
@@ -743,13 +744,12 @@ class WorkflowsResource(Resource):
             path={"workflow_id": workflow_id, "execution_id": execution_id, "node_id": node_id},
             result=NodeExecutionResult,
         )
-        return self._driver.run(
-            Poll(
-                self._driver.config,
-                call,
-                timeout=timeout,
-                interval=interval,
-                max_interval=max_interval,
-                on_poll=on_poll,
-            ).until(waiters.workflows_wait_for_node)
+        poll = Poll(
+            self._driver.config,
+            call,
+            timeout=timeout,
+            interval=interval,
+            max_interval=max_interval,
+            on_poll=on_poll,
         )
+        return self._driver.run(poll.until(waiters.workflows_wait_for_node))

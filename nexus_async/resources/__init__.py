@@ -111,7 +111,7 @@ class AsyncAccessors(AsyncResource):
 
     @cached_property
     def cloud_imports(self) -> AsyncCloudImportsResource:
-        """Importing documents from Google Drive, SharePoint and Notion."""
+        """Bringing in documents that are kept in Notion, SharePoint or Google Drive."""
         from nexus_async.resources.cloud_imports import AsyncCloudImportsResource
 
         return AsyncCloudImportsResource(self._driver)

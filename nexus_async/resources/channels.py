@@ -445,13 +445,12 @@ class AsyncChannelsResource(AsyncResource):
             query={"connectionId": connection_id},
             result=GetTestSendStatusResponse,
         )
-        return await self._driver.run(
-            Poll(
-                self._driver.config,
-                call,
-                timeout=timeout,
-                interval=interval,
-                max_interval=max_interval,
-                on_poll=on_poll,
-            ).until(waiters.channels_wait_for_test_send)
+        poll = Poll(
+            self._driver.config,
+            call,
+            timeout=timeout,
+            interval=interval,
+            max_interval=max_interval,
+            on_poll=on_poll,
         )
+        return await self._driver.run(poll.until(waiters.channels_wait_for_test_send))

@@ -200,7 +200,8 @@ class AsyncCredentialsResource(AsyncResource):
 
         `GET /credentials/connect/{handshakeId}`. Polls `connect_status`, through rate limits,
         server errors and dropped connections, and gives each state to `on_poll`. Returns however
-        the handshake ends, so check `status`. Raises `NexusTimeoutError` after `timeout` seconds.
+        the handshake ends, so check `status`. Raises `NexusTimeoutError` after `timeout`
+        seconds.
         """
         call: Call[HandshakeStatusResponse] = Call(
             "GET",
@@ -208,8 +209,5 @@ class AsyncCredentialsResource(AsyncResource):
             path={"handshake_id": handshake_id},
             result=HandshakeStatusResponse,
         )
-        return await self._driver.run(
-            Poll(
-                self._driver.config, call, timeout=timeout, interval=interval, on_poll=on_poll
-            ).until(waiters.credentials_wait_for_connection)
-        )
+        poll = Poll(self._driver.config, call, timeout=timeout, interval=interval, on_poll=on_poll)
+        return await self._driver.run(poll.until(waiters.credentials_wait_for_connection))

@@ -106,8 +106,8 @@ class AsyncAccessCardsResource(AsyncResource):
     ) -> AccessCard:
         """Change the given fields of an access card.
 
-        `PATCH /access-cards/{accessCardId}`. `None` is sent as null for `description`. Sent again
-        only after a 429.
+        `PATCH /access-cards/{accessCardId}`. `None` is sent as null for `description`. Sent
+        again only after a 429.
         """
         return await self._driver.call(
             Call(

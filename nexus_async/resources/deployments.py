@@ -137,8 +137,8 @@ class AsyncDeploymentsResource(AsyncResource):
     ) -> DeploymentDetail:
         """Change the given fields of a deployment.
 
-        `PATCH /deployments/{deploymentId}`. `None` is sent as null for `description`, `agent_id`.
-        Sent again only after a 429.
+        `PATCH /deployments/{deploymentId}`. `None` is sent as null for `description`,
+        `agent_id`. Sent again only after a 429.
         """
         return await self._driver.call(
             Call(
@@ -332,27 +332,27 @@ class AsyncDeploymentsResource(AsyncResource):
                         "localized_chat_input_placeholder": localized_chat_input_placeholder,
                         "landing_screen_enabled": landing_screen_enabled,
                         "landing_screen_welcome_message": landing_screen_welcome_message,
-                        "localized_landing_screen_welcome_message": localized_landing_screen_welcome_message,
-                        "landing_screen_new_conversation_label": landing_screen_new_conversation_label,
-                        "localized_landing_screen_new_conversation_label": localized_landing_screen_new_conversation_label,
-                        "landing_screen_new_conversation_description": landing_screen_new_conversation_description,
-                        "localized_landing_screen_new_conversation_description": localized_landing_screen_new_conversation_description,
-                        "landing_screen_show_past_conversations": landing_screen_show_past_conversations,
-                        "landing_screen_single_active_conversation": landing_screen_single_active_conversation,
-                        "landing_screen_inactive_conversation_threshold_hours": landing_screen_inactive_conversation_threshold_hours,
-                        "landing_screen_hide_past_conversations_enabled": landing_screen_hide_past_conversations_enabled,
-                        "landing_screen_hide_past_conversations_after_days": landing_screen_hide_past_conversations_after_days,
-                        "landing_screen_past_conversations_title": landing_screen_past_conversations_title,
-                        "localized_landing_screen_past_conversations_title": localized_landing_screen_past_conversations_title,
+                        "localized_landing_screen_welcome_message": localized_landing_screen_welcome_message,  # noqa: E501
+                        "landing_screen_new_conversation_label": landing_screen_new_conversation_label,  # noqa: E501
+                        "localized_landing_screen_new_conversation_label": localized_landing_screen_new_conversation_label,  # noqa: E501
+                        "landing_screen_new_conversation_description": landing_screen_new_conversation_description,  # noqa: E501
+                        "localized_landing_screen_new_conversation_description": localized_landing_screen_new_conversation_description,  # noqa: E501
+                        "landing_screen_show_past_conversations": landing_screen_show_past_conversations,  # noqa: E501
+                        "landing_screen_single_active_conversation": landing_screen_single_active_conversation,  # noqa: E501
+                        "landing_screen_inactive_conversation_threshold_hours": landing_screen_inactive_conversation_threshold_hours,  # noqa: E501
+                        "landing_screen_hide_past_conversations_enabled": landing_screen_hide_past_conversations_enabled,  # noqa: E501
+                        "landing_screen_hide_past_conversations_after_days": landing_screen_hide_past_conversations_after_days,  # noqa: E501
+                        "landing_screen_past_conversations_title": landing_screen_past_conversations_title,  # noqa: E501
+                        "localized_landing_screen_past_conversations_title": localized_landing_screen_past_conversations_title,  # noqa: E501
                         "landing_screen_channels_title": landing_screen_channels_title,
-                        "localized_landing_screen_channels_title": localized_landing_screen_channels_title,
+                        "localized_landing_screen_channels_title": localized_landing_screen_channels_title,  # noqa: E501
                         "landing_screen_action_buttons": landing_screen_action_buttons,
-                        "localized_landing_screen_action_buttons": localized_landing_screen_action_buttons,
+                        "localized_landing_screen_action_buttons": localized_landing_screen_action_buttons,  # noqa: E501
                         "landing_screen_show_footer": landing_screen_show_footer,
                         "landing_screen_footer_message": landing_screen_footer_message,
-                        "localized_landing_screen_footer_message": localized_landing_screen_footer_message,
+                        "localized_landing_screen_footer_message": localized_landing_screen_footer_message,  # noqa: E501
                         "landing_screen_footer_links": landing_screen_footer_links,
-                        "localized_landing_screen_footer_links": localized_landing_screen_footer_links,
+                        "localized_landing_screen_footer_links": localized_landing_screen_footer_links,  # noqa: E501
                         "identity_verification_enabled": identity_verification_enabled,
                     },
                 ),
@@ -450,8 +450,8 @@ class AsyncDeploymentsResource(AsyncResource):
     ) -> WhatsAppTemplateMessage:
         """Change how a deployment uses a WhatsApp template.
 
-        `PATCH /deployments/{deploymentId}/whatsapp-templates/{templateId}`. Sent again only after a
-        429.
+        `PATCH /deployments/{deploymentId}/whatsapp-templates/{templateId}`. Sent again only
+        after a 429.
         """
         return await self._driver.call(
             Call(
@@ -511,7 +511,7 @@ class AsyncDeploymentsResource(AsyncResource):
                 body=encode(
                     DeploymentsUpdateDeploymentTemplateSettingsBodyParam,
                     {
-                        "allow_agent_to_create_and_send_templates": allow_agent_to_create_and_send_templates
+                        "allow_agent_to_create_and_send_templates": allow_agent_to_create_and_send_templates  # noqa: E501
                     },
                 ),
                 result=DeploymentsUpdateDeploymentTemplateSettingsResponse,

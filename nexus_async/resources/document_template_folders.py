@@ -63,8 +63,8 @@ class AsyncDocumentTemplateFoldersResource(AsyncResource):
     ) -> DocumentTemplateFolder:
         """Rename or move a folder.
 
-        `PATCH /document-template-folders/{folderId}`. `None` is sent as null for `parent_id`. Sent
-        again only after a 429.
+        `PATCH /document-template-folders/{folderId}`. `None` is sent as null for `parent_id`.
+        Sent again only after a 429.
         """
         return await self._driver.call(
             Call(
@@ -97,8 +97,8 @@ class AsyncDocumentTemplateFoldersResource(AsyncResource):
     ) -> AssignTemplateToFolderResponse:
         """Put a template in a folder, or in none with `folder_id=None`.
 
-        `POST /document-template-folders/assign`. `None` is sent as null for `folder_id`. Sent again
-        only after a 429.
+        `POST /document-template-folders/assign`. `None` is sent as null for `folder_id`. Sent
+        again only after a 429.
         """
         return await self._driver.call(
             Call(

@@ -276,8 +276,8 @@ class AsyncDocumentsResource(AsyncResource):
     ) -> AsyncPage[DocumentSummary]:
         """List what a folder contains.
 
-        `GET /documents/{documentId}/children`. Iterating the result gives this page and every later
-        one.
+        `GET /documents/{documentId}/children`. Iterating the result gives this page and every
+        later one.
         """
         return await self._driver.page(
             Call(
@@ -330,9 +330,9 @@ class AsyncDocumentsResource(AsyncResource):
     ) -> DocumentDetail:
         """Wait until a document is ready, and for a folder all of its children too.
 
-        `GET /documents/{documentId}`. Polls `get`, through rate limits, server errors and dropped
-        connections, and gives each state to `on_poll`. Raises `NexusJobError` on failure and
-        `NexusTimeoutError` after `timeout` seconds.
+        `GET /documents/{documentId}`. Polls `get`, through rate limits, server errors and
+        dropped connections, and gives each state to `on_poll`. Raises `NexusJobError` on failure
+        and `NexusTimeoutError` after `timeout` seconds.
         """
         call: Call[DocumentDetail] = Call(
             "GET",
@@ -340,13 +340,12 @@ class AsyncDocumentsResource(AsyncResource):
             path={"document_id": document_id},
             result=DocumentDetail,
         )
-        return await self._driver.run(
-            Poll(
-                self._driver.config,
-                call,
-                timeout=timeout,
-                interval=interval,
-                max_interval=max_interval,
-                on_poll=on_poll,
-            ).until(waiters.documents_wait)
+        poll = Poll(
+            self._driver.config,
+            call,
+            timeout=timeout,
+            interval=interval,
+            max_interval=max_interval,
+            on_poll=on_poll,
         )
+        return await self._driver.run(poll.until(waiters.documents_wait))

@@ -143,8 +143,8 @@ class AsyncEvaluationsResource(AsyncResource):
     ) -> EvalDatasetRow:
         """Add a row to an evaluation's dataset.
 
-        `POST /skills/tasks/{taskId}/evaluations/{sessionId}/dataset/rows`. Sent again only after a
-        429.
+        `POST /skills/tasks/{taskId}/evaluations/{sessionId}/dataset/rows`. Sent again only after
+        a 429.
         """
         return await self._driver.call(
             Call(
@@ -171,7 +171,8 @@ class AsyncEvaluationsResource(AsyncResource):
 
         Warning: It replaces every row, and is read as CSV unless its name ends in `.json`.
 
-        `POST /skills/tasks/{taskId}/evaluations/{sessionId}/dataset`. Sent again only after a 429.
+        `POST /skills/tasks/{taskId}/evaluations/{sessionId}/dataset`. Sent again only after a
+        429.
         """
         return await self._driver.call(
             Call(
@@ -188,7 +189,8 @@ class AsyncEvaluationsResource(AsyncResource):
 
         Warning: It calls a model for each row, which costs money.
 
-        `POST /skills/tasks/{taskId}/evaluations/{sessionId}/execute`. Sent again only after a 429.
+        `POST /skills/tasks/{taskId}/evaluations/{sessionId}/execute`. Sent again only after a
+        429.
         """
         return await self._driver.call(
             Call(
@@ -288,16 +290,15 @@ class AsyncEvaluationsResource(AsyncResource):
             path={"task_id": task_id, "session_id": session_id},
             result=EvalSessionDetail,
         )
-        return await self._driver.run(
-            Poll(
-                self._driver.config,
-                call,
-                timeout=timeout,
-                interval=interval,
-                max_interval=max_interval,
-                on_poll=on_poll,
-            ).until(waiters.evaluations_wait_for_execution)
+        poll = Poll(
+            self._driver.config,
+            call,
+            timeout=timeout,
+            interval=interval,
+            max_interval=max_interval,
+            on_poll=on_poll,
         )
+        return await self._driver.run(poll.until(waiters.evaluations_wait_for_execution))
 
     async def wait_for_judging(
         self,
@@ -321,13 +322,12 @@ class AsyncEvaluationsResource(AsyncResource):
             path={"task_id": task_id, "session_id": session_id},
             result=EvalSessionDetail,
         )
-        return await self._driver.run(
-            Poll(
-                self._driver.config,
-                call,
-                timeout=timeout,
-                interval=interval,
-                max_interval=max_interval,
-                on_poll=on_poll,
-            ).until(waiters.evaluations_wait_for_judging)
+        poll = Poll(
+            self._driver.config,
+            call,
+            timeout=timeout,
+            interval=interval,
+            max_interval=max_interval,
+            on_poll=on_poll,
         )
+        return await self._driver.run(poll.until(waiters.evaluations_wait_for_judging))

@@ -53,8 +53,8 @@ class AsyncFoldersResource(AsyncResource):
     ) -> AgentFolder:
         """Rename or move a folder.
 
-        `PATCH /folders/{folderId}`. `None` is sent as null for `parent_id`. Sent again only after a
-        429.
+        `PATCH /folders/{folderId}`. `None` is sent as null for `parent_id`. Sent again only
+        after a 429.
         """
         return await self._driver.call(
             Call(
@@ -85,7 +85,8 @@ class AsyncFoldersResource(AsyncResource):
     ) -> AssignAgentToFolderResponse:
         """Put an agent in a folder, or in none with `folder_id=None`.
 
-        `POST /folders/assign`. `None` is sent as null for `folder_id`. Sent again only after a 429.
+        `POST /folders/assign`. `None` is sent as null for `folder_id`. Sent again only after a
+        429.
         """
         return await self._driver.call(
             Call(

@@ -114,8 +114,8 @@ class AsyncGoldenConversationsResource(AsyncResource):
     async def add_user_turn(self, conversation_id: str | UUID, *, text: str) -> GoldenTurn:
         """Add a user's message, which drops any answer not yet accepted.
 
-        `POST /prompt-eval/golden-conversations/{conversationId}/turns/user`. Sent again only after
-        a 429.
+        `POST /prompt-eval/golden-conversations/{conversationId}/turns/user`. Sent again only
+        after a 429.
         """
         return await self._driver.call(
             Call(
@@ -132,8 +132,8 @@ class AsyncGoldenConversationsResource(AsyncResource):
 
         Warning: It calls a model, which costs money.
 
-        `POST /prompt-eval/golden-conversations/{conversationId}/generate`. Sent again only after a
-        429.
+        `POST /prompt-eval/golden-conversations/{conversationId}/generate`. Sent again only after
+        a 429.
         """
         return await self._driver.call(
             Call(
@@ -189,8 +189,8 @@ class AsyncGoldenConversationsResource(AsyncResource):
     ) -> GoldenTurn:
         """Choose whether an agent turn is scored, and by which criteria.
 
-        `PUT /prompt-eval/golden-conversations/{conversationId}/turns/{index}/checkpoint`. `None` is
-        sent as null for `criteria`.
+        `PUT /prompt-eval/golden-conversations/{conversationId}/turns/{index}/checkpoint`. `None`
+        is sent as null for `criteria`.
         """
         return await self._driver.call(
             Call(

@@ -62,7 +62,8 @@ class AsyncPromptAssistantResource(AsyncResource):
     ) -> AsyncPage[PromptAssistantThreadSummary]:
         """List threads, latest first.
 
-        `GET /prompt-assistant/threads`. Iterating the result gives this page and every later one.
+        `GET /prompt-assistant/threads`. Iterating the result gives this page and every later
+        one.
         """
         return await self._driver.page(
             Call(
@@ -139,9 +140,9 @@ class AsyncPromptAssistantResource(AsyncResource):
     ) -> WaitForThreadResult:
         """Wait until a thread ends or the assistant asks a question.
 
-        `GET /prompt-assistant/threads/{threadId}`. Polls `get_thread`, through rate limits, server
-        errors and dropped connections, and gives each state to `on_poll`. Returns however the
-        thread ends, and also after `timeout` seconds, so check `outcome`. Give
+        `GET /prompt-assistant/threads/{threadId}`. Polls `get_thread`, through rate limits,
+        server errors and dropped connections, and gives each state to `on_poll`. Returns however
+        the thread ends, and also after `timeout` seconds, so check `outcome`. Give
         `after_message_count`, the thread's length before your turn, to stop at a question.
         """
         call: Call[PromptAssistantThreadResponse] = Call(
@@ -150,17 +151,16 @@ class AsyncPromptAssistantResource(AsyncResource):
             path={"thread_id": thread_id},
             result=PromptAssistantThreadResponse,
         )
+        poll = Poll(
+            self._driver.config,
+            call,
+            timeout=timeout,
+            interval=interval,
+            max_interval=max_interval,
+            on_poll=on_poll,
+        )
         return await self._driver.run(
             waiters.prompt_assistant_wait_for_thread(
-                Poll(
-                    self._driver.config,
-                    call,
-                    timeout=timeout,
-                    interval=interval,
-                    max_interval=max_interval,
-                    on_poll=on_poll,
-                ),
-                until=until,
-                after_message_count=after_message_count,
+                poll, until=until, after_message_count=after_message_count
             )
         )

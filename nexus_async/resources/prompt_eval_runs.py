@@ -176,20 +176,19 @@ class AsyncPromptEvalRunsResource(AsyncResource):
     ) -> PromptEvalRun:
         """Wait until a run has completed.
 
-        `GET /prompt-eval/runs/{runId}`. Polls `get`, through rate limits, server errors and dropped
-        connections, and gives each state to `on_poll`. Raises `NexusJobError` on failure and
-        `NexusTimeoutError` after `timeout` seconds.
+        `GET /prompt-eval/runs/{runId}`. Polls `get`, through rate limits, server errors and
+        dropped connections, and gives each state to `on_poll`. Raises `NexusJobError` on failure
+        and `NexusTimeoutError` after `timeout` seconds.
         """
         call: Call[PromptEvalRun] = Call(
             "GET", "/prompt-eval/runs/{runId}", path={"run_id": run_id}, result=PromptEvalRun
         )
-        return await self._driver.run(
-            Poll(
-                self._driver.config,
-                call,
-                timeout=timeout,
-                interval=interval,
-                max_interval=max_interval,
-                on_poll=on_poll,
-            ).until(waiters.prompt_eval_runs_wait)
+        poll = Poll(
+            self._driver.config,
+            call,
+            timeout=timeout,
+            interval=interval,
+            max_interval=max_interval,
+            on_poll=on_poll,
         )
+        return await self._driver.run(poll.until(waiters.prompt_eval_runs_wait))

@@ -122,7 +122,8 @@ class AsyncPromptVariantsResource(AsyncResource):
 
         Warning: With `publish=True` it goes live at once.
 
-        `POST /agents/{agentId}/prompt-variants/{variantRef}/promote`. Sent again only after a 429.
+        `POST /agents/{agentId}/prompt-variants/{variantRef}/promote`. Sent again only after a
+        429.
         """
         return await self._driver.call(
             Call(
@@ -145,7 +146,8 @@ class AsyncPromptVariantsResource(AsyncResource):
     ) -> PromptVariantVersion:
         """Add a version to a variant without publishing it.
 
-        `POST /agents/{agentId}/prompt-variants/{variantRef}/versions`. Sent again only after a 429.
+        `POST /agents/{agentId}/prompt-variants/{variantRef}/versions`. Sent again only after a
+        429.
         """
         return await self._driver.call(
             Call(

@@ -59,8 +59,8 @@ class AsyncSkillFoldersResource(AsyncResource):
     ) -> SkillFolder:
         """Rename or move a folder.
 
-        `PATCH /skill-folders/{folderId}`. `None` is sent as null for `parent_id`. Sent again only
-        after a 429.
+        `PATCH /skill-folders/{folderId}`. `None` is sent as null for `parent_id`. Sent again
+        only after a 429.
         """
         return await self._driver.call(
             Call(
@@ -89,8 +89,8 @@ class AsyncSkillFoldersResource(AsyncResource):
     async def assign(self, *, skill_id: str, folder_id: str | None) -> AssignSkillToFolderResponse:
         """Put a skill in a folder, or in none with `folder_id=None`.
 
-        `POST /skill-folders/assign`. `None` is sent as null for `folder_id`. Sent again only after
-        a 429.
+        `POST /skill-folders/assign`. `None` is sent as null for `folder_id`. Sent again only
+        after a 429.
         """
         return await self._driver.call(
             Call(

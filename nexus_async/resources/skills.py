@@ -118,8 +118,8 @@ class AsyncSkillsResource(AsyncResource):
     ) -> ListTasksResponse:
         """List AI tasks.
 
-        `GET /skills/tasks`. Iterating the result gives the `items` of this page and of every later
-        one.
+        `GET /skills/tasks`. Iterating the result gives the `items` of this page and of every
+        later one.
         """
         return await self._driver.paged(
             Call(
@@ -150,8 +150,8 @@ class AsyncSkillsResource(AsyncResource):
     ) -> ListCollectionsResponse:
         """List knowledge collections.
 
-        `GET /skills/collections`. Iterating the result gives the `items` of this page and of every
-        later one.
+        `GET /skills/collections`. Iterating the result gives the `items` of this page and of
+        every later one.
         """
         return await self._driver.paged(
             Call(
@@ -187,8 +187,8 @@ class AsyncSkillsResource(AsyncResource):
     ) -> ListDocumentTemplatesResponse:
         """List document templates.
 
-        `GET /skills/document-templates`. Iterating the result gives the `items` of this page and of
-        every later one.
+        `GET /skills/document-templates`. Iterating the result gives the `items` of this page and
+        of every later one.
         """
         return await self._driver.paged(
             Call(
@@ -553,8 +553,8 @@ class AsyncSkillsResource(AsyncResource):
 
         Warning: The request really goes to the tool's endpoint.
 
-        `POST /skills/external-tools/{externalToolId}/test`. Deadline: 600 s. Sent again only after
-        a 429.
+        `POST /skills/external-tools/{externalToolId}/test`. Deadline: 600 s. Sent again only
+        after a 429.
         """
         return await self._driver.call(
             Call(
@@ -622,11 +622,11 @@ class AsyncSkillsResource(AsyncResource):
     ) -> ExternalToolDetail:
         """Change the given fields of an external tool.
 
-        Warning: `force=True` accepts a document that drops actions which agents or workflows still
-        use.
+        Warning: `force=True` accepts a document that drops actions which agents or workflows
+        still use.
 
-        `PATCH /skills/external-tools/{externalToolId}`. `None` is sent as null for `description`,
-        `documentation`. Sent again only after a 429.
+        `PATCH /skills/external-tools/{externalToolId}`. `None` is sent as null for
+        `description`, `documentation`. Sent again only after a 429.
         """
         return await self._driver.call(
             Call(
@@ -654,8 +654,8 @@ class AsyncSkillsResource(AsyncResource):
     ) -> DeleteExternalToolResponse:
         """Delete an external tool.
 
-        Warning: Its credentials go too, and `force=True` also removes it from the agents that use
-        it.
+        Warning: Its credentials go too, and `force=True` also removes it from the agents that
+        use it.
 
         `DELETE /skills/external-tools/{externalToolId}`.
         """
@@ -740,8 +740,8 @@ class AsyncSkillsResource(AsyncResource):
     ) -> ListCollectionDocumentsResponse:
         """List a collection's documents.
 
-        `GET /skills/collections/{collectionId}/documents`. Iterating the result gives the `data` of
-        this page and of every later one.
+        `GET /skills/collections/{collectionId}/documents`. Iterating the result gives the `data`
+        of this page and of every later one.
         """
         return await self._driver.paged(
             Call(

@@ -106,7 +106,7 @@ class AsyncToolConnectionResource(AsyncResource):
 
         `DELETE /tools/{toolId}/credentials/{credentialId}`.
         """
-        return await self._driver.call(
+        await self._driver.call(
             Call(
                 "DELETE",
                 "/tools/{toolId}/credentials/{credentialId}",
@@ -125,9 +125,10 @@ class AsyncToolConnectionResource(AsyncResource):
     ) -> HandshakeStatusResponse:
         """Wait until an OAuth handshake is no longer pending, and return how it ended.
 
-        `GET /tools/connect/{handshakeId}/status`. Polls `poll_status`, through rate limits, server
-        errors and dropped connections, and gives each state to `on_poll`. Returns however the
-        handshake ends, so check `status`. Raises `NexusTimeoutError` after `timeout` seconds.
+        `GET /tools/connect/{handshakeId}/status`. Polls `poll_status`, through rate limits,
+        server errors and dropped connections, and gives each state to `on_poll`. Returns however
+        the handshake ends, so check `status`. Raises `NexusTimeoutError` after `timeout`
+        seconds.
         """
         call: Call[HandshakeStatusResponse] = Call(
             "GET",
@@ -135,8 +136,5 @@ class AsyncToolConnectionResource(AsyncResource):
             path={"handshake_id": handshake_id},
             result=HandshakeStatusResponse,
         )
-        return await self._driver.run(
-            Poll(
-                self._driver.config, call, timeout=timeout, interval=interval, on_poll=on_poll
-            ).until(waiters.tool_connection_wait_for_connection)
-        )
+        poll = Poll(self._driver.config, call, timeout=timeout, interval=interval, on_poll=on_poll)
+        return await self._driver.run(poll.until(waiters.tool_connection_wait_for_connection))

@@ -44,8 +44,8 @@ class AsyncToolDiscoveryResource(AsyncResource):
     ) -> SearchMarketplaceToolsResponse:
         """Search the marketplace.
 
-        `GET /tools/search`. Iterating the result gives the `tools` of this page and of every later
-        one.
+        `GET /tools/search`. Iterating the result gives the `tools` of this page and of every
+        later one.
         """
         return await self._driver.paged(
             Call(
@@ -144,8 +144,8 @@ class AsyncToolDiscoveryResource(AsyncResource):
     ) -> ListSkillsResponse:
         """List your workflows, AI tasks and collections that an agent can use as tools.
 
-        `GET /tools/skills`. Iterating the result gives the `skills` of this page and of every later
-        one.
+        `GET /tools/skills`. Iterating the result gives the `skills` of this page and of every
+        later one.
         """
         return await self._driver.paged(
             Call(

@@ -248,8 +248,8 @@ class AsyncWorkflowExecutionsResource(AsyncResource):
         """Wait until an execution has completed.
 
         `GET /workflows/executions/{executionId}/poll`. Polls `poll`, through rate limits, server
-        errors and dropped connections, and gives each state to `on_poll`. Raises `NexusJobError` on
-        failure and `NexusTimeoutError` after `timeout` seconds.
+        errors and dropped connections, and gives each state to `on_poll`. Raises `NexusJobError`
+        on failure and `NexusTimeoutError` after `timeout` seconds.
         """
         call: Call[ExecutionPollResponse] = Call(
             "GET",
@@ -257,13 +257,12 @@ class AsyncWorkflowExecutionsResource(AsyncResource):
             path={"execution_id": execution_id},
             result=ExecutionPollResponse,
         )
-        return await self._driver.run(
-            Poll(
-                self._driver.config,
-                call,
-                timeout=timeout,
-                interval=interval,
-                max_interval=max_interval,
-                on_poll=on_poll,
-            ).until(waiters.workflow_executions_wait)
+        poll = Poll(
+            self._driver.config,
+            call,
+            timeout=timeout,
+            interval=interval,
+            max_interval=max_interval,
+            on_poll=on_poll,
         )
+        return await self._driver.run(poll.until(waiters.workflow_executions_wait))

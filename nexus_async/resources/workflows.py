@@ -342,8 +342,8 @@ class AsyncWorkflowsResource(AsyncResource):
     ) -> NodeResponse:
         """Change a node's configuration, or the loop that contains it.
 
-        `PATCH /workflows/{workflowId}/nodes/{nodeId}`. `None` is sent as null for `parent_id`. Sent
-        again only after a 429.
+        `PATCH /workflows/{workflowId}/nodes/{nodeId}`. `None` is sent as null for `parent_id`.
+        Sent again only after a 429.
         """
         return await self._driver.call(
             Call(
@@ -460,8 +460,8 @@ class AsyncWorkflowsResource(AsyncResource):
     ) -> Branch:
         """Change a branch's name or description.
 
-        `PATCH /workflows/{workflowId}/nodes/{nodeId}/branches/{branchId}`. Sent again only after a
-        429.
+        `PATCH /workflows/{workflowId}/nodes/{nodeId}/branches/{branchId}`. Sent again only after
+        a 429.
         """
         return await self._driver.call(
             Call(
@@ -480,7 +480,7 @@ class AsyncWorkflowsResource(AsyncResource):
 
         `DELETE /workflows/{workflowId}/nodes/{nodeId}/branches/{branchId}`.
         """
-        return await self._driver.call(
+        await self._driver.call(
             Call(
                 "DELETE",
                 "/workflows/{workflowId}/nodes/{nodeId}/branches/{branchId}",
@@ -525,7 +525,7 @@ class AsyncWorkflowsResource(AsyncResource):
 
         `DELETE /workflows/{workflowId}/edges/{edgeId}`.
         """
-        return await self._driver.call(
+        await self._driver.call(
             Call(
                 "DELETE",
                 "/workflows/{workflowId}/edges/{edgeId}",
@@ -633,8 +633,8 @@ class AsyncWorkflowsResource(AsyncResource):
 
         Warning: Whatever the node does really happens.
 
-        `POST /workflows/{workflowId}/nodes/{nodeId}/test`. Deadline: 600 s. Sent again only after a
-        429.
+        `POST /workflows/{workflowId}/nodes/{nodeId}/test`. Deadline: 600 s. Sent again only
+        after a 429.
         """
         return await self._driver.call(
             Call(
@@ -710,7 +710,8 @@ class AsyncWorkflowsResource(AsyncResource):
     ) -> StopExecutionResult:
         """Stop a run.
 
-        `POST /workflows/{workflowId}/executions/{executionId}/stop`. Sent again only after a 429.
+        `POST /workflows/{workflowId}/executions/{executionId}/stop`. Sent again only after a
+        429.
         """
         return await self._driver.call(
             Call(
@@ -735,9 +736,9 @@ class AsyncWorkflowsResource(AsyncResource):
         """Wait until one node of an execution has completed.
 
         `GET /workflows/{workflowId}/executions/{executionId}/nodes/{nodeId}`. Polls
-        `get_node_execution_result`, through rate limits, server errors and dropped connections, and
-        gives each state to `on_poll`. Raises `NexusJobError` on failure and `NexusTimeoutError`
-        after `timeout` seconds.
+        `get_node_execution_result`, through rate limits, server errors and dropped connections,
+        and gives each state to `on_poll`. Raises `NexusJobError` on failure and
+        `NexusTimeoutError` after `timeout` seconds.
         """
         call: Call[NodeExecutionResult] = Call(
             "GET",
@@ -745,13 +746,12 @@ class AsyncWorkflowsResource(AsyncResource):
             path={"workflow_id": workflow_id, "execution_id": execution_id, "node_id": node_id},
             result=NodeExecutionResult,
         )
-        return await self._driver.run(
-            Poll(
-                self._driver.config,
-                call,
-                timeout=timeout,
-                interval=interval,
-                max_interval=max_interval,
-                on_poll=on_poll,
-            ).until(waiters.workflows_wait_for_node)
+        poll = Poll(
+            self._driver.config,
+            call,
+            timeout=timeout,
+            interval=interval,
+            max_interval=max_interval,
+            on_poll=on_poll,
         )
+        return await self._driver.run(poll.until(waiters.workflows_wait_for_node))

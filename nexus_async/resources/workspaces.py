@@ -100,8 +100,8 @@ class AsyncWorkspacesResource(AsyncResource):
     ) -> WorkspaceListing:
         """List one folder of a workspace.
 
-        `GET /workspaces/{slug}/files`. Iterating the result gives the `files` of this page and of
-        every later one.
+        `GET /workspaces/{slug}/files`. Iterating the result gives the `files` of this page and
+        of every later one.
         """
         return await self._driver.paged(
             Call(
@@ -180,7 +180,8 @@ class AsyncWorkspacesResource(AsyncResource):
     ) -> WorkspaceMountCredentials:
         """Get S3 credentials that reach a workspace for one hour.
 
-        Warning: Keep the result secret: it works until it expires, even if the API key is revoked.
+        Warning: Keep the result secret: it works until it expires, even if the API key is
+        revoked.
 
         `POST /workspaces/{slug}/mount-credentials`. Sent again only after a 429.
         """
