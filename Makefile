@@ -1,0 +1,74 @@
+# Every target does its own set-up. `spec`, `interop`, `bench` and the web examples also need Node.
+
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+EXTRAS := async,testing,notebook,flask,django
+
+.PHONY: help demo test test-floors lint spec generate interop bench fuzz soak constraints
+.PHONY: flask-example django-example
+
+help: ## List the targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 16
+
+demo: $(VENV)/.base ## Build an agent and chat with it, on a local server
+	@$(BIN)/python examples/demo.py
+
+test: $(VENV)/.dev ## Run the tests
+	$(BIN)/pytest --quiet --numprocesses 4
+
+test-floors: $(VENV)/.dev ## Run them on the oldest dependencies that we allow
+	rm -rf build/floors
+	$(INSTALL) --no-deps --target build/floors --requirement .ci/floors.txt
+	PYTHONPATH=$(CURDIR)/build/floors $(MAKE) test
+
+lint: $(VENV)/.dev ## Run ruff on all code and mypy --strict on the source
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+spec: openapi/derive/node_modules ## Derive openapi/nexus.json from the official package
+	npm --prefix openapi/derive run --silent derive
+
+generate: $(VENV)/.generate ## Write the models, resources and reference from the spec
+	$(BIN)/python -m codegen
+
+interop: $(VENV)/.dev interop/node_modules ## Test against the official SDK and in a browser
+	$(BIN)/pytest --quiet interop
+
+bench: $(VENV)/.dev interop/node_modules ## Measure each workload beside its baseline
+	$(BIN)/python -m benchmarks $(ARGS)
+
+fuzz: $(VENV)/.fuzz ## Fuzz the event splitter and the error reader
+	$(BIN)/python tools/fuzz.py $(ARGS)
+
+soak: $(VENV)/.base ## Run 2,000 chat turns through cuts and rate limits
+	$(BIN)/python tools/soak.py $(ARGS)
+
+constraints: ## Pin the newest releases of everything that development needs
+	rm -rf build/pins
+	$(PYTHON) -m venv build/pins
+	build/pins/bin/pip install --quiet --upgrade pip
+	build/pins/bin/pip install --quiet --editable ".[$(EXTRAS)]" --group dev
+	{ echo '# Written by `make constraints`.'; build/pins/bin/pip freeze --exclude-editable; } > constraints.txt
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+	$(INSTALL) "pip>=25.1"
+
+$(VENV)/.base: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --constraint constraints.txt --editable ".[testing]"
+	@touch $@
+
+$(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --constraint constraints.txt --editable ".[$(EXTRAS)]" --group dev
+	@touch $@
+
+$(VENV)/.generate $(VENV)/.fuzz: $(VENV)/.%: $(VENV)/.base
+	$(INSTALL) --constraint constraints.txt --group $*
+	@touch $@
+
+%/node_modules: %/package-lock.json
+	npm --prefix $* ci --silent
+	@touch $@
