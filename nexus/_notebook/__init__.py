@@ -1,0 +1,4 @@
+"""DataFrames, HTML tables and live answers.
+
+Only `frames` imports pandas and only `gather` imports tqdm. Both wait until a table is asked for.
+"""
