@@ -1,0 +1,111 @@
+"""The official SDK works against `LocalNexus`, and its own contract check finds nothing wrong."""
+
+import functools
+import re
+
+import pytest
+
+from interop.differential import official
+from interop.differential.official import METHODS, sample
+
+AGENT = {"firstName": "Support", "lastName": "Bot", "role": "Support", "prompt": "Help."}
+TEMPLATE = {"templateId": "template-1", "name": "Welcome", "description": "Says hello."}
+
+
+@pytest.fixture
+def theirs(caller, server):
+    """Calls an official method against the local server."""
+    return functools.partial(
+        official.call, caller, {"baseUrl": server.url, "apiKey": server.api_key}
+    )
+
+
+@pytest.fixture
+def result_of(theirs):
+    return lambda name, **arguments: theirs(name, arguments)["result"]
+
+
+@pytest.fixture
+def existing(result_of, server):
+    """Makes, on demand, the thing that an argument or field of each name has to refer to."""
+
+    @functools.cache
+    def agent():
+        return result_of("agents.create", body=AGENT)["id"]
+
+    def agent_tool():
+        body = {"label": "Mail", "type": "PLUGIN"}
+        return result_of("agents.tools.create", agentId=agent(), body=body)["id"]
+
+    def version():
+        body = {"autoPublish": False}
+        return result_of("agents.versions.createCheckpoint", agentId=agent(), body=body)["id"]
+
+    def template():
+        arguments = {"deploymentId": server.deployment_id, "body": TEMPLATE}
+        return result_of("deployments.attachDeploymentTemplate", **arguments)["templateId"]
+
+    def tool():
+        return result_of("tools.search")["tools"][0]["id"]
+
+    def action():
+        return result_of("tools.get", toolId=tool())["actions"][0]
+
+    makers = {
+        r".*:agentId": agent,
+        r".*:deploymentId": lambda: server.deployment_id,
+        r"agents\.tools\..*:toolId|.*:toolConfigId": agent_tool,
+        r"agents\.versions\..*:versionId": version,
+        r"folders\..*:folderId": lambda: result_of("folders.create", body={"name": "Team"})["id"],
+        r"deployments\.(update|detach).*:templateId": template,
+        r"tools\..*:toolId": tool,
+        r"tools\..*:(action|componentId)": lambda: action()["key"],
+        r"tools\..*:propName": lambda: action()["parameters"][0]["name"],
+        r"tools\..*:credentialId": lambda: result_of("tools.credentials", toolId=tool())[
+            "credentials"
+        ][0]["id"],
+        r"chat\..*:token": lambda: result_of(
+            "chat.createSession", deploymentId=server.deployment_id
+        )["token"],
+    }
+
+    def existing(name, arguments):
+        """`arguments`, with real ids in place of the samples' made-up ones."""
+        real = {}
+        for key, value in arguments.items():
+            make = next(
+                (makers[each] for each in makers if re.fullmatch(each, f"{name}:{key}")), None
+            )
+            if make:
+                real[key] = make()
+            else:
+                real[key] = existing(name, value) if isinstance(value, dict) else value
+        return real
+
+    return existing
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_every_official_method_gets_an_answer_that_fits(theirs, existing, name):
+    arguments = existing(name, sample(name, "minimal"))
+    if name.startswith("chat.stream"):
+        arguments["body"] = {"content": "Hello"}
+    reports = theirs(name, arguments)["reports"]
+    assert [report for report in reports if report["state"] == "mismatch"] == []
+    # The official SDK reports on every answer but a text export.
+    assert len(reports) == (METHODS[name]["kind"] != "text")
+
+
+def test_the_official_sdk_streams_a_turn_and_resumes_it(result_of, server):
+    server.reply("Hello from the local server")
+    session = result_of("chat.createSession", deploymentId=server.deployment_id)
+    chat = {"deploymentId": server.deployment_id, "auth": {"token": session["token"]}}
+
+    chunks = result_of("chat.stream", **chat, body={"content": "Hi"})
+    assert "".join(chunk.get("delta", "") for chunk in chunks) == "Hello from the local server"
+    assert chunks[-1] == {"type": "finish", "finishReason": "stop"}
+    assert result_of("chat.resume", **chat) == chunks
+
+    status = result_of("chat.status", **chat)
+    assert (status["running"], status["outcome"]) == (False, "completed")
+    assert result_of("chat.resume", **chat, opts={"lastEventId": status["lastEventId"]}) == []
