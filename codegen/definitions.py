@@ -14,7 +14,10 @@ from codegen.api import Alias, Api, Field, GenerationError, Schema, mentions
 from codegen.methods import page_item
 
 # Hand-written behaviour that a result has besides its fields: the module and name of its base.
-_BASES: Mapping[str, tuple[str, str]] = {}
+_BASES = {
+    "AnalyticsQueryResult": ("nexus._notebook.query", "QueryResult"),
+    "AnalyticsStructuredQueryResult": ("nexus._notebook.query", "QueryResult"),
+}
 
 # What the hand-written code needs, though no route returns it.
 _ALSO_RESULTS = ("PaginationMeta", "PromptAssistantWaitUntil")
@@ -75,8 +78,9 @@ class Definitions:
         taken = api.reachable(self.taken_by)
         self.params = {name for name in taken if not self.arguments.is_shared(name)}
         enums = {n for n in api.schemas if self.arguments.is_shared(n)}
-        also = api.schemas.keys() & _ALSO_RESULTS
-        self.results = api.reachable([*self.returned_by, *also, *enums])
+        if gone := {*_BASES, *_ALSO_RESULTS} - api.schemas.keys():
+            raise GenerationError(f"The hand-written code needs {sorted(gone)}, which are gone.")
+        self.results = api.reachable([*self.returned_by, *_ALSO_RESULTS, *enums])
 
     def models(self) -> dict[str, Module]:
         """The modules of `nexus.models`, by name."""

@@ -13,7 +13,7 @@ from typing import Any
 
 import jinja2
 
-from codegen import manifest, resources
+from codegen import manifest, resources, samples
 from codegen.annotations import literal
 from codegen.api import Api, GenerationError
 from codegen.definitions import Definitions, Module
@@ -41,7 +41,7 @@ _FLAVOURS = (
 )
 
 
-def render(document: Mapping[str, Any]) -> dict[str, str]:
+def render(document: dict[str, Any]) -> dict[str, str]:
     """All the files that `document` gives, before `tidy`."""
     api = parse(document)
     definitions, tree = Definitions(api), resources.build(api)
@@ -52,6 +52,7 @@ def render(document: Mapping[str, Any]) -> dict[str, str]:
             *_resources(tree),
             *_reference(api, tree),
             ("nexus/contract/v1.py", _manifest(api)),
+            *samples.render(document).items(),
         ]
     )
 

@@ -28,7 +28,7 @@ class Model:
     """
 
     __slots__ = ("_json",)
-    __attrs_attrs__: ClassVar[tuple[attrs.Attribute[Any], ...]] = ()
+    __attrs_attrs__: ClassVar[tuple[Any, ...]] = ()
 
     _json: dict[str, Any] | None  # None in a model that the user built
 

@@ -74,7 +74,11 @@ class Poll(Generic[T]):
                     return state
             now = time.monotonic()
             pause = min(interval, last_poll_at - now) if now < last_poll_at else interval
-            yield Sleep(max(0.0, min(max(pause, asked_to_wait), deadline - now)))
+            pause = max(pause, asked_to_wait)
+            if now + pause >= deadline:
+                yield Sleep(max(deadline - now, 0.0))
+                break
+            yield Sleep(pause)
             interval = min(interval * 2, longest)
         raise NexusTimeoutError(self._late(last), timeout=self.timeout, last=last) from trouble
 

@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from nexus._core.model import Model, model, wire
+from nexus._notebook.query import QueryResult
 
 
 @model
@@ -71,7 +72,7 @@ class AnalyticsQueryResultField(Model):
 
 
 @model
-class AnalyticsQueryResult(Model):
+class AnalyticsQueryResult(QueryResult):
     """Returned by `analytics.query`."""
 
     rows: list[dict[str, Any]]
@@ -83,7 +84,7 @@ class AnalyticsQueryResult(Model):
 
 
 @model
-class AnalyticsStructuredQueryResult(Model):
+class AnalyticsStructuredQueryResult(QueryResult):
     """Returned by `analytics.query_structured`."""
 
     rows: list[dict[str, Any]]

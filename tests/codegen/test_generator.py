@@ -1,0 +1,105 @@
+"""The generator writes all that the document says, or fails and says why."""
+
+import copy
+
+import pytest
+
+from codegen.api import GenerationError
+from codegen.names import snake
+from codegen.render import HEADER, render, tidy
+from codegen.write import write
+from tests.support.spec import DOCUMENT, ROOT, SCHEMAS
+
+
+def references(node):
+    if isinstance(node, dict):
+        yield from [node["$ref"].rpartition("/")[2]] if "$ref" in node else ()
+        node = list(node.values())
+    for item in node if isinstance(node, list) else ():
+        yield from references(item)
+
+
+@pytest.fixture
+def document():
+    """The part of the real document that `folders` and the hand-written code need."""
+    paths = {path: item for path, item in DOCUMENT["paths"].items() if path.startswith("/folders")}
+    pending = [*references(paths), "PaginationMeta", "PromptAssistantWaitUntil"]
+    pending += ["AnalyticsQueryResult", "AnalyticsStructuredQueryResult"]
+    schemas = {}
+    for name in pending:
+        if name not in schemas:
+            schemas[name] = SCHEMAS[name]
+            pending += references(SCHEMAS[name])
+    tags = [tag for tag in DOCUMENT["tags"] if tag["name"] == "folders"]
+    components = DOCUMENT["components"] | {"schemas": schemas}
+    return copy.deepcopy(DOCUMENT | {"paths": paths, "tags": tags, "components": components})
+
+
+def test_the_committed_files_are_what_the_document_gives():
+    files = tidy(render(DOCUMENT))
+    stale = [path for path, text in files.items() if (ROOT / path).read_text("utf-8") != text]
+    assert stale == [], "run `make generate`"
+    assert all(HEADER in text.partition("\n")[0] for text in files.values())
+
+
+@pytest.mark.parametrize(
+    ("field", "complaint"),
+    [
+        ({"$ref": "#/components/schemas/Nowhere"}, "AgentFolder"),
+        ({"type": "array"}, "AgentFolder"),
+        ({"type": "string", "enum": ["a", 1]}, "AgentFolder"),
+        ({"type": "no-such-type"}, "Failed to parse"),
+        ({"type": "object", "properties": {"inner": {}}}, "No Python type for 'extra'"),
+        ({"type": "string", "format": "date"}, "No Python type for 'extra'"),
+    ],
+)
+def test_a_schema_that_cannot_be_read_fails_the_run(document, field, complaint):
+    document["components"]["schemas"]["AgentFolder"]["properties"]["extra"] = field
+    with pytest.raises(GenerationError, match=complaint):
+        render(document)
+
+
+def test_an_answer_that_the_parser_would_skip_fails_the_run(document):
+    document["paths"]["/folders"]["get"]["responses"]["200"]["content"] = {"application/zip": {}}
+    with pytest.raises(GenerationError, match="GET /folders"):
+        render(document)
+
+
+@pytest.mark.parametrize("wire", ["ParentId", "toDict"])
+def test_a_name_that_is_taken_fails_the_run(document, wire):
+    document["components"]["schemas"]["AgentFolder"]["properties"][wire] = {}
+    with pytest.raises(GenerationError, match=f"AgentFolder has more than one {snake(wire)}"):
+        render(document)
+
+
+def test_groups_that_would_import_each_other_fail_the_run(document):
+    meta = document["components"]["schemas"]["PaginationMeta"]
+    meta["properties"]["folder"] = {"$ref": "#/components/schemas/AgentFolder"}
+    folder = document["components"]["schemas"]["AgentFolder"]
+    folder["properties"]["meta"] = {"$ref": "#/components/schemas/PaginationMeta"}
+    with pytest.raises(GenerationError, match="import each other"):
+        render(document)
+
+
+@pytest.mark.parametrize(
+    ("official", "python"),
+    [
+        ("createCheckpoint", "create_checkpoint"),
+        ("listWhatsAppSenders", "list_whatsapp_senders"),
+        ("importSharePoint", "import_sharepoint"),
+        ("client_id", "client_id"),
+        ("from", "from_"),
+        ("import", "import_"),
+    ],
+)
+def test_names(official, python):
+    assert snake(official) == python
+
+
+def test_only_stale_generated_files_are_deleted(tmp_path):
+    text = f"# {HEADER}\n"
+    write(tmp_path, {"package/kept.py": text, "package/stale.py": text})
+    (tmp_path / "package" / "by_hand.py").write_text("")
+
+    assert write(tmp_path, {"package/kept.py": text}) == [tmp_path / "package" / "stale.py"]
+    assert {path.name for path in (tmp_path / "package").iterdir()} == {"kept.py", "by_hand.py"}
