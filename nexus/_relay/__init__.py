@@ -1,0 +1,1 @@
+"""The rules of the `useChat` routes, free of any web framework."""
