@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import compileall
 import json
 import operator
 import subprocess
@@ -12,6 +13,7 @@ from pathlib import Path
 import attrs
 import requests
 
+import nexus
 from benchmarks.measure import Figure, cpu, process_cpu, ratios
 from nexus import NexusClient, NexusTimeoutError
 from nexus.models import AgentSummary
@@ -93,6 +95,7 @@ def held(url: str) -> Figure:
 
 
 def cold(url: str) -> Figure:
+    compileall.compile_dir(Path(nexus.__file__).parent, quiet=1)  # as pip did for requests
     bare = f"import requests; requests.get('{url}/api/public/v1/agents/a1', headers={KEY}).json()"
     ours = f"import nexus; nexus.NexusClient('benchmark', '{url}').agents.get('a1')"
     figures = ratios(

@@ -1,0 +1,58 @@
+"""The manual's code runs, and its links and commands lead somewhere."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r"^```python\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+
+# One namespace and one loop for all the blocks of a page, which may use `await` at top level.
+RUNNER = """
+import ast, asyncio, inspect, sys
+
+path, *blocks = sys.argv[1:]
+with asyncio.Runner() as runner:
+    for block in blocks:
+        code = compile(block, path, "exec", flags=ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+        if inspect.iscoroutine(result := eval(code, globals())):
+            runner.run(result)
+"""
+
+
+def blocks_of(page):
+    """Each block, padded so that a traceback shows the page's own line numbers."""
+    text = page.read_text(encoding="utf-8")
+    return ["\n" * text.count("\n", 0, block.start(1)) + block[1] for block in BLOCK.finditer(text)]
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks_of(page)], ids=lambda p: p.name)
+def test_the_code_runs(page, server, tmp_path):
+    environment = {
+        **os.environ,
+        "NEXUS_API_KEY": server.api_key,
+        "NEXUS_BASE_URL": server.url,
+        "NEXUS_DEPLOYMENT_ID": server.deployment_id,
+    }
+    command = [sys.executable, "-c", RUNNER, page, *blocks_of(page)]
+    run = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_and_make_targets_exist(page):
+    text = page.read_text(encoding="utf-8")
+    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", BLOCK.sub("", text))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+    targets = re.findall(r"^([a-z-]+):", (ROOT / "Makefile").read_text(), re.MULTILINE)
+    assert set(re.findall(r"(?:^|`)make ([a-z-]+)", text, re.MULTILINE)) <= set(targets)
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text(encoding="utf-8")
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
