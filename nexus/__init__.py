@@ -38,11 +38,13 @@ from nexus.errors import (
 )
 
 if TYPE_CHECKING:
+    from nexus._notebook.models import to_dataframe
     from nexus.chat import ChatClient, ChatMessage, ChatStream, Conversation
 else:
     __getattr__ = on_first_use(
         __name__,
-        dict.fromkeys(["ChatClient", "ChatMessage", "ChatStream", "Conversation"], "nexus.chat"),
+        dict.fromkeys(["ChatClient", "ChatMessage", "ChatStream", "Conversation"], "nexus.chat")
+        | {"to_dataframe": "nexus._notebook.models"},
     )
 
 __all__ = [
@@ -78,4 +80,5 @@ __all__ = [
     "format_contract_report",
     "models",
     "params",
+    "to_dataframe",
 ]

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from nexus._core.model import model
-from nexus._core.paged import SyncPaged
+from nexus._core.paged import SyncPaged, frame_of_pages
 from nexus.models import PaginationMeta
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 T = TypeVar("T")
 
@@ -19,3 +22,12 @@ class Page(SyncPaged[T]):
 
     data: list[T]
     meta: PaginationMeta
+
+    def to_dataframe(self, *, progress: bool = False, max_rows: int | None = None) -> DataFrame:
+        """The items of this page and all later ones as a DataFrame. Needs the `notebook` extra.
+
+        Args:
+            progress: Whether to show a progress bar.
+            max_rows: The most rows to take. No page beyond them is loaded.
+        """
+        return frame_of_pages(self, progress, max_rows)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncIterator, Iterator
-from typing import Any, ClassVar, Generic, Protocol, TypeVar, get_args
+from collections.abc import AsyncIterator, Generator, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, TypeVar, cast, get_args
 
 import attrs
 
@@ -11,9 +11,20 @@ from nexus._core.call import Call
 from nexus._core.config import Config
 from nexus._core.fetch import decode
 from nexus._core.model import Model, fields_of
-from nexus._core.paging import BY_ENVELOPE, Position, Style, later_items, load_page
+from nexus._core.paging import BY_ENVELOPE, ByCursor, Position, Style, later_items, load_page
 from nexus._core.steps import Feed, Flow
 from nexus.errors import NexusError
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from nexus._notebook.gather import Gathering
+
+    class _EitherClientsFrame(DataFrame):
+        """For type checkers: a DataFrame from the sync client, an awaitable from the async one."""
+
+        def __await__(self) -> Generator[Any, None, DataFrame]: ...
+
 
 T = TypeVar("T")
 P = TypeVar("P", bound="PageBase[Any]")
@@ -32,30 +43,50 @@ class _Origin:
 
     driver: _Driver
     position: Position
-    item_type: Any
 
-    def later(self) -> Feed[list[Any]]:
-        return later_items(self.driver.config, self.position, self.item_type)
+    def later(self, item_type: Any) -> Feed[list[Any]]:
+        return later_items(self.driver.config, self.position, item_type)
+
+    def items_before(self) -> int | None:
+        """How many items the caller passed over to start at this page, where that can be told."""
+        query: Mapping[str, Any] = self.position.call.query or {}
+        if isinstance(self.position.style, ByCursor):
+            return None
+        pages_before = int(query.get("page") or 1) - 1
+        return int(query.get("offset") or 0) + pages_before * len(self.position.items)
 
 
 class PageBase(Model, Generic[T]):
     """One page. It has no length, which would pass for the length of the whole list."""
 
-    __slots__ = ("_cut_off", "_origin")
+    __slots__ = ("_cut_off", "_origin", "_page_of")
     _ITEMS: ClassVar[str]
 
     _origin: _Origin  # unset in a copy, and in a page that the user built
     _cut_off: bool  # set in a copy: whether there were later pages
+    _page_of: Any  # the items' type, where the class is generic and so does not say
 
     def __bool__(self) -> bool:
         return bool(self._own_items())
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**super().__getstate__(), "_cut_off": self._has_more()}
+        own = {"_cut_off": self._has_more(), "_page_of": self._item_type()}
+        return {**super().__getstate__(), **own}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
-        self._cut_off = state["_cut_off"]
+        self._cut_off, self._page_of = state["_cut_off"], state["_page_of"]
+
+    def _repr_html_(self) -> str:
+        from nexus._notebook.table import html_table
+
+        return html_table(self._own_items(), self._item_type(), has_more=self._has_more())
+
+    def _item_type(self) -> Any:
+        if hasattr(self, "_page_of"):
+            return self._page_of
+        items = next(field for field in fields_of(type(self)) if field.name == self._ITEMS)
+        return get_args(items.type)[0]
 
     def _own_items(self) -> list[T]:
         items = getattr(self, self._ITEMS)
@@ -76,9 +107,29 @@ class PageBase(Model, Generic[T]):
                 )
             return None
         if self._origin.driver.is_async != is_async:
-            client, loop = ("sync", "for") if is_async else ("async", "async for")
-            raise TypeError(f"This page is from the {client} client: iterate it with `{loop}`.")
+            if is_async:
+                raise TypeError("This page is from the sync client: iterate it with `for`.")
+            raise TypeError(
+                "This page is from the async client: iterate it with `async for`, "
+                "or use `await page.to_dataframe()`."
+            )
         return self._origin if self._has_more() else None
+
+    def _expected_items(self) -> int | None:
+        """How many items this page and the later ones hold, if the server has said."""
+        if not hasattr(self, "_origin") or not self._has_more():
+            return len(self._own_items())
+        total = getattr(getattr(self, "meta", self), "total", None)
+        before = self._origin.items_before()
+        return max(total - before, 0) if type(total) is int and before is not None else None
+
+    def _gathering(self, progress: bool, max_rows: int | None) -> Gathering:
+        from nexus._notebook.gather import Gathering
+
+        expected = self._expected_items()
+        rows = Gathering(self._item_type(), expected=expected, max_rows=max_rows, progress=progress)
+        rows.add(self._own_items())
+        return rows
 
 
 class SyncPaged(PageBase[T]):
@@ -89,7 +140,7 @@ class SyncPaged(PageBase[T]):
         origin = self._way_on(is_async=False)
         yield from self._own_items()
         if origin is not None:
-            later = origin.later()
+            later = origin.later(self._item_type())
             while (items := origin.driver.pull(later)) is not None:
                 yield from items
 
@@ -103,7 +154,7 @@ class AsyncPaged(PageBase[T]):
         for item in self._own_items():
             yield item
         if origin is not None:
-            later = origin.later()
+            later = origin.later(self._item_type())
             while (items := await origin.driver.pull(later)) is not None:
                 for item in items:
                     yield item
@@ -114,6 +165,45 @@ class Paged(SyncPaged[T], AsyncPaged[T]):
 
     __slots__ = ()
 
+    def to_dataframe(
+        self, *, progress: bool = False, max_rows: int | None = None
+    ) -> _EitherClientsFrame:
+        """The items of this page and all later ones as a DataFrame. Needs the `notebook` extra.
+
+        Await it if the async client gave this page.
+
+        Args:
+            progress: Whether to show a progress bar.
+            max_rows: The most rows to take. No page beyond them is loaded.
+        """
+        is_async = hasattr(self, "_origin") and self._origin.driver.is_async
+        gather: Any = async_frame_of_pages if is_async else frame_of_pages
+        return cast("_EitherClientsFrame", gather(self, progress, max_rows))
+
+
+def frame_of_pages(
+    page: PageBase[Any], progress: bool = False, max_rows: int | None = None
+) -> DataFrame:
+    """The DataFrame of `page` and the pages after it, which the sync client loads."""
+    with page._gathering(progress, max_rows) as rows:
+        if rows.wants_more and (origin := page._way_on(is_async=False)):
+            later = origin.later(page._item_type())
+            while rows.wants_more:
+                rows.add(origin.driver.pull(later))
+    return rows.frame()
+
+
+async def async_frame_of_pages(
+    page: PageBase[Any], progress: bool, max_rows: int | None
+) -> DataFrame:
+    """The DataFrame of `page` and the pages after it, which the async client loads."""
+    with page._gathering(progress, max_rows) as rows:
+        if rows.wants_more and (origin := page._way_on(is_async=True)):
+            later = origin.later(page._item_type())
+            while rows.wants_more:
+                rows.add(await origin.driver.pull(later))
+    return rows.frame()
+
 
 def fetch_page(driver: _Driver, call: Call[Any], kind: type[P]) -> Flow[P]:
     """Make a call whose payload is a bare list of `call.result`, and give it as a `kind`."""
@@ -121,7 +211,7 @@ def fetch_page(driver: _Driver, call: Call[Any], kind: type[P]) -> Flow[P]:
     page: P = decode(kind, json)
     item_type: Any = call.result
     setattr(page, kind._ITEMS, decode(list[item_type], position.items))
-    page._origin = _Origin(driver, position, item_type)
+    page._origin, page._page_of = _Origin(driver, position), item_type
     return page
 
 
@@ -130,6 +220,5 @@ def fetch_paged(driver: _Driver, call: Call[T], style: Style) -> Flow[T]:
     json, position = yield from load_page(driver.config, call, style)
     result: T = decode(call.result, json)
     if isinstance(result, PageBase):  # else the server has drifted, and it goes as it came
-        items = next(field for field in fields_of(call.result) if field.name == result._ITEMS)
-        result._origin = _Origin(driver, position, get_args(items.type)[0])
+        result._origin = _Origin(driver, position)
     return result

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from nexus._core.chat.answer import Answer
 from nexus._core.chat.message import ChatMessage
+from nexus._notebook.display import Printer, stop_after
 from nexus._stream import EventStream
 from nexus.models import ChatStreamChunk
 
@@ -39,3 +40,17 @@ class ChatStream(EventStream[ChatStreamChunk]):
         for _ in self:
             pass
         return self._driver.run(self._source.final_message())
+
+    def display(self) -> ChatMessage:
+        """Print the text as it arrives, in a notebook or a terminal, and give the final message.
+
+        A `KeyboardInterrupt` stops the turn on the server, and is then raised as usual.
+        """
+        try:
+            with self, Printer() as printer:
+                for text in self.text_stream:
+                    printer.write(text)
+        except KeyboardInterrupt as interrupt:
+            self._driver.run(stop_after(interrupt, self._source))
+            raise
+        return self.final_message()

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import AsyncIterator
 
 from nexus._core.chat.answer import Answer
 from nexus._core.chat.message import ChatMessage
+from nexus._notebook.display import Printer, stop_after
 from nexus.models import ChatStreamChunk
 from nexus_async._stream import AsyncEventStream
 
@@ -39,3 +41,27 @@ class AsyncChatStream(AsyncEventStream[ChatStreamChunk]):
         async for _ in self:
             pass
         return await self._driver.run(self._source.final_message())
+
+    async def display(self) -> ChatMessage:
+        """Print the text as it arrives, in a notebook or a terminal, and give the final message.
+
+        Cancelling it, as a notebook's interrupt does, stops the turn on the server first.
+        """
+        waking = asyncio.create_task(_keep_the_loop_awake())
+        try:
+            async with self:
+                with Printer() as printer:
+                    async for text in self.text_stream:
+                        printer.write(text)
+        except (asyncio.CancelledError, KeyboardInterrupt) as interrupt:
+            await self._driver.run(stop_after(interrupt, self._source))
+            raise
+        finally:
+            waking.cancel()
+        return await self.final_message()
+
+
+async def _keep_the_loop_awake() -> None:
+    """ipykernel acts on an interrupt only when its loop next wakes: in a silent turn, not soon."""
+    while True:  # noqa: ASYNC110
+        await asyncio.sleep(0.1)
