@@ -32,5 +32,8 @@ def nexus_client(nexus_server: LocalNexus) -> Iterator[NexusClient]:
     """A `nexus.NexusClient` that talks to `nexus_server`."""
     from nexus import NexusClient
 
-    with NexusClient(api_key=nexus_server.api_key, base_url=nexus_server.url) as client:
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("no_proxy", "*")  # a proxy could not reach this machine's loopback port
+        client = NexusClient(api_key=nexus_server.api_key, base_url=nexus_server.url)
+    with client:
         yield client

@@ -229,7 +229,9 @@ def _answer(schemas: _Schemas, path: str, operation: Json) -> Json:
     sample = schemas.sample(payload)
     paging = operation.get("x-paging", {})
     if paging.get("style") == "cursor":
-        sample[paging["next"]] = None
+        del sample[paging["next"]]
+        if paging["next"] in schemas.resolve(payload)["required"]:
+            sample[paging["next"]] = None
     return {"sample": sample} | _filled(
         meta="meta" in schema["properties"],
         items=paging.get("items"),

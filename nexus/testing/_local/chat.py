@@ -141,7 +141,9 @@ def _mint(state: State, deployment_id: str, body: JsonObject) -> JsonObject:
 
 def _signed_user(body: JsonObject) -> str | None:
     user: str = body.get("externalUserId", "")
-    signature = hmac.new(IDENTITY_SECRET.encode(), user.encode(), "sha256").hexdigest()
+    signature = hmac.new(
+        IDENTITY_SECRET.encode(), user.encode(errors="replace"), "sha256"
+    ).hexdigest()
     return user if user and body.get("identityHash") == signature else None
 
 

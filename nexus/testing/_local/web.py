@@ -10,23 +10,20 @@ import json
 import socket
 import threading
 from collections.abc import Callable
-from typing import Any, NoReturn
+from typing import NoReturn
 from urllib.parse import parse_qs
 
 import attrs
-from aiohttp import BodyPartReader, web
 
+from nexus._lazy import needs_extra
 from nexus.testing._local.api import Api
-from nexus.testing._local.messages import (
-    Answer,
-    ReceivedFile,
-    ReceivedRequest,
-    Refusal,
-    invalid,
-    not_found,
-)
+from nexus.testing._local.messages import Answer, ReceivedRequest, Refusal, invalid, not_found
+from nexus.testing._local.multipart import read_form
 from nexus.testing._local.routes import PREFIX
 from nexus.testing._local.turns import TurnStream
+
+with needs_extra("testing"):
+    from aiohttp import web
 
 _MAX_BODY = 128 * 2**20
 _STREAM_HEADERS = {
@@ -123,29 +120,18 @@ class WebServer:
 
 async def _with_body(request: ReceivedRequest, http: web.BaseRequest) -> ReceivedRequest:
     try:
-        if http.content_type == "multipart/form-data":
-            await _read_parts(request, http)
-        elif body := await http.read():
-            if http.content_type != "application/json":
-                raise invalid(f"A body is JSON or multipart, not {http.content_type}")
+        if not (body := await http.read()):
+            return request
+        if http.content_type == "application/json":
             return attrs.evolve(request, json=json.loads(body.decode(), parse_constant=_not_json))
+        if http.content_type == "multipart/form-data":
+            form, files = read_form(request.headers["content-type"], body)
+            return attrs.evolve(request, form=form, files=files)
     except web.HTTPRequestEntityTooLarge:
         raise Refusal(413, "PAYLOAD_TOO_LARGE", "The body is larger than 128 MiB") from None
     except (ValueError, RecursionError) as error:
         raise invalid(f"The body cannot be read: {error}") from None
-    return request
-
-
-async def _read_parts(request: ReceivedRequest, http: web.BaseRequest) -> None:
-    async for part in await http.multipart():
-        if not isinstance(part, BodyPartReader) or part.name is None:
-            raise ValueError("each part needs a name and content of its own")
-        content = bytes(await part.read())
-        if part.filename is None:
-            request.form[part.name] = content.decode()
-        else:
-            content_type = part.headers.get("Content-Type", "application/octet-stream")
-            request.files.append(ReceivedFile(part.name, part.filename, content_type, content))
+    raise invalid(f"A body is JSON or multipart, not {http.content_type}")
 
 
 def _not_json(constant: str) -> NoReturn:
@@ -153,7 +139,7 @@ def _not_json(constant: str) -> NoReturn:
 
 
 def _response(answer: Answer) -> web.Response:
-    body: Any = answer.body
+    body = answer.body
     return web.Response(
         body=_encode(body if isinstance(body, str) else json.dumps(body, ensure_ascii=False)),
         status=answer.status,
