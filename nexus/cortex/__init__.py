@@ -1,0 +1,98 @@
+"""Drives the Snowflake Cortex Code CLI from plain Python.
+
+`query` runs prompts to their end, and `create_session` holds a conversation.
+"""
+
+from nexus.cortex._callbacks import (
+    Allow,
+    CanUseTool,
+    Deny,
+    Hook,
+    HookContext,
+    HookEvent,
+    HookMatcher,
+    HookOutput,
+    PermissionResult,
+    Signal,
+    ToolPermissionContext,
+)
+from nexus.cortex._client import Query, Session, create_session, fork_session, query
+from nexus.cortex._errors import CortexError
+from nexus.cortex._framing import Prompt
+from nexus.cortex._mcp import McpServers, SdkMcpServer, Tool, create_sdk_mcp_server, tool
+from nexus.cortex._messages import (
+    AssistantMessage,
+    ContentBlock,
+    Message,
+    ParseErrorEvent,
+    ResultMessage,
+    StderrEvent,
+    StreamEvent,
+    SystemMessage,
+    TextBlock,
+    ThinkingBlock,
+    ToolResultBlock,
+    ToolUseBlock,
+    UnknownBlock,
+    UnknownMessage,
+    UserMessage,
+)
+from nexus.cortex._options import (
+    AgentDefinition,
+    Effort,
+    LocalPlugin,
+    Options,
+    OutputFormat,
+    PermissionMode,
+    SettingSource,
+    SystemPromptPreset,
+)
+
+__all__ = [
+    "AgentDefinition",
+    "Allow",
+    "AssistantMessage",
+    "CanUseTool",
+    "ContentBlock",
+    "CortexError",
+    "Deny",
+    "Effort",
+    "Hook",
+    "HookContext",
+    "HookEvent",
+    "HookMatcher",
+    "HookOutput",
+    "LocalPlugin",
+    "McpServers",
+    "Message",
+    "Options",
+    "OutputFormat",
+    "ParseErrorEvent",
+    "PermissionMode",
+    "PermissionResult",
+    "Prompt",
+    "Query",
+    "ResultMessage",
+    "SdkMcpServer",
+    "Session",
+    "SettingSource",
+    "Signal",
+    "StderrEvent",
+    "StreamEvent",
+    "SystemMessage",
+    "SystemPromptPreset",
+    "TextBlock",
+    "ThinkingBlock",
+    "Tool",
+    "ToolPermissionContext",
+    "ToolResultBlock",
+    "ToolUseBlock",
+    "UnknownBlock",
+    "UnknownMessage",
+    "UserMessage",
+    "create_sdk_mcp_server",
+    "create_session",
+    "fork_session",
+    "query",
+    "tool",
+]
