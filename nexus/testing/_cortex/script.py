@@ -1,0 +1,202 @@
+"""Writes the script that `player.py` acts out, and reads back what happened.
+
+The two meet only in files: the script is read when the process starts, and the process appends to
+a record before it acts, so whatever the client has seen is already on record.
+"""
+
+from __future__ import annotations
+
+import json
+import shlex
+import shutil
+import sys
+import tempfile
+import weakref
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+
+@dataclass(frozen=True)
+class ScriptedToolCall:
+    """What became of a `use_tool` step.
+
+    Attributes:
+        name: The tool.
+        input: Its input, with any change that a hook or `can_use_tool` made.
+        allowed: Whether it was let through.
+        output: What the agent was told: the tool's output, or why it was denied.
+    """
+
+    name: str
+    input: dict[str, Any]
+    allowed: bool
+    output: Any
+
+
+class ScriptedTurn:
+    """What the stand-in does for one prompt. Each method adds a step and returns the turn.
+
+    Unless `result` or `exit` ends it, the turn ends in success, with the last text as its result.
+    """
+
+    def __init__(self, add: Callable[[str, dict[str, Any]], None]) -> None:
+        self._add = add
+
+    def say(self, text: str) -> Self:
+        """Send text; first word by word, if the client asked for partial messages."""
+        return self._step("speak", kind="text", text=text)
+
+    def think(self, text: str) -> Self:
+        """Send reasoning, as `say` sends text."""
+        return self._step("speak", kind="thinking", text=text)
+
+    def use_tool(
+        self,
+        name: str,
+        input: Mapping[str, Any] | None = None,
+        *,
+        output: str = "",
+        fails: bool = False,
+        **context: Any,
+    ) -> Self:
+        """Call a tool, through the client's hooks, tool lists, mode and `can_use_tool`.
+
+        Nothing is really done: an allowed call gives `output`, as an error if it `fails`. Only an
+        in-process tool, named `mcp__<server>__<tool>`, does run. `context` is sent along with the
+        permission request, as in `blocked_path="/etc"`.
+        """
+        call = {"name": name, "tool_input": dict(input or {}), "output": output, "fails": fails}
+        return self._step("use_tool", **call, context=context)
+
+    def hook(self, event: str, **fields: Any) -> Self:
+        """Call an event's hooks. Those for prompts, tools and `Stop` are called without this."""
+        return self._step("hook", event=event, fields=fields)
+
+    def ask(self, subtype: str, **fields: Any) -> Self:
+        """Send any control request and wait for its answer, which `answers` then holds."""
+        return self._step("ask", request={"subtype": subtype, **fields})
+
+    def emit(self, frame: Mapping[str, Any]) -> Self:
+        """Send any frame, as it is."""
+        return self.write(json.dumps(dict(frame)).encode() + b"\n")
+
+    def write(self, data: bytes, *, times: int = 1) -> Self:
+        """Write any bytes to stdout."""
+        return self._step("write", data=data.hex(), times=times, to_stderr=False)
+
+    def stderr(self, line: str, *, times: int = 1) -> Self:
+        """Write a line to stderr."""
+        return self._step("write", data=f"{line}\n".encode().hex(), times=times, to_stderr=True)
+
+    def pause(self, seconds: float | None = None) -> Self:
+        """Be busy for a time, or until interrupted. An interrupt ends the turn with an error."""
+        return self._step("pause", seconds=seconds)
+
+    def result(self, subtype: str = "success", **fields: Any) -> Self:
+        """Send the turn's result, as in `result("error_max_turns", errors=["Too many"])`."""
+        return self._step("result", subtype=subtype, fields=fields)
+
+    def exit(self, code: int = 0) -> Self:
+        """End the process."""
+        return self._step("exit", code=code)
+
+    def _step(self, action: str, /, **arguments: Any) -> Self:
+        self._add(action, arguments)
+        return self
+
+
+class ScriptedCortex:
+    """A stand-in for the CLI: a real process that acts out a script. Pass `path` as `cli_path`.
+
+    Write the script before the client starts it; each start plays it from the top. A prompt with no
+    turn of its own is answered with "You said: <prompt>".
+
+    Attributes:
+        path: The executable.
+        startup: Steps to take before the handshake is answered.
+    """
+
+    def __init__(self) -> None:
+        self._home = Path(tempfile.mkdtemp(prefix="scripted-cortex-"))
+        self._remove = weakref.finalize(self, shutil.rmtree, self._home, ignore_errors=True)
+        self._turns = 0
+        self.startup = self._recorder(0)
+        self.path = self._home / "cortex"
+        player = [sys.executable, "-IS", Path(__file__).with_name("player.py"), self._home]
+        self.path.write_text(f'#!/bin/sh\nexec {shlex.join(map(str, player))} "$@"\n', "utf-8")
+        self.path.chmod(0o700)
+        (self._home / "script").touch()
+        (self._home / "record").touch()
+
+    def turn(self) -> ScriptedTurn:
+        """Add the turn for the next prompt."""
+        self._turns += 1
+        self._append({"turn": self._turns})
+        return self._recorder(self._turns)
+
+    def answer(self, subtype: str, response: Mapping[str, Any]) -> None:
+        """Set the answer to a kind of control request, such as `initialize` or `mcp_status`."""
+        self._append({"on": subtype, "reply": {"subtype": "success", "response": dict(response)}})
+
+    def refuse(self, subtype: str, error: str) -> None:
+        """Answer a kind of control request with an error."""
+        self._append({"on": subtype, "reply": {"subtype": "error", "error": error}})
+
+    def ignore(self, subtype: str) -> None:
+        """Never answer a kind of control request."""
+        self._append({"on": subtype, "reply": None})
+
+    @property
+    def launches(self) -> list[dict[str, Any]]:
+        """Each start of the process: its `arguments`, `cwd` and `pid`."""
+        return self._read("launch")
+
+    @property
+    def received(self) -> list[dict[str, Any]]:
+        """Every frame that the client sent."""
+        return self._read("frame")
+
+    @property
+    def prompts(self) -> list[str]:
+        """The text of each prompt whose turn has begun."""
+        return self._read("prompt")
+
+    @property
+    def requests(self) -> list[dict[str, Any]]:
+        """The client's control requests, each with its `subtype`."""
+        return [each["request"] for each in self.received if each["type"] == "control_request"]
+
+    @property
+    def answers(self) -> list[dict[str, Any]]:
+        """The client's answers to the stand-in's requests, each with a `response` or an `error`."""
+        return [each["response"] for each in self.received if each["type"] == "control_response"]
+
+    @property
+    def tool_calls(self) -> list[ScriptedToolCall]:
+        """What became of each `use_tool` step."""
+        return [ScriptedToolCall(**each) for each in self._read("tool_call")]
+
+    def close(self) -> None:
+        """Remove the executable and the record. Garbage collection and exit do so too."""
+        self._remove()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exc_info: object) -> None:
+        self.close()
+
+    def _recorder(self, turn: int) -> ScriptedTurn:
+        return ScriptedTurn(lambda *step: self._append({"turn": turn, "step": step}))
+
+    def _append(self, entry: dict[str, Any]) -> None:
+        with (self._home / "script").open("a") as script:
+            script.write(json.dumps(entry) + "\n")
+
+    def _read(self, kind: str) -> list[Any]:
+        if not self._remove.alive:
+            raise ValueError("This ScriptedCortex is closed; read it inside its `with` block.")
+        *whole_lines, _ = (self._home / "record").read_bytes().split(b"\n")
+        return [entry[kind] for entry in map(json.loads, whole_lines) if kind in entry]
