@@ -1,0 +1,1 @@
+"""A Django project with a chat. `python examples/web/serve.py django` starts it."""

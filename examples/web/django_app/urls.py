@@ -1,0 +1,26 @@
+"""The chat, and the three files of its page."""
+
+import os
+from pathlib import Path
+
+from django.http import HttpRequest, HttpResponse
+from django.urls import path
+
+from nexus import NexusClient
+from nexus.django import chat_urls
+
+PAGE = Path(__file__).parents[1] / "page" / "dist"
+
+
+def page(request: HttpRequest, name: str, kind: str) -> HttpResponse:
+    return HttpResponse((PAGE / name).read_bytes(), content_type=f"{kind}; charset=utf-8")
+
+
+urlpatterns = [
+    path("", page, {"name": "index.html", "kind": "text/html"}),
+    path("main.js", page, {"name": "main.js", "kind": "text/javascript"}),
+    path("style.css", page, {"name": "style.css", "kind": "text/css"}),
+]
+
+# This project has no accounts. With them, pass `user=lambda request: request.user.pk` instead.
+urlpatterns += chat_urls(NexusClient(), os.environ["NEXUS_DEPLOYMENT_ID"], anonymous=True)
