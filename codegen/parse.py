@@ -101,10 +101,12 @@ class _Reader:
         self, properties: Sequence[PropertyProtocol], facts: Mapping[str, Any]
     ) -> tuple[Field, ...]:
         by_name = {prop.name.get_untrusted_value(): prop for prop in properties}
-        return tuple(
-            Field(wire, self.type(by_name[wire]), by_name[wire].required, entry)
-            for wire, entry in facts.items()
-        )
+        fields = []
+        for wire, entry in facts.items():
+            # The client fills in what comes from the envelope, so that is always there.
+            required = by_name[wire].required or "x-from-envelope" in entry
+            fields.append(Field(wire, self.type(by_name[wire]), required, entry))
+        return tuple(fields)
 
     def operation(self, verb: str, route: str, endpoint: Endpoint) -> Operation:
         facts = self.document["paths"][route][verb]

@@ -1,7 +1,5 @@
 """What a check found. A report names places and kinds, never a value, so it is safe to log."""
 
-from __future__ import annotations
-
 from typing import Literal, NamedTuple
 
 from nexus.errors import NexusError
