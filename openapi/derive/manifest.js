@@ -77,9 +77,7 @@ export function disagreements(payload, schema) {
       .filter((kind) => !allows(properties[field], kind))
       .map((kind) => `${field} may be ${kind}`);
   });
-  const absent = required.filter(
-    (field) => !payload.required.includes(field) && !properties[field]["x-from-envelope"],
-  );
+  const absent = required.filter((field) => !payload.required.includes(field));
   return [...refused, ...absent.map((field) => `${field} may be absent`)];
 }
 

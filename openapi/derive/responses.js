@@ -22,6 +22,12 @@ function envelope(payload, hasMeta) {
   return answer("Success", "application/json", { schema: objectOf(fields) });
 }
 
+/** The official SDK adds this `meta` to the payload itself, so no answer has to hold it. */
+function markMetaFromEnvelope(schema) {
+  schema.properties.meta["x-from-envelope"] = true;
+  schema.required = schema.required.filter((name) => name !== "meta");
+}
+
 /** The `responses` and `x-paging` of a method's operation. `note` looks up its overlay entry. */
 export function resultOf(method, route, note) {
   const [node] = method.returns.typeArguments;
@@ -49,8 +55,7 @@ export function resultOf(method, route, note) {
     ? { type: "array", items: named(type.typeArguments[0].symbol.name) }
     : schemaOf(node, place);
   const paging = isPage ? PAGE_NUMBERS : note("paging");
-  if (paging?.items && paging.meta === "envelope")
-    resolve(payload).properties.meta["x-from-envelope"] = true;
+  if (paging?.items && paging.meta === "envelope") markMetaFromEnvelope(resolve(payload));
 
   const problems = disagreements(route.payload, payload);
   if (problems.length > 0)
