@@ -7,7 +7,6 @@ a float and `True` into 1.
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Sequence, Set
 from datetime import UTC, datetime
 from typing import Any, Final
@@ -22,6 +21,8 @@ with needs_extra("notebook"):
 
 _INT64: Final = range(-(2**63), 2**63)
 _EXACT_AS_FLOAT: Final = range(-(2**53), 2**53 + 1)
+_FIRST_TIME: Final = datetime.min.replace(tzinfo=UTC)
+_LAST_TIME: Final = datetime.max.replace(tzinfo=UTC)
 
 
 def frame_of_models(rows: Sequence[object], row_type: Any) -> pandas.DataFrame:
@@ -57,7 +58,7 @@ def _dtype(values: list[Any], kinds: Set[Any]) -> str:
         return "string[python]"  # Arrow's strings refuse the half of an emoji that JSON can hold
     if kinds == {bool} and found <= kinds:
         return "boolean"
-    if kinds == {datetime} and found <= kinds and all(value.tzinfo for value in values):
+    if kinds == {datetime} and found <= kinds and all(map(_fits_utc, values)):
         return "datetime64[us, UTC]"  # nanoseconds would end in the year 2262
     if kinds == {int} and found <= kinds and all(value in _INT64 for value in values):
         return "Int64"
@@ -75,7 +76,11 @@ def _cell(value: Any) -> Any:
         return {key: _cell(item) for key, item in value.items()}
     if isinstance(value, list):
         return [_cell(item) for item in value]
-    if isinstance(value, datetime) and value.tzinfo:
-        with contextlib.suppress(OverflowError):
-            return value.astimezone(UTC)
+    if isinstance(value, datetime) and _fits_utc(value):
+        return value.astimezone(UTC)
     return value
+
+
+def _fits_utc(moment: datetime) -> bool:
+    """Some systems write "never" as the first or last day there is, and an offset overflows it."""
+    return moment.tzinfo is not None and _FIRST_TIME <= moment <= _LAST_TIME

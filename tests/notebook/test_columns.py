@@ -105,6 +105,11 @@ def test_timestamps_are_utc_in_any_year():
     assert (column[2].year, column[3].year) == (9999, 1)
 
 
+@pytest.mark.parametrize("sent", ["0001-01-01T00:00:00+02:00", "9999-12-31T23:59:59-05:00"])
+def test_a_timestamp_that_overflows_in_utc_is_kept_as_sent(sent):
+    assert frame(models.AgentSummary, {"createdAt": sent})["created_at"][0].isoformat() == sent
+
+
 def test_a_drifted_timestamp_is_kept_beside_the_good_ones():
     sent = ["2026-01-01T12:00:00+02:00", "soon", 1767225600]
     column = frame(models.AgentSummary, *({"createdAt": at} for at in sent))["created_at"]
