@@ -7,7 +7,6 @@ Django reads one of the wrong kind to its end before it sends a byte.
 from __future__ import annotations
 
 import asyncio
-import weakref
 from collections.abc import AsyncIterator, Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from uuid import UUID
@@ -107,8 +106,6 @@ class _OnItsOwnThread(AsyncIterator[bytes]):
     def __init__(self, stream: EventStream[bytes]) -> None:
         self._stream = stream
         self._thread = ThreadPoolExecutor(1, "nexus-chat")
-        # Django closes no response whose visitor left while the view was still running.
-        self._hang_up = weakref.finalize(self, stream.close)
 
     async def __anext__(self) -> bytes:
         loop = asyncio.get_running_loop()
@@ -117,5 +114,5 @@ class _OnItsOwnThread(AsyncIterator[bytes]):
         raise StopAsyncIteration
 
     def close(self) -> None:
-        self._hang_up()  # which wakes the thread
+        self._stream.close()  # which wakes the thread
         self._thread.shutdown(wait=False)

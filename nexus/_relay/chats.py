@@ -41,9 +41,10 @@ class Slot:
         return dict(self._entries()).get(self._key)
 
     def save(self, chat_id: str) -> None:
-        """Keep the chat as the newest, and forget the oldest."""
+        """Keep the chat among the newest, and forget the oldest."""
         entries, entry = self._entries(), [self._key, chat_id]
-        if entries[-1:] != [entry]:
+        # Not on every turn: a write can undo what another request did to the session meanwhile.
+        if entry not in entries[-MAX_CHATS // 2 :]:
             others = [other for other in entries if other[0] != self._key]
             self._session[SESSION_KEY] = [*others, entry][-MAX_CHATS:]
 

@@ -26,8 +26,13 @@ def site(request, sites):
 
 
 @pytest.fixture
-def server():
-    with LocalNexus(keep_alive=0.05) as server:
+def keep_alive():
+    return 0.05
+
+
+@pytest.fixture
+def server(keep_alive):
+    with LocalNexus(keep_alive=keep_alive) as server:
         yield server
 
 

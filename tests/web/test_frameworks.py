@@ -55,6 +55,7 @@ def test_django_holds_no_transaction_while_it_waits_for_nexus(ada, mount, server
 
 
 @on("asgi")
+@pytest.mark.parametrize("keep_alive", [600])
 def test_asgi_lets_go_of_a_turn_whose_visitor_left_before_it_began(site, mount, server):
     asked, left = threading.Event(), threading.Event()
     mount(user=lambda request: asked.set() or (left.wait(30) and "ada"))
@@ -68,10 +69,12 @@ def test_asgi_lets_go_of_a_turn_whose_visitor_left_before_it_began(site, mount, 
     left.set()
 
     wait_until(lambda: server.chats)
+    # Django drops this response unclosed, so nothing may keep hold of it.
     wait_until(lambda: gc.collect() >= 0 and server.open_streams == 0)
 
 
 @on("asgi")
+@pytest.mark.parametrize("keep_alive", [600])
 def test_asgi_leaves_no_thread_behind(ada, server):
     ada.ask("Hi")
     server.reply("one", hold_after=0)

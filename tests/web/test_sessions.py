@@ -95,13 +95,24 @@ def test_a_chat_is_not_left_to_the_next_user_of_a_browser(visit, server, mount):
     assert list(server.chats.values()) == [["as nobody"], ["as ada"], ["as bob"]]
 
 
-def test_the_twenty_chats_used_last_are_kept_in_a_small_cookie(ada):
+def test_twenty_chats_fit_a_small_cookie_and_one_in_use_stays(ada):
     name = ("n" * 200 + "{}").format
     for number in [*range(20), 0, 20]:
         ada.ask("Hi", chat=name(number))
 
     assert [ada.replay(name(n)).status_code for n in (0, 1, 2, 20)] == [200, 204, 200, 200]
     assert sum(len(cookie.value) for cookie in ada.cookies) < 1_400
+
+
+def test_later_turns_leave_the_session_alone(ada):
+    responses = [ada.send("Hi", chat=chat) for chat in "abab"]
+
+    assert ["Set-Cookie" in response.headers for response in responses] == [
+        True,
+        True,
+        False,
+        False,
+    ]
 
 
 def test_a_worker_keeps_only_the_tokens_that_it_used_last(ada, server, monkeypatch):

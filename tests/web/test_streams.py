@@ -110,6 +110,7 @@ def test_stop_ends_the_turn_with_abort(ada, server, shape):
     assert ada.stop().json() == {"accepted": False, "turnId": None}
 
 
+@pytest.mark.parametrize("keep_alive", [600])
 def test_a_first_turn_can_be_stopped_before_its_first_frame(ada, server, mount):
     server.reply("one", hold_after=0, stop_delay=0)
     response = ada.send("Hi")

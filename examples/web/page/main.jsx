@@ -6,7 +6,8 @@ import { useEffect, useRef, useState } from "react";
 import { createRoot } from "react-dom/client";
 
 const ICONS = {
-  attach: "M20 11.5l-8 8a5 5 0 0 1-7-7l8.5-8.5a3.3 3.3 0 0 1 4.7 4.7L9.8 17a1.7 1.7 0 0 1-2.4-2.4L15 7",
+  attach:
+    "M20 11.5l-8 8a5 5 0 0 1-7-7l8.5-8.5a3.3 3.3 0 0 1 4.7 4.7L9.8 17a1.7 1.7 0 0 1-2.4-2.4L15 7",
   send: "M12 19V5M6 11l6-6 6 6",
   stop: "M8 8h8v8H8z",
 };
@@ -65,7 +66,12 @@ function Chat({ id, messages: saved }) {
           {error && <p role="alert">{error.message}</p>}
         </div>
       </main>
-      <Composer busy={busy} stopping={stopping} onSend={sendMessage} onStop={() => setStopping(true)} />
+      <Composer
+        busy={busy}
+        stopping={stopping}
+        onSend={sendMessage}
+        onStop={() => setStopping(true)}
+      />
     </>
   );
 }
@@ -116,7 +122,9 @@ function Composer({ busy, stopping, onSend, onStop }) {
           {names.map((name, index) => (
             <Attachment key={index} name={name} />
           ))}
-          <button type="button" onClick={clearFiles}>Remove</button>
+          <button type="button" onClick={clearFiles}>
+            Remove
+          </button>
         </div>
       )}
       <input
@@ -126,7 +134,12 @@ function Composer({ busy, stopping, onSend, onStop }) {
         hidden
         onChange={(event) => setNames(Array.from(event.target.files, (file) => file.name))}
       />
-      <button type="button" className="round" aria-label="Attach files" onClick={() => picker.current.click()}>
+      <button
+        type="button"
+        className="round"
+        aria-label="Attach files"
+        onClick={() => picker.current.click()}
+      >
         <Icon name="attach" />
       </button>
       <textarea
@@ -139,11 +152,18 @@ function Composer({ busy, stopping, onSend, onStop }) {
         onKeyDown={sendOnEnter}
       />
       {busy ? (
-        <button type="button" className="round primary" aria-label="Stop" disabled={stopping} onClick={onStop}>
+        <button
+          key="stop"
+          type="button"
+          className="round primary"
+          aria-label="Stop"
+          disabled={stopping}
+          onClick={onStop}
+        >
           <Icon name="stop" fill="currentColor" />
         </button>
       ) : (
-        <button className="round primary" aria-label="Send" disabled={!text.trim()}>
+        <button key="send" className="round primary" aria-label="Send" disabled={!text.trim()}>
           <Icon name="send" />
         </button>
       )}
