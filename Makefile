@@ -15,6 +15,12 @@ help: ## List the targets
 demo: $(VENV)/.base ## Build an agent and chat with it, on a local server
 	@$(BIN)/python examples/demo.py
 
+flask-example: $(VENV)/.dev ## Serve a chat page from Flask, on a local server
+	$(BIN)/python examples/web/serve.py flask
+
+django-example: $(VENV)/.dev ## The same from Django
+	$(BIN)/python examples/web/serve.py django
+
 test: $(VENV)/.dev ## Run the tests
 	$(BIN)/pytest --quiet --numprocesses 4
 
@@ -34,7 +40,7 @@ spec: openapi/derive/node_modules ## Derive openapi/nexus.json from the official
 generate: $(VENV)/.generate ## Write the models, resources and reference from the spec
 	$(BIN)/python -m codegen
 
-interop: $(VENV)/.dev interop/node_modules ## Test against the official SDK and in a browser
+interop: $(VENV)/.dev interop/node_modules examples/web/page/node_modules ## Test against the official SDK and in a browser
 	$(BIN)/pytest --quiet interop
 
 bench: $(VENV)/.dev interop/node_modules ## Measure each workload beside its baseline
