@@ -24,10 +24,13 @@ _IDLE_CONNECTIONS = 128  # kept for reuse; more may be open at once
 
 class _BoundedReader(socket.SocketIO):
     _sock: socket.socket
+    at_end = False
 
     def readinto(self, buffer: Any) -> int | None:
         self._sock.settimeout(time_left.get()())
-        return super().readinto(buffer)
+        size = super().readinto(buffer)
+        self.at_end = size == 0
+        return size
 
 
 def bound(response: http.client.HTTPResponse) -> None:
@@ -41,6 +44,16 @@ class _Response(http.client.HTTPResponse):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         bound(self)
+
+    def begin(self) -> None:
+        """Read the head. The base class takes an interim one, or half of one, for the answer's."""
+        reader = self.fp.raw
+        super().begin()
+        while 102 <= self.status < 200:
+            self.headers = None  # type: ignore[assignment]  # else `begin` does nothing
+            super().begin()
+        if isinstance(reader, _BoundedReader) and reader.at_end:
+            raise http.client.HTTPException("the connection closed within the answer's head")
 
 
 class _Connection(urllib3.connection.HTTPConnection):
@@ -64,7 +77,7 @@ class _Connection(urllib3.connection.HTTPConnection):
 
 
 class _SecureConnection(_Connection, urllib3.connection.HTTPSConnection):
-    default_port = 443
+    pass
 
 
 class _Pool(urllib3.HTTPConnectionPool):

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 
 import attrs
-import requests.certs
 import requests.utils
+from urllib3.util import parse_url
 
 _BUNDLE_VARIABLES = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE")
 
@@ -23,6 +24,18 @@ class Network:
         proxy = requests.utils.select_proxy(base_url, requests.utils.get_environ_proxies(base_url))
         bundles = (os.environ.get(name, "").strip() for name in _BUNDLE_VARIABLES)
         return cls(
-            proxy=requests.utils.prepend_scheme_if_needed(proxy, "http") if proxy else None,
-            ca_bundle=next(filter(None, bundles), requests.certs.where()),
+            proxy=_proxy_url(proxy) if proxy else None,
+            ca_bundle=next(filter(None, bundles), requests.utils.DEFAULT_CA_BUNDLE_PATH),
         )
+
+
+def _proxy_url(setting: str) -> str:
+    """A proxy variable as a URL. The parser's own error would show the password."""
+    url = setting.strip() if "://" in setting else f"http://{setting.strip()}"
+    with contextlib.suppress(ValueError):
+        if (parts := parse_url(url)).host and not parts.query and not parts.fragment:
+            return url
+    raise ValueError(
+        "The proxy variable (HTTPS_PROXY or the like) is not a URL. "
+        "In a password, characters such as / ? # must be percent-encoded."
+    )

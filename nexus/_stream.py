@@ -22,7 +22,11 @@ class EventStream(Iterator[T]):
         self._feed = source.feed()
 
     def __next__(self) -> T:
-        item = None if self._source.closed else self._driver.pull(self._feed)
+        self._source.begin_read()
+        try:
+            item = None if self._source.closed else self._driver.pull(self._feed)
+        finally:
+            self._source.being_read = False
         if item is None:
             self._source.check_end()
             raise StopIteration

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import contextlib
 import http.client
+import io
 import os
+import threading
 import time
+import zlib
 from typing import Any
 
 import requests
@@ -19,7 +22,13 @@ from nexus._deadline import DeadlineAdapter, bound, time_left
 from nexus._environment import Network
 
 # The errors of requests are `OSError`s; `ValueError` is for a read on a closed response.
-_FAILURES = (OSError, ValueError, http.client.HTTPException, urllib3.exceptions.HTTPError)
+_FAILURES = (
+    OSError,
+    ValueError,
+    http.client.HTTPException,
+    urllib3.exceptions.HTTPError,
+    zlib.error,
+)
 
 
 class Transport:
@@ -57,7 +66,9 @@ class Transport:
                 body = transfer.BodyBuffer()
                 while piece := connection.read():
                     body.add(piece)
-                return Response(raw.status, raw.headers, body.whole())
+                if not (whole := body.whole()) and self._lent and _may_be_half_a_head(raw):
+                    raise http.client.HTTPException("the connection closed before any body")
+                return Response(raw.status, raw.headers, whole)
         except _FAILURES as error:
             # By the clock, since requests reports some timeouts as lost connections.
             is_late = time.monotonic() >= deadline
@@ -90,40 +101,57 @@ class Transport:
             _add_defaults(request, session)
         request.prepare_content_length(step.body)
         request.hooks["response"].append(_defuse)
-        response = session.send(
-            request, stream=True, timeout=step.timeout, allow_redirects=False, **self._settings
-        )
-        raw: urllib3.HTTPResponse = response.raw
-        return raw
+        try:
+            response = session.send(
+                request, stream=True, timeout=step.timeout, allow_redirects=False, **self._settings
+            )
+        except requests.HTTPError as error:  # from a hook of the caller's: `raise_for_status`
+            if error.response is None:
+                raise
+            response = error.response
+        return _unread(response)
 
 
 class Connection:
-    """The body of one answer."""
+    """The body of one answer. One thread reads it, and any may close it."""
 
     def __init__(self, raw: urllib3.HTTPResponse) -> None:
         self._raw = raw
-        self._reading = False
+        self._inflater = transfer.Inflater.for_answer(raw.headers)
+        self._in_use = threading.Lock()
+        self._closed = False
         # A stream is many small chunks, and urllib3's work on each would double their cost.
-        is_bare = raw.chunked and "content-encoding" not in raw.headers
-        self._bare = _original(raw) if is_bare else None
+        self._bare = _original(raw) if raw.chunked else None
 
     def read(self) -> bytes:
         """What has arrived, once anything has. At the end the connection goes back to its pool."""
-        self._reading = True
-        try:
-            if self._bare is not None and (piece := self._bare.read1(transfer.READ_SIZE)):
-                return piece
-            return self._raw.read1(transfer.READ_SIZE, decode_content=True) or b""
-        finally:
-            self._reading = False
+        if self._inflater is None:
+            return self._receive()
+        while (piece := self._inflater.take()) is None:
+            self._inflater.add(self._receive())
+        return piece
 
     def close(self) -> None:
-        if self._reading:  # wake that thread, which then closes the response itself
+        self._closed = True
+        if self._in_use.acquire(blocking=False):
+            try:
+                self._raw.close()
+                self._raw.release_conn()
+            finally:
+                self._in_use.release()
+        else:  # wake the reader, which then closes the response itself
             with contextlib.suppress(OSError, ValueError, RuntimeError):
                 self._raw.shutdown()
-        else:
-            self._raw.close()
-            self._raw.release_conn()
+
+    def _receive(self) -> bytes:
+        try:
+            with self._in_use:
+                if self._bare is not None and (piece := self._bare.read1(transfer.READ_SIZE)):
+                    return piece
+                return self._raw.read1(transfer.READ_SIZE, decode_content=False) or b""
+        finally:
+            if self._closed:
+                self.close()
 
 
 def _new_session() -> requests.Session:
@@ -141,6 +169,7 @@ def _add_defaults(request: requests.PreparedRequest, session: requests.Session) 
     request.prepare_headers(theirs)
     request.headers.update(ours)
     request.prepare_cookies(session.cookies)
+    request.hooks["response"].append(_defuse)  # also before their hooks, which may read or raise
     request.prepare_auth(session.auth)
     request.prepare_hooks(session.hooks)
     for name in CREDENTIAL_HEADERS:
@@ -155,6 +184,28 @@ def _defuse(response: requests.Response, **_: object) -> None:
     if (original := _original(response.raw)) is not None:
         del original.msg["set-cookie"]
         bound(original)
+
+
+def _unread(response: requests.Response) -> urllib3.HTTPResponse:
+    """The answer with all of its body to come, though a hook or a cache may have read that."""
+    raw: urllib3.HTTPResponse = response.raw
+    if response._content is False:
+        return raw
+    headers = urllib3.HTTPHeaderDict(raw.headers)
+    headers.discard("content-encoding")
+    headers.discard("transfer-encoding")
+    headers["content-length"] = str(len(response.content))
+    body = io.BytesIO(response.content)
+    return urllib3.HTTPResponse(body, headers, raw.status, preload_content=False)
+
+
+def _may_be_half_a_head(raw: urllib3.HTTPResponse) -> bool:
+    """Whether the head lacks what a whole one would have: a way to tell where its body ends.
+
+    The caller's connections, unlike ours, do not say whether a head was read to its end.
+    """
+    says_close = raw.version < 11 or "close" in raw.headers.get("connection", "").lower()
+    return raw.length_remaining is None and not raw.chunked and not says_close
 
 
 def _original(raw: urllib3.HTTPResponse) -> http.client.HTTPResponse | None:

@@ -61,7 +61,8 @@ class NexusApiError(NexusError):
         retry_after: float | None = None,
         headers: Mapping[str, str] | None = None,
     ) -> None:
-        text = f"{status} {code}: {message}"
+        # JSON can spell half a surrogate pair, which no log file could take.
+        text = f"{status} {code}: {message}"[: _MAX_TEXT + 1].encode(errors="replace").decode()
         super().__init__(text if len(text) <= _MAX_TEXT else text[: _MAX_TEXT - 1] + "…")
         self.code = code
         self.message = message

@@ -77,3 +77,4 @@ class AsyncDriver:
                 return asyncio.sleep(step.seconds)
             case Offload():
                 return asyncio.to_thread(step.function)
+        raise NotImplementedError(step)

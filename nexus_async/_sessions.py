@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import os
 import ssl
+import threading
 from collections.abc import AsyncGenerator
 
 import aiohttp
@@ -21,30 +22,36 @@ class Sessions:
         uses_tls = any(url.startswith("https:") for url in (base_url, network.proxy or ""))
         self._ca_bundle = network.ca_bundle if uses_tls else None
         self._tls: ssl.SSLContext | None = None
-        self._by_loop: dict[
-            asyncio.AbstractEventLoop,
+        self._loading_tls = threading.Lock()
+        # By process too: after a fork, the pooled sockets are the parent's.
+        self._open: dict[
+            tuple[int, asyncio.AbstractEventLoop],
             tuple[aiohttp.ClientSession, AsyncGenerator[aiohttp.ClientSession]],
         ] = {}
 
     async def current(self) -> aiohttp.ClientSession:
         """The session of the running loop."""
         if self._tls is None and self._ca_bundle is not None:
-            self._tls = await asyncio.to_thread(_tls_context, self._ca_bundle)
-        loop = asyncio.get_running_loop()
-        if loop not in self._by_loop:
-            for other in list(self._by_loop):
-                if other.is_closed():
-                    self._by_loop.pop(other, None)
+            await asyncio.to_thread(self._load_tls, self._ca_bundle)
+        here = os.getpid(), asyncio.get_running_loop()
+        if (entry := self._open.get(here)) is None:
+            for pid, loop in list(self._open):
+                if loop.is_closed():
+                    self._open.pop((pid, loop), None)
             lifetime = _lifetime(self._tls)
-            self._by_loop[loop] = await anext(lifetime), lifetime
-        return self._by_loop[loop][0]
+            entry = self._open[here] = await anext(lifetime), lifetime
+        return entry[0]
 
     async def close(self) -> None:
         """Close the running loop's session. Each other one is closed by its loop, once let go."""
-        mine = self._by_loop.get(asyncio.get_running_loop())
-        self._by_loop.clear()
+        mine = self._open.get((os.getpid(), asyncio.get_running_loop()))
+        self._open = {key: kept for key, kept in self._open.copy().items() if key[0] != os.getpid()}
         if mine is not None:
             await mine[1].aclose()
+
+    def _load_tls(self, ca_bundle: str) -> None:
+        with self._loading_tls:  # it is slow, and a program's first calls often come at once
+            self._tls = self._tls or _tls_context(ca_bundle)
 
 
 async def _lifetime(tls: ssl.SSLContext | None) -> AsyncGenerator[aiohttp.ClientSession]:

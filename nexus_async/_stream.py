@@ -22,7 +22,11 @@ class AsyncEventStream(AsyncIterator[T]):
         self._feed = source.feed()
 
     async def __anext__(self) -> T:
-        item = None if self._source.closed else await self._driver.pull(self._feed)
+        self._source.begin_read()
+        try:
+            item = None if self._source.closed else await self._driver.pull(self._feed)
+        finally:
+            self._source.being_read = False
         if item is None:
             self._source.check_end()
             raise StopAsyncIteration

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import asyncio
 import io
-import time
+import zlib
 from functools import partial
 from typing import Any
+
+from urllib3.util import wait_for_read
 
 from nexus._core import transfer
 from nexus._core.credentials import CREDENTIAL_HEADERS
@@ -16,15 +18,16 @@ from nexus._lazy import needs_extra
 with needs_extra("async"):
     import aiohttp
     from aiohttp.http import HttpProcessingError
+    from multidict import CIMultiDict
     from yarl import URL
 
     from nexus_async._sessions import Sessions
 
 # `RuntimeError` is for a closed session or connection.
-_FAILURES = (aiohttp.ClientError, HttpProcessingError, OSError, RuntimeError)
+_FAILURES = (aiohttp.ClientError, HttpProcessingError, OSError, RuntimeError, zlib.error)
 _NO_TIMEOUT = aiohttp.ClientTimeout()  # the step's own deadline is the only one
 _LARGE_BODY = 2**20
-_QUIET_SPELL = 0.02
+_FRAMING_HEADERS = ("content-length", "transfer-encoding")
 
 
 class AsyncTransport:
@@ -35,21 +38,21 @@ class AsyncTransport:
             kind = type(session).__name__
             raise TypeError(f"session must be an aiohttp.ClientSession, not {kind}")
         self._sessions = session or Sessions(base_url)
-        self._last_send = 0.0
 
     async def send(self, step: Send) -> Response:
         deadline = asyncio.timeout(step.timeout)
         try:
             async with deadline:
                 response = await self._open(step)
+                connection = Connection(response)
                 if transfer.stays_open(step, response.status, response.headers):
-                    return Response(response.status, response.headers, b"", Connection(response))
+                    return Response(response.status, response.headers, connection=connection)
                 try:
                     body = transfer.BodyBuffer()
-                    while not response.content.at_eof():
-                        body.add(await response.content.readany())
+                    while piece := await connection.read(None):
+                        body.add(piece)
                 finally:
-                    response.close()  # at the body's end the connection is already in its pool
+                    connection.close()
                 return Response(response.status, response.headers, body.whole())
         except _FAILURES as error:
             is_late = deadline.expired()
@@ -57,13 +60,8 @@ class AsyncTransport:
 
     async def read(self, step: Read) -> bytes:
         assert isinstance(step.connection, Connection)
-        content = step.connection.response.content
         try:
-            # Not `read_nowait`: after a cut it raises, and loses the bytes that came before.
-            if data := content._read_nowait(-1):
-                return data
-            async with asyncio.timeout(step.timeout):
-                return await content.readany()
+            return await step.connection.read(step.timeout)
         except TimeoutError:
             raise transfer.timed_out(step) from None
         except _FAILURES as error:
@@ -87,11 +85,6 @@ class AsyncTransport:
         else:  # from a file, aiohttp writes in pieces and lets the loop run between them
             options["data"] = io.BytesIO(step.body) if len(step.body) > _LARGE_BODY else step.body
 
-        # A loop that was stopped or blocked has yet to see which pooled sockets closed meanwhile.
-        if time.monotonic() - self._last_send > _QUIET_SPELL:
-            await asyncio.sleep(0.001)
-        self._last_send = time.monotonic()
-
         return await session.request(
             step.method,
             URL(step.url, encoded=True),
@@ -99,29 +92,88 @@ class AsyncTransport:
             timeout=_NO_TIMEOUT,
             allow_redirects=False,
             raise_for_status=False,
-            auto_decompress=True,
+            auto_decompress=False,
             **options,
         )
 
 
 class Connection:
-    """The body of one streamed answer."""
+    """The body of one answer.
+
+    It watches the socket, since aiohttp tells a reader nothing of a malformed chunk, and takes a
+    reset for the end of a body that has no length.
+    """
 
     def __init__(self, response: aiohttp.ClientResponse) -> None:
-        self.response = response
+        self._response = response
+        self._content = response.content
+        self._read_ahead = response._body or b""  # by a middleware of the caller's
+        self._inflater = transfer.Inflater.for_answer(response.headers)
+        protocol = getattr(response.connection, "protocol", None)  # none once all has arrived
+        self._lost: asyncio.Future[None] | None = None if protocol is None else protocol.closed
+        if self._lost is not None:
+            self._lost.add_done_callback(self._wake)
+
+    async def read(self, timeout: float | None) -> bytes:
+        """What has arrived, once anything has. At the end the connection goes back to its pool."""
+        while self._inflater is None or (piece := self._inflater.take()) is None:
+            if self._content.at_eof():
+                data, self._read_ahead = self._read_ahead, b""
+            # Not `read_nowait`: after a cut it raises, and loses the bytes that came before.
+            elif not (data := self._content._read_nowait(-1)):
+                async with asyncio.timeout(timeout):
+                    data = await self._content.readany()
+            if not data and self._was_reset():
+                raise ConnectionResetError("the connection was reset before the body's end")
+            if self._inflater is None:
+                return data
+            self._inflater.add(data)
+        return piece
 
     def close(self) -> None:
-        self.response.close()
+        self._response.close()
+        if self._lost is not None:  # the socket may live on: leave it one callback, not one a use
+            self._lost.remove_done_callback(self._wake)
+            self._lost.remove_done_callback(_failure_of)
+            self._lost.add_done_callback(_failure_of)
+
+    def _wake(self, lost: asyncio.Future[None]) -> None:
+        failure = _failure_of(lost) or ConnectionError("the connection closed within the body")
+        if not self._content.is_eof() and self._content.exception() is None:
+            self._content.set_exception(failure)
+
+    def _was_reset(self) -> bool:
+        if self._lost is None or not self._lost.done() or _failure_of(self._lost) is None:
+            return False
+        return not any(name in self._response.headers for name in _FRAMING_HEADERS)
+
+
+def _failure_of(lost: asyncio.Future[None]) -> BaseException | None:
+    """Why a socket closed. Asking also keeps asyncio from logging that nobody did."""
+    return None if lost.cancelled() else lost.exception()
 
 
 async def _one_try(
     request: aiohttp.ClientRequest, handler: aiohttp.ClientHandlerType
 ) -> aiohttp.ClientResponse:
     """Hide a lost connection from aiohttp, which would send an idempotent request again."""
+    _drop_stale(request)
     try:
         return await handler(request)
     except (aiohttp.ClientOSError, aiohttp.ServerDisconnectedError) as error:
         raise aiohttp.ClientConnectionError(str(error)) from None
+
+
+def _drop_stale(request: aiohttp.ClientRequest) -> None:
+    """Keep `request` off idle sockets that the server has closed, unseen by the loop."""
+    assert request.session.connector is not None
+    for protocol, _ in request.session.connector._conns.get(request.connection_key, ()):
+        if protocol.transport is not None and protocol.is_connected():
+            sock = protocol.transport.get_extra_info("socket")
+            if sock is not None and not wait_for_read(sock, timeout=0):
+                return  # aiohttp takes the first that is open
+            protocol.transport.abort()
+            protocol.close()
 
 
 async def _as_guest(
@@ -132,6 +184,12 @@ async def _as_guest(
         request.headers.popall(name, None)
         if name in step.headers:
             request.headers[name] = step.headers[name]
+    if request.proxy_headers:  # aiohttp copies the session's headers here, for the proxy to read
+        request.proxy_headers = CIMultiDict(
+            field
+            for field in request.proxy_headers.items()
+            if field[0].lower() not in CREDENTIAL_HEADERS
+        )
     response = await handler(request)
     response._raw_cookie_headers = None
     return response

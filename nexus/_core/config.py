@@ -24,7 +24,10 @@ DEFAULT_BASE_URL: Final = "https://api.nexusgpt.io"
 _MAX_SECONDS = 1_000_000  # sockets overflow not far above
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 # Each request sets these for itself.
-_RESERVED_HEADERS = {*CREDENTIAL_HEADERS, "content-length", "content-type", "transfer-encoding"}
+_RESERVED_HEADERS = {
+    *CREDENTIAL_HEADERS,
+    *("accept-encoding", "content-length", "content-type", "transfer-encoding"),
+}
 
 
 class ClientOptions(TypedDict, total=False):
@@ -105,7 +108,7 @@ def keyless_config(base_url: str | None, options: ClientOptions) -> Config:
     """The configuration of a client that holds no API key, and looks for none."""
     if base_url is None:
         base_url = _environment("NEXUS_BASE_URL") or DEFAULT_BASE_URL
-    headers = {"user-agent": f"agent-nexus-sdk/{__version__}", "accept-encoding": "gzip, deflate"}
+    headers = {"user-agent": f"agent-nexus-sdk/{__version__}", "accept-encoding": "gzip"}
     return Config(base_url=normalize_base_url(base_url), headers=headers).with_options(options)
 
 

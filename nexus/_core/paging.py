@@ -127,15 +127,15 @@ def load_page(
 def later_items(config: Config, position: Position, item_type: Any) -> Feed[list[Any]]:
     """The items of each page after `position`, one list a page."""
     empty = 0 if position.items else 1
+    before = position.items  # the last page that had any
     while (onward := position.onward) is not None:
         call = attrs.evolve(position.call, query={**(position.call.query or {}), **onward.query})
-        before = position.items
         _, position = yield from load_page(config, call, position.style, position.seen)
         if position.items and position.items == before:
             if not onward.promised:
                 return
             raise NexusError(f"{call.route} promised another page, but sent the same one again.")
-        empty = 0 if position.items else empty + 1
+        empty, before = (0, position.items) if position.items else (empty + 1, before)
         if empty >= MAX_EMPTY_PAGES and position.onward is not None:
             raise NexusError(f"{call.route} promises more, but sent {empty} empty pages in a row.")
         yield decode(list[item_type], position.items)

@@ -23,20 +23,22 @@ def prepare(config: Config, call: Call[Any], *, stream: bool = False) -> Flow[Se
 
     accept = "text/event-stream" if stream else "*/*" if call.text else "application/json"
     headers = {**config.headers, "accept": accept, **(call.headers or {})}
+    request = Send(call.method, path, url, headers, None, config.timeout or call.timeout, stream)
+    del headers  # error trackers record local variables, and the repr of a `Send` is safe
     if call.token is not UNSET:
-        headers[TOKEN_HEADER] = header_value("token", call.token)
+        request.headers[TOKEN_HEADER] = header_value("token", call.token)
     elif config.api_key is not None:
-        headers[API_KEY_HEADER] = config.api_key
+        request.headers[API_KEY_HEADER] = config.api_key
     else:
         raise NexusError(
             f"{call.method} {path} needs the API key, and a chat client holds none. "
             "Make this call with a full client, on your server."
         )
 
-    body = None
     if call.form is not None:
-        headers["content-type"], body = yield Offload(partial(encode_form, call.form))
+        encoded = yield Offload(partial(encode_form, call.form))
+        request.headers["content-type"], request.body = encoded
     elif call.body is not UNSET:
-        headers["content-type"], body = "application/json", dumps(call.body).encode()
-
-    return Send(call.method, path, url, headers, body, config.timeout or call.timeout, stream)
+        request.headers["content-type"] = "application/json"
+        request.body = dumps(call.body).encode()
+    return request

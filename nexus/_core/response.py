@@ -24,7 +24,7 @@ _ERROR_CLASSES = {
     429: errors.NexusRateLimitError,
     **dict.fromkeys(range(500, 600), errors.NexusServerError),
 }
-_SECONDS = re.compile(r"\d{1,15}(\.\d+)?", re.ASCII)
+_SECONDS = re.compile(r"\d{1,300}(\.\d+)?", re.ASCII)
 _EXCERPT = 200
 
 
@@ -48,16 +48,19 @@ def parse_error(request: Send, response: Response, problem: str) -> errors.Nexus
     """The error for a 2xx answer that is not what the route gives, such as a login page."""
     excerpt = _excerpt(_text(request, response))
     message = f"The answer to {request.method} {request.path} {problem}{excerpt}"
-    headers = _headers(request, response)
     return errors.NexusApiError(
-        message, code="PARSE_ERROR", status=response.status, headers=headers
+        message,
+        code="PARSE_ERROR",
+        status=response.status,
+        attempts=response.attempts,
+        headers=_headers(request, response),
     )
 
 
 def api_error(request: Send, response: Response) -> errors.NexusApiError:
     """The error for a failed answer, whatever its body holds."""
     text = _text(request, response)
-    code, message, details = _explanation(text)
+    code, message, details = _explanation(request, text)
     if not message:
         redirect = ", a redirect, which is never followed" if response.status // 100 == 3 else ""
         message = f"{request.method} {request.path} got {response.status}{redirect}{_excerpt(text)}"
@@ -66,15 +69,17 @@ def api_error(request: Send, response: Response) -> errors.NexusApiError:
         code=code if code and isinstance(code, str) else f"HTTP_{response.status}",
         status=response.status,
         details=details,
+        attempts=response.attempts,
         retry_after=_retry_after(response.headers.get("retry-after", "").strip()),
         headers=_headers(request, response),
     )
 
 
-def _explanation(text: str) -> tuple[object, str, object]:
+def _explanation(request: Send, text: str) -> tuple[object, str, object]:
     """The code, message and details of an error body, in either of the server's two shapes."""
     try:
-        body = json.loads(text)
+        # Spelled anew, since an escape such as `\/` would hide an echoed credential.
+        body = json.loads(redact(json.dumps(json.loads(text)), request.headers))
     except (ValueError, RecursionError):
         body = None
     match body:

@@ -54,7 +54,9 @@ def exchange(config: Config, request: Send) -> Flow[Response]:
     while True:
         attempt += 1
         try:
-            return (yield from send_once(request))
+            response = yield from send_once(request)
+            response.attempts = attempt
+            return response
         except (NexusApiError, NexusConnectionError) as error:
             error.attempts = attempt
             if attempt > config.max_retries or not _may_repeat(request, error):

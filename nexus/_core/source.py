@@ -41,6 +41,7 @@ class Source(Generic[T]):
         self.config = config
         self.response = response
         self.closed = False
+        self.being_read = False
         self._complete = False
         self._failure: NexusError | None = None
 
@@ -49,12 +50,21 @@ class Source(Generic[T]):
         try:
             yield from self._items()
             self._complete = not self.closed
+        except RecursionError:
+            self._failure = NexusError("A stream event is nested too deeply to be read.")
+            raise self._failure from None
         except NexusError as error:
             if not self.closed:  # hanging up breaks a read that another thread is waiting in
                 self._failure = error
                 raise
         finally:
             self.response.close()
+
+    def begin_read(self) -> None:
+        """Refuse a second reader, which would take the first one's place in the feed."""
+        if self.being_read:
+            raise RuntimeError("This stream is already being read by another thread or task.")
+        self.being_read = True
 
     def close(self) -> None:
         """Hang up. Any thread may."""

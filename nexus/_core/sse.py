@@ -16,6 +16,8 @@ from nexus.errors import NexusError
 
 MAX_EVENT_SIZE: Final = 16 * 2**20
 
+_BOM_START = 0xEF
+
 
 class Event(Protocol):
     """One event. Its `id` is its own: it is not carried over from the event before."""
@@ -30,6 +32,7 @@ class EventSplitter:
     def __init__(self) -> None:
         self._waiting = bytearray()  # with every line ending as a line feed
         self._after_cr = False
+        self._begun = False
         self._block = _Block()
         self._parser = SSEClient(self._block)
 
@@ -63,7 +66,9 @@ class EventSplitter:
         return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
     def _parse(self, events: bytes) -> Iterable[Event]:
-        self._block.data = events
+        # The parser drops a BOM at the start of each block, but only the stream's start has one.
+        self._block.data = b"\n" + events if self._begun and events[0] == _BOM_START else events
+        self._begun = True
         parsed: Iterable[Event] = self._parser.events()
         return parsed
 

@@ -59,6 +59,7 @@ class Response:
     headers: Mapping[str, str] = attrs.field(repr=False)  # ignores case
     body: bytes = attrs.field(default=b"", repr=False)
     connection: Connection | None = None
+    attempts: int = 1  # the requests that it took
 
     def close(self) -> None:
         if self.connection is not None:

@@ -11,7 +11,7 @@ from uuid import UUID
 import attrs
 
 from nexus._core.call import Call
-from nexus._core.config import Config
+from nexus._core.config import Config, check_seconds
 from nexus._core.credentials import header_value
 from nexus._core.fetch import fetch
 from nexus._core.steps import Flow, Sleep
@@ -64,11 +64,12 @@ class Access:
 
     def stop_and_wait(self, timeout: float) -> Flow[ChatTurnStatus]:
         """Stop the running turn, and give the status once it has ended: acceptance is not that."""
+        check_seconds("timeout", timeout)
         deadline = time.monotonic() + timeout
-        stopping = yield from self.stop()
+        turn_id = getattr((yield from self.stop()), "turn_id", None)  # a drifted answer has none
         while True:
             status = yield from self.status()
-            if not status.running or status.turn_id != stopping.turn_id:
+            if not getattr(status, "running", False) or status.turn_id != turn_id:
                 return status
             if time.monotonic() >= deadline:
                 message = f"The turn was still running {timeout:g} s after it was told to stop."
@@ -103,20 +104,20 @@ class RenewingAccess(Access):
             self._adopt((yield from fetch(self.config, attrs.evolve(call, body=self._body))))
 
     def perform(self, flow: Callable[[Config, Call[Any]], Flow[T]], call: Call[Any]) -> Flow[T]:
-        token = self._token
+        call = attrs.evolve(call, token=self._token)  # not in a variable, for tracebacks to show
         try:
-            return (yield from flow(self.config, attrs.evolve(call, token=token)))
+            return (yield from flow(self.config, call))
         except NexusAuthenticationError:
             pass  # the server did nothing, so even a POST may go again, with another token
-        yield from self._renew(token)
+        yield from self._renew(call)
         return (yield from super().perform(flow, call))
 
-    def _renew(self, refused: str) -> Flow[None]:
+    def _renew(self, refused: Call[Any]) -> Flow[None]:
         # Polled, not waited on: the holder may be another task on this very thread.
         while not self._renewing.acquire(blocking=False):
             yield Sleep(_LOCK_INTERVAL)
         try:
-            if self._token == refused:
+            if self._token == refused.token:
                 yield from self._refresh_or_mint()
         finally:
             self._renewing.release()

@@ -46,4 +46,5 @@ def attach(
     call = access.call(
         "POST", "/chat/attachments", form={"files": uploads}, result=UploadChatAttachmentsResponse
     )
-    return (yield from access.perform(fetch, call))
+    stored: UploadChatAttachmentsResponse = yield from access.perform(fetch, call)
+    return stored

@@ -122,14 +122,13 @@ class MessageBuilder:
 
 
 def _typed(part: _Json) -> MessagePart:
-    typed: MessagePart
+    kind: Any = ChatStreamChunk
     if part["type"] in ("text", "reasoning"):
         part["text"][:] = ["".join(part["text"])]  # so that the pieces are not kept as well
-        typed = decoder(TextPart)({**part, "text": part["text"][0]})
+        kind, part = TextPart, {**part, "text": part["text"][0]}
     elif part["type"].startswith(("tool-", "dynamic-tool")):
-        typed = decoder(ToolPart)(part)
-    else:
-        typed = decoder(ChatStreamChunk)(part)
+        kind = ToolPart
+    typed: MessagePart = decoder(kind)(part)
     return typed
 
 

@@ -44,7 +44,8 @@ class Turn(Source[T]):
         super().__init__(access.config, response)
         self.access = access
         self.cursor = cursor
-        self._opened: set[str] = set()
+        self._joined_at = cursor
+        self._reopened: set[str] = set()  # the openers with no id that were handed over
         self._ending: str | None = None  # the last of `_ENDINGS` that was seen
         self._fruitless = 0  # resume requests since the last new frame
         self._waited = 0.0
@@ -66,7 +67,7 @@ class Turn(Source[T]):
         return (
             isinstance(status, ChatTurnStatus)
             and status.outcome == "stopped"
-            and self.turn_id in (None, status.turn_id)
+            and (self.turn_id == status.turn_id or not self.turn_id or not status.turn_id)
         )
 
     def _convert(self, frame: dict[str, Any], event_id: str | None) -> T | None:
@@ -136,16 +137,17 @@ class Turn(Source[T]):
             return False
         if kind in _ENDINGS:
             self._ending = kind
-        elif kind in _OPENERS:
+        elif kind in _OPENERS and not event_id:
             block = f"{kind} {frame.get('id') or frame.get('toolCallId')}"
-            if self._fruitless and not event_id and block in self._opened:
+            # Until the cursor has moved, a caller who joined midway may still lack some openers.
+            if self._fruitless and (self.cursor != self._joined_at or block in self._reopened):
                 return True
-            self._opened.add(block)
+            self._reopened.add(block)
         return False
 
     def _reconnect(self, cut: NexusError) -> Flow[None]:
         """Replace the connection that `cut` ended, or raise."""
-        if self.cursor is None or not fits_header(self.cursor):
+        if self.cursor is None or self.cursor.isspace() or not fits_header(self.cursor):
             raise _given_up(cut, "No event had given an id to resume from")
         if self.config.max_retries == 0:
             raise _given_up(cut, "max_retries=0 forbids resuming")
