@@ -1,0 +1,135 @@
+"""A deadline is wall-clock time to the body's last byte, however the peer spends it."""
+
+import contextlib
+import socket
+import threading
+import time
+
+import pytest
+
+from nexus import DEFAULT_REQUEST_TIMEOUT, LONG_RUNNING_TIMEOUT, NexusTimeoutError
+from tests.support.wire import FRAMINGS, HOLD, Wire, answer, drip, head, ok
+
+TIMEOUT = 0.15
+FOREVER = b" " * 500  # ten seconds of dripping
+SLOW = {
+    "silence": [HOLD],
+    "head": [b"HTTP/1.1 200 OK\r\nX-Slow: ", *drip(FOREVER)],
+    "interim answers": [b"HTTP/1.1 100 Continue\r\n\r\n", 0.02] * 90,
+    "chunk size": [head(), b"1;", *drip(b"x" * 500)],
+    "error body": answer(503, *drip(FOREVER)),
+    "redirect body": answer(302, *drip(FOREVER), headers={"Location": "/elsewhere"}),
+    **{f"{kind} body": answer(200, *drip(FOREVER), framing=kind) for kind in FRAMINGS},
+}
+
+
+@contextlib.contextmanager
+def times_out():
+    started = time.monotonic()
+    with pytest.raises(NexusTimeoutError) as caught:
+        yield
+    assert TIMEOUT <= time.monotonic() - started < 5
+    assert (caught.value.timeout, caught.value.attempts) == (TIMEOUT, 1)
+
+
+@pytest.mark.parametrize("slow", SLOW)
+def test_a_slow_answer_times_out_and_is_not_tried_again(connect, wire, slow):
+    wire.script(SLOW[slow])
+    with times_out():
+        connect(wire.url, timeout=TIMEOUT).agents.get("a1")
+    wire.wait_for_hang_up()
+    assert wire.accepted <= 1
+
+
+@pytest.mark.parametrize("slow", ["head", "chunked body"])
+def test_the_deadline_holds_over_tls(connect, secure_wire, slow):
+    secure_wire.script(SLOW[slow])
+    with times_out():
+        connect(secure_wire.url, timeout=TIMEOUT).agents.get("a1")
+
+
+@pytest.mark.parametrize("slow", ["silence", "chunked body", "length body", "redirect body"])
+def test_the_deadline_holds_in_the_callers_session(connect, wire, lend, slow):
+    wire.script(SLOW[slow])
+    with times_out():
+        connect(wire.url, timeout=TIMEOUT, session=lend()).agents.get("a1")
+
+
+def test_the_deadline_holds_over_a_slow_proxy(connect, secure_wire, monkeypatch):
+    with contextlib.closing(Wire()) as proxy:
+        proxy.script(SLOW["head"])
+        monkeypatch.setenv("HTTPS_PROXY", proxy.url)
+        with times_out():
+            connect(secure_wire.url, timeout=TIMEOUT).agents.get("a1")
+
+
+def test_the_deadline_holds_over_a_handshake_that_never_ends(connect, secure_wire):
+    with socket.create_server(("127.0.0.1", 0)) as mute, times_out():
+        connect(f"https://127.0.0.1:{mute.getsockname()[1]}", timeout=TIMEOUT).agents.get("a1")
+
+
+def test_the_deadline_holds_over_an_upload_that_is_read_slowly(connect, wire):
+    over = threading.Event()
+
+    def sip(sock):
+        while sock.recv(2**16) and not over.wait(0.02):
+            pass
+
+    wire.reads_bodies = False
+    wire.script([sip, HOLD])
+    with times_out():
+        connect(wire.url, timeout=TIMEOUT).documents.upload_file(file=bytes(2**25), file_name="a")
+    over.set()
+    wire.wait_for_hang_up()
+
+
+def test_a_reused_connection_gets_a_fresh_deadline(connect, wire, skip_ahead):
+    api = connect(wire.url)
+    wire.script(ok(1), [0.05, *ok(2)])
+    api.with_options(timeout=5).request("GET", "/x")
+    skip_ahead(10)(None)
+    assert api.request("GET", "/x") == 2
+    assert wire.accepted == 1
+
+
+OPERATIONS = {
+    "agents.get": (lambda api: api.agents.get("a1"), 30),
+    "request": (lambda api: api.request("POST", "/x"), 30),
+    "tools.execute": (lambda api: api.tools.execute("t1", action="a", input={}), 600),
+    "analytics.export_csv": (lambda api: api.analytics.export_csv(), 600),
+}
+
+
+def taking(step):
+    return answer(200, b"{", step, b" ", 0.02, b" ", 0.02, b"}")
+
+
+@pytest.mark.parametrize("operation", OPERATIONS)
+def test_each_operation_has_its_own_deadline(api, wire, skip_ahead, operation):
+    call, deadline = OPERATIONS[operation]
+    assert deadline in (DEFAULT_REQUEST_TIMEOUT, LONG_RUNNING_TIMEOUT)
+    wire.script(
+        taking(skip_ahead(deadline - 10)),
+        answer(200, b"{", skip_ahead(deadline + 1), *drip(FOREVER)),
+    )
+    call(api)
+    with pytest.raises(NexusTimeoutError) as caught:
+        call(api)
+    assert caught.value.timeout == deadline
+
+
+def test_timeout_wins_over_a_long_deadline_in_the_copy_alone(api, wire, skip_ahead):
+    call, _ = OPERATIONS["tools.execute"]
+    wire.script([HOLD])
+    with times_out():
+        call(api.with_options(timeout=TIMEOUT))
+    wire.script(taking(skip_ahead(100)))
+    call(api)
+
+
+def test_a_call_starts_no_thread(api, wire):
+    api.request("GET", "/warm")
+    before, during = set(threading.enumerate()), []
+    wire.script([lambda sock: during.extend(threading.enumerate()), *ok({})])
+    api.request("GET", "/x")
+    assert set(during) <= before
