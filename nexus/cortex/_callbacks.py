@@ -19,7 +19,7 @@ class Signal(Protocol):
 
     @property
     def wait(self) -> Callable[..., Any]:
-        """The event's own `wait`: it blocks in one package, and is awaited in the other."""
+        """`wait(timeout=None)`: it blocks in a plain function, and is awaited in an async one."""
 
 
 @frozen

@@ -31,7 +31,7 @@ class _Handle(Controls[None, dict[str, Any], list[dict[str, Any]]]):
         self._pump.close()
 
     def __enter__(self) -> Self:
-        self._run(self._protocol.open())
+        self._run(self._protocol.start())
         return self
 
     def __exit__(self, *exc_info: object) -> None:

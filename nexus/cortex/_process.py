@@ -29,6 +29,7 @@ _LEFTOVER_GRACE = 0.25  # for the CLI's children; short, as an unreaped one look
 _DRAIN = 1.0  # for pipes that a process outside the group holds open, and a slow `stderr` callback
 _TICK = 0.05  # neither a process nor a `threading.Event` can be waited for along with other things
 _POLL = 0.005
+_SIGKILL = 9  # Windows has no name for it
 
 # Its stdin is a pipe that only this process holds, so `read` returns when this process is gone.
 _WATCHDOG = 'read _; for name in TERM KILL; do sleep "$2"; kill -s $name -- "-$1" || exit; done'
@@ -99,13 +100,13 @@ class Child:
         self._signal(signal.SIGTERM)
         yield from _poll(lambda: self.exit_code is not None, GRACE)
         yield from _poll(self._is_gone, _LEFTOVER_GRACE)
-        self._kill_group()
+        self._signal(_SIGKILL)
         yield from _poll(self._is_gone, _LEFTOVER_GRACE)
         self.kill()
 
     def kill(self) -> None:
         """End the group and the watchdog now. From here on the pid may be another's."""
-        self._kill_group()
+        self._signal(_SIGKILL)
         _children.discard(self)
         for process in self._processes:
             with contextlib.suppress(OSError, subprocess.TimeoutExpired):
@@ -128,9 +129,6 @@ class Child:
 
     def _is_gone(self) -> bool:
         return self.exit_code is not None and not self._signal(0)
-
-    def _kill_group(self) -> None:
-        self._signal(signal.SIGTERM if sys.platform == "win32" else signal.SIGKILL)
 
     def _signal(self, number: int) -> bool:
         """Signal the group, and say whether anyone was in it."""

@@ -140,14 +140,22 @@ class Protocol:
 
     # What the owner asks for.
 
-    def open(self) -> Flow[dict[str, Any]]:
-        """Start the CLI if need be, and return its answer to the handshake while it is usable."""
+    def start(self) -> Flow[dict[str, Any]]:
+        """Start the CLI if need be, and return its answer to the handshake."""
         if self.state is State.NEW:
             yield Launch()
-        yield from wait_until(lambda: self.state is State.READY or self._is_over())
-        if self._is_over() or self._initialization is None:
+        yield from wait_until(lambda: self._initialization is not None or self._is_over())
+        if self.closed or self._initialization is None:
             raise self._error()
         return self._initialization
+
+    def open(self) -> Flow[dict[str, Any]]:
+        """The same, for a caller who needs the CLI to be still there."""
+        answer = yield from self.start()
+        if self.is_stopping():
+            yield from wait_until(self._is_over)
+            raise self._error()
+        return answer
 
     def request(self, subtype: str, **fields: object) -> Flow[dict[str, Any]]:
         yield from self.open()
@@ -177,7 +185,7 @@ class Protocol:
 
     def forked_id(self) -> Flow[str]:
         """Start, learn the session's id, and close."""
-        yield from self.open()
+        yield from self.start()
         ids: list[str] = []
 
         def is_known() -> bool:
@@ -260,7 +268,7 @@ class Protocol:
                 if errors := added.get("errors"):
                     log.warning("MCP servers failed to start: %s", self.plan.servers.redact(errors))
         except CortexError as error:
-            self.stop(error.cause)
+            self.stop(error.message)
         else:
             self._initialization, self.state = answer, max(self.state, State.READY)
 

@@ -32,7 +32,8 @@ class Pump:
     def __init__(self, protocol: Protocol) -> None:
         self._child: Child | None = None
         self._protocol = protocol
-        self._changed = threading.Condition()
+        self._lock = threading.RLock()  # entered directly: Ctrl-C can split a Condition's `with`
+        self._changed = threading.Condition(self._lock)
         self._frames: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._context = contextvars.copy_context()
 
@@ -63,14 +64,14 @@ class Pump:
             return step.perform()
         if isinstance(step, Wait):
             timeout = step.timeout and min(step.timeout, threading.TIMEOUT_MAX)
-            with self._changed:
+            with self._lock:
                 return bool(self._changed.wait_for(step.until, timeout))
         return self._tell(self._launch)
 
     def _tell(self, change: Callable[..., T], *args: object) -> T:
         """Make a change to the protocol, and act on what follows from it."""
         protocol = self._protocol
-        with self._changed:
+        with self._lock:
             try:
                 return change(*args)
             finally:

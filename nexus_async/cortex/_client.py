@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 from collections.abc import AsyncGenerator, AsyncIterable, Coroutine, Iterable
 from typing import Any, Self, TypeAlias, Unpack
 from uuid import UUID
@@ -15,7 +14,7 @@ from nexus.cortex._plan import Plan, fork_options
 from nexus.cortex._prompts import QueryProtocol
 from nexus.cortex._protocol import Protocol
 from nexus.cortex._steps import Flow, T
-from nexus_async.cortex._pump import Pump
+from nexus_async.cortex._pump import Event, Pump
 
 _Awaited: TypeAlias = Coroutine[Any, Any, T]
 _Prompts: TypeAlias = Prompt | Iterable[Prompt] | AsyncIterable[Prompt]
@@ -34,7 +33,7 @@ class _Handle(Controls[_Awaited[None], _Awaited[dict[str, Any]], _Awaited[list[d
         await self._pump.close()
 
     async def __aenter__(self) -> Self:
-        await self._run(self._protocol.open())
+        await self._run(self._protocol.start())
         return self
 
     async def __aexit__(self, *exc_info: object) -> None:
@@ -80,12 +79,12 @@ def query(prompt: _Prompts, **options: Unpack[Options]) -> Query:
 
     The CLI starts at the query's first use. `Options` describes the keywords.
     """
-    return Query(QueryProtocol(Plan(options, awaits=True), asyncio.Event, prompt))
+    return Query(QueryProtocol(Plan(options, awaits=True), Event, prompt))
 
 
 async def create_session(**options: Unpack[Options]) -> Session:
     """Start the CLI for a conversation of many turns. `Options` describes the keywords."""
-    return await Session(Protocol(Plan(options, awaits=True), asyncio.Event)).__aenter__()
+    return await Session(Protocol(Plan(options, awaits=True), Event)).__aenter__()
 
 
 async def fork_session(
@@ -93,5 +92,5 @@ async def fork_session(
 ) -> str:
     """Copy a saved session, whole or up to a message, and return the copy's id for `resume`."""
     plan = Plan(fork_options(session_id, up_to_message_id, options), awaits=True)
-    protocol = QueryProtocol(plan, asyncio.Event, ())
+    protocol = QueryProtocol(plan, Event, ())
     return await Pump(protocol).run(protocol.forked_id())

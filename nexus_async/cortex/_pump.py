@@ -12,6 +12,7 @@ import contextlib
 import contextvars
 import inspect
 import sys
+import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -30,7 +31,29 @@ else:
 _UNWIND = 0.25  # seconds for cancelled callbacks to finish
 
 
-class _Pipe(asyncio.Protocol):
+class Event(asyncio.Event):
+    """A callback's `signal`: awaited on the loop, and blocking on a plain callback's thread."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._loop_thread, self._for_threads = threading.get_ident(), threading.Event()
+
+    def set(self) -> None:
+        super().set()
+        self._for_threads.set()
+
+    def wait(self, timeout: float | None = None) -> Any:
+        if threading.get_ident() != self._loop_thread:
+            return self._for_threads.wait(timeout)
+        return super().wait() if timeout is None else self._wait_at_most(timeout)
+
+    async def _wait_at_most(self, timeout: float) -> bool:
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(super().wait(), timeout)
+        return self.is_set()
+
+
+class _Output(asyncio.Protocol):
     def __init__(self, receive: Callable[[bytes], None]) -> None:
         self._receive = receive
 
@@ -39,6 +62,15 @@ class _Pipe(asyncio.Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._receive(b"")
+
+
+class _Input(asyncio.BaseProtocol):
+    def __init__(self, on_broken: Callable[[], None]) -> None:
+        self._on_broken = on_broken
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        if exc is not None:
+            self._on_broken()
 
 
 class Pump:
@@ -135,7 +167,8 @@ class Pump:
         protocol, loop = self._protocol, asyncio.get_running_loop()
         await self._connect(child.stdout, protocol.receive_stdout)
         await self._connect(child.stderr, protocol.receive_stderr)
-        self._stdin, _ = await loop.connect_write_pipe(asyncio.BaseProtocol, child.stdin)
+        writer = _Input(lambda: self._tell(protocol.stop))
+        self._stdin, _ = await loop.connect_write_pipe(lambda: writer, child.stdin)
         try:
             await self._drive(watch(child, protocol))
         except asyncio.CancelledError:  # the loop is shutting down, and waits for this task
@@ -143,7 +176,7 @@ class Pump:
         await self._drive(wind_down(child, protocol))
 
     async def _connect(self, pipe: object, receive: Callable[[bytes], None]) -> None:
-        reader = _Pipe(lambda data: self._tell(receive, data))
+        reader = _Output(lambda data: self._tell(receive, data))
         transport, _ = await asyncio.get_running_loop().connect_read_pipe(lambda: reader, pipe)
         self._outputs.append(transport)
 

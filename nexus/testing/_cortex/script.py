@@ -6,12 +6,12 @@ a record before it acts, so whatever the client has seen is already on record.
 
 from __future__ import annotations
 
+import atexit
 import json
 import shlex
 import shutil
 import sys
 import tempfile
-import weakref
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -120,7 +120,7 @@ class ScriptedCortex:
 
     def __init__(self) -> None:
         self._home = Path(tempfile.mkdtemp(prefix="scripted-cortex-"))
-        self._remove = weakref.finalize(self, shutil.rmtree, self._home, ignore_errors=True)
+        atexit.register(self.close)  # not at garbage collection: `path` may be all that is kept
         self._turns = 0
         self.startup = self._recorder(0)
         self.path = self._home / "cortex"
@@ -179,8 +179,9 @@ class ScriptedCortex:
         return [ScriptedToolCall(**each) for each in self._read("tool_call")]
 
     def close(self) -> None:
-        """Remove the executable and the record. Garbage collection and exit do so too."""
-        self._remove()
+        """Remove the executable and the record. The interpreter's exit does so too."""
+        atexit.unregister(self.close)
+        shutil.rmtree(self._home, ignore_errors=True)
 
     def __enter__(self) -> Self:
         return self
@@ -196,7 +197,7 @@ class ScriptedCortex:
             script.write(json.dumps(entry) + "\n")
 
     def _read(self, kind: str) -> list[Any]:
-        if not self._remove.alive:
+        if not self._home.exists():
             raise ValueError("This ScriptedCortex is closed; read it inside its `with` block.")
         *whole_lines, _ = (self._home / "record").read_bytes().split(b"\n")
         return [entry[kind] for entry in map(json.loads, whole_lines) if kind in entry]
