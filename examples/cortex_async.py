@@ -1,0 +1,40 @@
+"""An asyncio session that lends the agent a Python function and prints its answer as it forms.
+
+This runs on the scripted stand-in. Leave out `cli_path` to use the real CLI.
+"""
+
+import asyncio
+from typing import Any
+
+from nexus.testing import ScriptedCortex
+from nexus_async import cortex
+
+ORDERS = {1042: "shipped"}
+
+
+@cortex.tool("order_status", "Looks up the status of an order", {"order": int})
+async def order_status(arguments: dict[str, Any]) -> dict[str, Any]:
+    return {"content": [{"type": "text", "text": ORDERS.get(arguments["order"], "unknown")}]}
+
+
+async def main() -> None:
+    with ScriptedCortex() as cli:
+        turn = cli.turn().use_tool("mcp__shop__order_status", {"order": 1042})
+        turn.say("Order 1042 has shipped.")
+
+        async with await cortex.create_session(
+            cli_path=cli.path,
+            mcp_servers={"shop": cortex.create_sdk_mcp_server("shop", tools=[order_status])},
+            allowed_tools=["mcp__shop__order_status"],
+            include_partial_messages=True,
+        ) as session:
+            await session.send("Where is order 1042?")
+            async for message in session.stream():
+                if message.type == "stream_event":
+                    print(message.event.get("delta", {}).get("text", ""), end="", flush=True)
+
+        print("\nThe tool said:", cli.tool_calls[0].output)
+
+
+if __name__ == "__main__":
+    asyncio.run(main())
