@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from typing import Any, ClassVar, TypeVar, cast
+from typing import Any, ClassVar, TypeVar
 
 from nexus._core.call import Call
 from nexus._core.config import Config
@@ -44,7 +44,8 @@ class Driver:
 
     def pull(self, feed: Feed[T]) -> T | None:
         """The next item of `feed`, or `None` at its end."""
-        return self.run(cast("Flow[T | None]", feed))
+        flow: Flow[T | None] = feed  # type: ignore[assignment]  # `run` stops at an item too
+        return self.run(flow)
 
     def run(self, flow: Flow[T]) -> T:
         """Perform the steps of `flow` until it returns, or hands over something else."""
@@ -63,16 +64,16 @@ class Driver:
                     continue
                 step = flow.throw(failure)
         except StopIteration as end:
-            return cast(T, end.value)
+            value: T = end.value
+            return value
         return step
 
     def _perform(self, step: Step) -> Any:
-        match step:
-            case Read():
-                return self.transport.read(step)
-            case Send():
-                return self.transport.send(step)
-            case Sleep():
-                return time.sleep(step.seconds)
-            case Offload():
-                return step.function()
+        if type(step) is Read:  # not `match`, whose cost would show in every chunk
+            return self.transport.read(step)
+        if type(step) is Send:
+            return self.transport.send(step)
+        if type(step) is Sleep:
+            return time.sleep(step.seconds)
+        assert type(step) is Offload
+        return step.function()

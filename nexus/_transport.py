@@ -63,6 +63,8 @@ class Transport:
             if transfer.stays_open(step, raw.status, raw.headers):
                 return Response(raw.status, raw.headers, connection=connection)
             with contextlib.closing(connection):
+                if raw.status < 200:  # left in the pool, it would answer the next request
+                    raise http.client.HTTPException(f"got {raw.status}, which is no final answer")
                 body = transfer.BodyBuffer()
                 while piece := connection.read():
                     body.add(piece)
@@ -125,11 +127,19 @@ class Connection:
 
     def read(self) -> bytes:
         """What has arrived, once anything has. At the end the connection goes back to its pool."""
-        if self._inflater is None:
-            return self._receive()
-        while (piece := self._inflater.take()) is None:
-            self._inflater.add(self._receive())
-        return piece
+        self._in_use.acquire()
+        try:
+            while self._inflater is None or (piece := self._inflater.take()) is None:
+                data = b"" if self._bare is None else self._bare.read1(transfer.READ_SIZE)
+                data = data or self._raw.read1(transfer.READ_SIZE, decode_content=False) or b""
+                if self._inflater is None:
+                    return data
+                self._inflater.add(data)
+            return piece
+        finally:
+            self._in_use.release()
+            if self._closed:
+                self.close()
 
     def close(self) -> None:
         self._closed = True
@@ -142,16 +152,6 @@ class Connection:
         else:  # wake the reader, which then closes the response itself
             with contextlib.suppress(OSError, ValueError, RuntimeError):
                 self._raw.shutdown()
-
-    def _receive(self) -> bytes:
-        try:
-            with self._in_use:
-                if self._bare is not None and (piece := self._bare.read1(transfer.READ_SIZE)):
-                    return piece
-                return self._raw.read1(transfer.READ_SIZE, decode_content=False) or b""
-        finally:
-            if self._closed:
-                self.close()
 
 
 def _new_session() -> requests.Session:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Awaitable
-from typing import Any, ClassVar, TypeVar, cast
+from typing import Any, ClassVar, TypeVar
 
 from nexus._core.call import Call
 from nexus._core.config import Config
@@ -31,8 +31,8 @@ class AsyncDriver:
         self.config = config
         self.transport = transport
 
-    async def call(self, call: Call[T]) -> T:
-        return await self.run(fetch(self.config, call))
+    def call(self, call: Call[T]) -> Awaitable[T]:
+        return self.run(fetch(self.config, call))
 
     async def page(self, call: Call[T]) -> AsyncPage[T]:
         return await self.run(fetch_page(self, call, AsyncPage))
@@ -45,7 +45,8 @@ class AsyncDriver:
 
     def pull(self, feed: Feed[T]) -> Awaitable[T | None]:
         """The next item of `feed`, or `None` at its end."""
-        return self.run(cast("Flow[T | None]", feed))
+        flow: Flow[T | None] = feed  # type: ignore[assignment]  # `run` stops at an item too
+        return self.run(flow)
 
     async def run(self, flow: Flow[T]) -> T:
         """Perform the steps of `flow` until it returns, or hands over something else."""
@@ -64,17 +65,16 @@ class AsyncDriver:
                     continue
                 step = flow.throw(failure)
         except StopIteration as end:
-            return cast(T, end.value)
+            value: T = end.value
+            return value
         return step
 
     def _perform(self, step: Step) -> Awaitable[Any]:
-        match step:
-            case Read():
-                return self.transport.read(step)
-            case Send():
-                return self.transport.send(step)
-            case Sleep():
-                return asyncio.sleep(step.seconds)
-            case Offload():
-                return asyncio.to_thread(step.function)
-        raise NotImplementedError(step)
+        if type(step) is Read:  # not `match`, whose cost would show in every chunk
+            return self.transport.read(step)
+        if type(step) is Send:
+            return self.transport.send(step)
+        if type(step) is Sleep:
+            return asyncio.sleep(step.seconds)
+        assert type(step) is Offload
+        return asyncio.to_thread(step.function)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from nexus._core.source import RawHead, Source
+from nexus._core.source import ALREADY_BEING_READ, RawHead, Source
 
 if TYPE_CHECKING:
     from nexus_async._driver import AsyncDriver
@@ -22,13 +22,16 @@ class AsyncEventStream(AsyncIterator[T]):
         self._feed = source.feed()
 
     async def __anext__(self) -> T:
-        self._source.begin_read()
+        source = self._source
+        if source.being_read:
+            raise RuntimeError(ALREADY_BEING_READ)
+        source.being_read = True
         try:
-            item = None if self._source.closed else await self._driver.pull(self._feed)
+            item = None if source.closed else await self._driver.pull(self._feed)
         finally:
-            self._source.being_read = False
+            source.being_read = False
         if item is None:
-            self._source.check_end()
+            source.check_end()
             raise StopAsyncIteration
         return item
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import io
+import time
 import zlib
 from functools import partial
 from typing import Any
@@ -27,6 +28,7 @@ with needs_extra("async"):
 _FAILURES = (aiohttp.ClientError, HttpProcessingError, OSError, RuntimeError, zlib.error)
 _NO_TIMEOUT = aiohttp.ClientTimeout()  # the step's own deadline is the only one
 _LARGE_BODY = 2**20
+_JUST_USED = 0.1  # seconds
 _FRAMING_HEADERS = ("content-length", "transfer-encoding")
 
 
@@ -131,7 +133,8 @@ class Connection:
         return piece
 
     def close(self) -> None:
-        self._response.close()
+        if not self._response.closed:  # as it is once the whole body has arrived
+            self._response.close()
         if self._lost is not None:  # the socket may live on: leave it one callback, not one a use
             self._lost.remove_done_callback(self._wake)
             self._lost.remove_done_callback(_failure_of)
@@ -167,7 +170,9 @@ async def _one_try(
 def _drop_stale(request: aiohttp.ClientRequest) -> None:
     """Keep `request` off idle sockets that the server has closed, unseen by the loop."""
     assert request.session.connector is not None
-    for protocol, _ in request.session.connector._conns.get(request.connection_key, ()):
+    for protocol, used_at in request.session.connector._conns.get(request.connection_key, ()):
+        if request.method == "GET" and time.monotonic() - used_at < _JUST_USED:
+            return  # hardly ever stale, and safe to repeat: not worth a system call
         if protocol.transport is not None and protocol.is_connected():
             sock = protocol.transport.get_extra_info("socket")
             if sock is not None and not wait_for_read(sock, timeout=0):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import email.utils
 import json
 import re
@@ -31,7 +32,7 @@ _EXCERPT = 200
 def unwrap(request: Send, response: Response) -> tuple[Any, Any]:
     """The payload of a 2xx answer with a body, and its envelope's `meta`."""
     try:
-        document = json.loads(response.body.decode("utf-8-sig"))
+        document = json.loads(response.body.removeprefix(codecs.BOM_UTF8).decode())
     except (ValueError, RecursionError) as error:
         problem = "is nested too deeply" if isinstance(error, RecursionError) else "is not JSON"
     else:

@@ -21,6 +21,8 @@ from nexus.errors import NexusConnectionError, NexusError
 
 T = TypeVar("T")
 
+ALREADY_BEING_READ: Final = "This stream is already being read by another thread or task."
+
 _DRAIN_TIMEOUT = 0.25
 # These describe one hop, or the bytes before they were decoded, or are meant for this client alone.
 _NOT_FORWARDED: Final = frozenset(
@@ -31,7 +33,7 @@ _NOT_FORWARDED: Final = frozenset(
     }
 )
 
-_parse_json = json.JSONDecoder().decode
+_parse_json = json.JSONDecoder().raw_decode  # `decode` spends as long again on white space
 
 
 class Source(Generic[T]):
@@ -41,7 +43,7 @@ class Source(Generic[T]):
         self.config = config
         self.response = response
         self.closed = False
-        self.being_read = False
+        self.being_read = False  # a second reader would take the first one's place in the feed
         self._complete = False
         self._failure: NexusError | None = None
 
@@ -59,12 +61,6 @@ class Source(Generic[T]):
                 raise
         finally:
             self.response.close()
-
-    def begin_read(self) -> None:
-        """Refuse a second reader, which would take the first one's place in the feed."""
-        if self.being_read:
-            raise RuntimeError("This stream is already being read by another thread or task.")
-        self.being_read = True
 
     def close(self) -> None:
         """Hang up. Any thread may."""
@@ -156,11 +152,12 @@ def parse_frame(event: Event) -> dict[str, Any] | None:
 
     An event with an id is part of the answer, so to skip it would leave a hole.
     """
+    text = event.data.strip()
     try:
-        frame = _parse_json(event.data)
+        frame, end = _parse_json(text)
     except (ValueError, RecursionError):
-        frame = None
-    if isinstance(frame, dict):
+        frame, end = None, 0
+    if isinstance(frame, dict) and end == len(text):
         return frame
     if event.id:
         raise NexusError(f"Stream event {event.id[:100]!r} is not a readable JSON object.")

@@ -7,7 +7,7 @@ is searched once.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Final, Protocol
 
 from sseclient import SSEClient
@@ -33,7 +33,7 @@ class EventSplitter:
         self._waiting = bytearray()  # with every line ending as a line feed
         self._after_cr = False
         self._begun = False
-        self._block = _Block()
+        self._block: list[bytes] = []  # the parser's input; it logs this once, while still empty
         self._parser = SSEClient(self._block)
 
     def feed(self, data: bytes) -> Iterable[Event]:
@@ -67,17 +67,7 @@ class EventSplitter:
 
     def _parse(self, events: bytes) -> Iterable[Event]:
         # The parser drops a BOM at the start of each block, but only the stream's start has one.
-        self._block.data = b"\n" + events if self._begun and events[0] == _BOM_START else events
+        self._block[:] = [b"\n" + events if self._begun and events[0] == _BOM_START else events]
         self._begun = True
         parsed: Iterable[Event] = self._parser.events()
         return parsed
-
-
-class _Block:
-    """The parser's refillable input. Not a list, whose content the parser would log."""
-
-    data = b""
-
-    def __iter__(self) -> Iterator[bytes]:
-        data, self.data = self.data, b""
-        return iter((data,))

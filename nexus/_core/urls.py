@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import re
 from collections.abc import Mapping
@@ -53,7 +54,7 @@ def normalize_path(path: str) -> str:
 def fill_route(route: str, parameters: Mapping[str, object]) -> str:
     """`route` with each placeholder, in order, replaced by one encoded segment."""
     segments = [_segment(name, value) for name, value in parameters.items()]
-    return _PLACEHOLDER.sub("{}", route).format(*segments)
+    return _template(route).format(*segments)
 
 
 def query_string(query: Mapping[str, object]) -> str:
@@ -84,7 +85,14 @@ def field_text(name: str, value: object) -> str:
     raise TypeError(f"{name} must be text, a number, a bool or a time, not {type(value).__name__}")
 
 
+@functools.lru_cache(maxsize=1024)
+def _template(route: str) -> str:
+    return _PLACEHOLDER.sub("{}", route)
+
+
 def _segment(name: str, value: object) -> str:
+    if type(value) is str and value.isascii() and value.replace("-", "").isalnum():
+        return value  # the usual case: nothing to strip or to encode
     if isinstance(value, bool) or not isinstance(value, str | UUID | int):
         raise TypeError(f"{name} must be a str or a UUID, not {type(value).__name__}")
     text = field_text(name, value).strip()

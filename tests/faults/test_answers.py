@@ -118,6 +118,14 @@ def test_an_interim_answer_is_not_taken_for_the_answer(api, wire):
     assert [api.request("POST", "/x"), api.request("POST", "/x")] == ["first", "second"]
 
 
+def test_an_interim_answer_leaves_nothing_in_the_callers_pool(connect, wire, lend):
+    wire.script([b"HTTP/1.1 102 Processing\r\n\r\n", 0.05, *ok("first")], ok("second"))
+    api = connect(wire.url, session=lend())
+    with contextlib.suppress(NexusConnectionError):  # requests' own connections stop at it
+        assert api.request("POST", "/x") == "first"
+    assert api.request("POST", "/x") == "second"
+
+
 def test_no_connection(connect):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))

@@ -90,7 +90,9 @@ def test_unknown_chunks_are_handed_over_and_noise_is_skipped(api, wire):
     ]
 
 
-@pytest.mark.parametrize("data", [b'{"type": "text-de', b"[" * 100_000], ids=["cut", "deep"])
+@pytest.mark.parametrize(
+    "data", [b'{"type": "text-de', b"{}{}", b"[" * 100_000], ids=["cut", "two", "deep"]
+)
 def test_an_unreadable_event_with_an_id_is_an_error_that_stays(api, wire, data):
     wire.script(sse(*EVENTS[:3], b"id: t1:4\ndata: %b\n\n" % data, *EVENTS[4:], DONE))
     stream = ask(api)
