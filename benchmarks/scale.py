@@ -2,28 +2,29 @@
 
 from __future__ import annotations
 
+import multiprocessing
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from typing import TypeAlias
 
 from benchmarks.measure import Figure, cpu, memory, ratios
 from nexus import ChatStream, NexusClient
+
+_Work: TypeAlias = Callable[[NexusClient, int], object]
 
 _LEAST_PEAK = 2**20  # below this, a peak is noise
 
 
 def growth_event(url: str) -> Figure:
-    client = NexusClient("benchmark", url)
-    return _growth("One 10 MB event", 10**7, lambda size: _read(client, 1, size))
+    return _growth("One 10 MB event", url, _one_event, 10**7)
 
 
 def growth_message(url: str) -> Figure:
-    client = NexusClient("benchmark", url)
-    workload = "final_message() of 10,000 deltas"
-    return _growth(workload, 10_000, lambda size: _read(client, size, 100).final_message().text)
+    return _growth("final_message() of 10,000 deltas", url, _one_message, 10_000)
 
 
 def growth_page(url: str) -> Figure:
-    client = NexusClient("benchmark", url)
-    return _growth("Page of 5,000 agents", 5_000, lambda size: list(client.agents.list(limit=size)))
+    return _growth("Page of 5,000 agents", url, _one_page, 5_000)
 
 
 def flat_pages(url: str) -> Figure:
@@ -58,9 +59,33 @@ def _read(client: NexusClient, deltas: int, characters: int) -> ChatStream:
     return stream
 
 
-def _growth(workload: str, size: int, work: Callable[[int], object]) -> Figure:
-    [ratio] = ratios(cpu(lambda: work(size // 10), times=10), cpu(lambda: work(size)))
+def _one_event(client: NexusClient, size: int) -> object:
+    return _read(client, 1, size)
+
+
+def _one_message(client: NexusClient, size: int) -> object:
+    return _read(client, size, 100).final_message().text
+
+
+def _one_page(client: NexusClient, size: int) -> object:
+    return list(client.agents.list(limit=size))
+
+
+def _growth(workload: str, url: str, work: _Work, size: int) -> Figure:
+    # Each size has its own process. In a shared one, the large size leaves the allocator holding
+    # enough memory that the small size never pays for a fresh page, as it would on its own.
+    spawn = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(1, spawn) as small, ProcessPoolExecutor(1, spawn) as large:
+        [ratio] = ratios(
+            lambda: small.submit(_cost, url, work, size // 10, 10).result(),
+            lambda: large.submit(_cost, url, work, size, 1).result(),
+        )
     return Figure(f"{workload}, cost per unit", "a tenth the size", 1.5, ratio)
+
+
+def _cost(url: str, work: _Work, size: int, times: int) -> float:
+    with NexusClient("benchmark", url) as client:
+        return cpu(lambda: work(client, size), times)()
 
 
 def _flat(workload: str, size: int, work: Callable[[int], object]) -> Figure:

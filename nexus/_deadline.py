@@ -94,6 +94,17 @@ class DeadlineAdapter(HTTPAdapter):
     def __init__(self) -> None:
         super().__init__(pool_maxsize=_IDLE_CONNECTIONS)
         _use_our_pools(self.poolmanager)
+        self._pool: Any = None
+
+    def get_connection_with_tls_context(self, *args: Any, **kwargs: Any) -> Any:
+        # An adapter serves one client, with one origin and fixed settings: one look-up will do.
+        if (pool := self._pool) is None:
+            pool = self._pool = super().get_connection_with_tls_context(*args, **kwargs)
+        return pool
+
+    def close(self) -> None:
+        self._pool = None
+        super().close()
 
     def proxy_manager_for(self, proxy: str, **proxy_kwargs: Any) -> Any:
         manager = super().proxy_manager_for(proxy, **proxy_kwargs)

@@ -6,7 +6,6 @@ import contextlib
 import http.client
 import io
 import os
-import threading
 import time
 import zlib
 from typing import Any
@@ -15,6 +14,7 @@ import requests
 import urllib3
 from requests.structures import CaseInsensitiveDict
 
+from nexus._connection import Connection, stdlib_response
 from nexus._core import transfer
 from nexus._core.credentials import CREDENTIAL_HEADERS
 from nexus._core.steps import Read, Response, Send
@@ -114,46 +114,6 @@ class Transport:
         return _unread(response)
 
 
-class Connection:
-    """The body of one answer. One thread reads it, and any may close it."""
-
-    def __init__(self, raw: urllib3.HTTPResponse) -> None:
-        self._raw = raw
-        self._inflater = transfer.Inflater.for_answer(raw.headers)
-        self._in_use = threading.Lock()
-        self._closed = False
-        # A stream is many small chunks, and urllib3's work on each would double their cost.
-        self._bare = _original(raw) if raw.chunked else None
-
-    def read(self) -> bytes:
-        """What has arrived, once anything has. At the end the connection goes back to its pool."""
-        self._in_use.acquire()
-        try:
-            while self._inflater is None or (piece := self._inflater.take()) is None:
-                data = b"" if self._bare is None else self._bare.read1(transfer.READ_SIZE)
-                data = data or self._raw.read1(transfer.READ_SIZE, decode_content=False) or b""
-                if self._inflater is None:
-                    return data
-                self._inflater.add(data)
-            return piece
-        finally:
-            self._in_use.release()
-            if self._closed:
-                self.close()
-
-    def close(self) -> None:
-        self._closed = True
-        if self._in_use.acquire(blocking=False):
-            try:
-                self._raw.close()
-                self._raw.release_conn()
-            finally:
-                self._in_use.release()
-        else:  # wake the reader, which then closes the response itself
-            with contextlib.suppress(OSError, ValueError, RuntimeError):
-                self._raw.shutdown()
-
-
 def _new_session() -> requests.Session:
     session, adapter = requests.Session(), DeadlineAdapter()
     session.trust_env = False
@@ -181,7 +141,7 @@ def _add_defaults(request: requests.PreparedRequest, session: requests.Session) 
 def _defuse(response: requests.Response, **_: object) -> None:
     """Keep `Session.send` from storing cookies, and from reading a redirect's body unbounded."""
     response.headers.pop("location", None)
-    if (original := _original(response.raw)) is not None:
+    if (original := stdlib_response(response.raw)) is not None:
         del original.msg["set-cookie"]
         bound(original)
 
@@ -206,9 +166,3 @@ def _may_be_half_a_head(raw: urllib3.HTTPResponse) -> bool:
     """
     says_close = raw.version < 11 or "close" in raw.headers.get("connection", "").lower()
     return raw.length_remaining is None and not raw.chunked and not says_close
-
-
-def _original(raw: urllib3.HTTPResponse) -> http.client.HTTPResponse | None:
-    """The standard library's response under `raw`. A mocked response has none."""
-    original = getattr(raw, "_original_response", None)
-    return original if isinstance(original, http.client.HTTPResponse) else None

@@ -28,7 +28,7 @@ class ChatStream(EventStream[ChatStreamChunk]):
     def text_stream(self) -> Iterator[str]:
         """The text deltas alone. At the end it raises `NexusJobError` if the turn failed."""
         for chunk in self:
-            if chunk.type == "text-delta":
+            if chunk.type == "text-delta" and isinstance(chunk.delta, str):
                 yield chunk.delta
         self.final_message()
 

@@ -29,7 +29,7 @@ class AsyncChatStream(AsyncEventStream[ChatStreamChunk]):
     async def text_stream(self) -> AsyncIterator[str]:
         """The text deltas alone. At the end it raises `NexusJobError` if the turn failed."""
         async for chunk in self:
-            if chunk.type == "text-delta":
+            if chunk.type == "text-delta" and isinstance(chunk.delta, str):
                 yield chunk.delta
         await self.final_message()
 
