@@ -11,7 +11,7 @@ Results are in `nexus.models`, and the types of nested arguments in `nexus.param
 
 from typing import TYPE_CHECKING
 
-from nexus import contract, models, params
+from nexus import models, params
 from nexus._client import NexusClient
 from nexus._core.call import DEFAULT_REQUEST_TIMEOUT, LONG_RUNNING_TIMEOUT, FileInput
 from nexus._core.config import ClientOptions
@@ -21,7 +21,6 @@ from nexus._lazy import on_first_use
 from nexus._page import Page
 from nexus._stream import EventStream, RawStream
 from nexus._version import __version__
-from nexus.contract import format_contract_report
 from nexus.errors import (
     NexusApiError,
     NexusAuthenticationError,
@@ -38,13 +37,23 @@ from nexus.errors import (
 )
 
 if TYPE_CHECKING:
+    from nexus import contract, cortex
     from nexus._notebook.models import to_dataframe
     from nexus.chat import ChatClient, ChatMessage, ChatStream, Conversation
+    from nexus.contract import format_contract_report
 else:
     __getattr__ = on_first_use(
         __name__,
-        dict.fromkeys(["ChatClient", "ChatMessage", "ChatStream", "Conversation"], "nexus.chat")
-        | {"to_dataframe": "nexus._notebook.models"},
+        {
+            "ChatClient": "nexus.chat",
+            "ChatMessage": "nexus.chat",
+            "ChatStream": "nexus.chat",
+            "Conversation": "nexus.chat",
+            "contract": "nexus.contract",
+            "cortex": "nexus.cortex",
+            "format_contract_report": "nexus.contract",
+            "to_dataframe": "nexus._notebook.models",
+        },
     )
 
 __all__ = [
@@ -77,6 +86,7 @@ __all__ = [
     "Unset",
     "__version__",
     "contract",
+    "cortex",
     "format_contract_report",
     "models",
     "params",

@@ -5,18 +5,19 @@ from __future__ import annotations
 import contextlib
 import os
 
-import attrs
 import requests.utils
 from urllib3.util import parse_url
+
+from nexus._core.record import record
 
 _BUNDLE_VARIABLES = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE")
 
 
-@attrs.frozen
+@record
 class Network:
     """How to reach one origin. Certificates are always verified."""
 
-    proxy: str | None = attrs.field(repr=False)  # may hold a password
+    proxy: str | None  # may hold a password
     ca_bundle: str  # a file or a directory
 
     @classmethod

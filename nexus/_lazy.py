@@ -8,12 +8,13 @@ from importlib import import_module
 
 
 def on_first_use(package: str, homes: Mapping[str, str]) -> Callable[[str], object]:
-    """A module `__getattr__` that takes each name from its home module."""
+    """A module `__getattr__` that takes each name from its home module, or is that module."""
 
     def load(name: str) -> object:
         if name not in homes:
             raise AttributeError(f"module {package!r} has no attribute {name!r}")
-        return getattr(import_module(homes[name]), name)
+        home = import_module(homes[name])
+        return home if homes[name] == f"{package}.{name}" else getattr(home, name)
 
     return load
 

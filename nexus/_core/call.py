@@ -6,8 +6,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import IO, Any, Final, Generic, TypeAlias, TypeVar
 
-import attrs
-
+from nexus._core.record import record
 from nexus._core.unset import UNSET, Unset
 
 T = TypeVar("T")
@@ -22,19 +21,19 @@ FileInput: TypeAlias = str | os.PathLike[str] | bytes | IO[bytes]
 """A file to upload: its path, its content, or an open binary file."""
 
 
-@attrs.frozen
+@record
 class Upload:
     """A file part of a form. It is named `name`, else after its path, else `fallback_name`.
 
     With no `fallback_name`, a file that has no name is refused.
     """
 
-    file: FileInput | tuple[str, FileInput] = attrs.field(repr=False)
+    file: FileInput | tuple[str, FileInput]
     name: str | Unset | None = None
     fallback_name: str | None = "file"
 
 
-@attrs.define
+@record
 class Call(Generic[T]):
     """One call of one route, which gives a `T`.
 
@@ -57,13 +56,17 @@ class Call(Generic[T]):
     route: str
     path: Mapping[str, object] | None = None
     query: Mapping[str, object] | None = None
-    body: object = attrs.field(default=UNSET, repr=False)
+    body: object = UNSET
     form: Mapping[str, object | Upload | Sequence[Upload]] | None = None
-    token: str | Unset = attrs.field(default=UNSET, repr=False)
+    token: str | Unset = UNSET
     headers: Mapping[str, str] | None = None
     result: Any = Any
     text: bool = False
     timeout: float = DEFAULT_REQUEST_TIMEOUT
+
+    def replace(self, **changes: Any) -> Call[T]:
+        """A copy with other values for some fields."""
+        return Call(**vars(self) | changes)
 
 
 def uploads_of(files: Iterable[FileInput | tuple[str, FileInput]]) -> list[Upload]:

@@ -13,11 +13,11 @@ from nexus._core.credentials import CREDENTIAL_HEADERS, header_value
 from nexus._core.log import check_observer
 from nexus._core.urls import normalize_base_url
 from nexus._version import __version__
-from nexus.contract import ContractReport, ResponseContract
 from nexus.errors import NexusError
 
 if TYPE_CHECKING:
     from nexus._core.retry import RetryNotice
+    from nexus.contract import ContractReport, ResponseContract
 
 DEFAULT_BASE_URL: Final = "https://api.nexusgpt.io"
 
@@ -54,7 +54,7 @@ class ClientOptions(TypedDict, total=False):
     on_response_contract: Callable[[ContractReport], object] | None
 
 
-@attrs.frozen(kw_only=True, getstate_setstate=False)
+@attrs.frozen(kw_only=True, eq=False, getstate_setstate=False)
 class Config:
     """Everything that a flow needs to know of its client."""
 

@@ -7,6 +7,7 @@ Hooks are built on first use, once for each type.
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from datetime import datetime
 from typing import Any, Protocol, cast, get_args, get_origin
@@ -24,6 +25,7 @@ class _Hook(Protocol):
     def __call__(self, value: Any, _type: object = None, /) -> Any: ...
 
 
+@functools.cache
 def decoder(type_form: Any) -> Callable[[Any], Any]:
     """The function that turns parsed JSON into a `type_form`."""
     return _hook(type_form)

@@ -15,7 +15,6 @@ from nexus._core.retry import exchange
 from nexus._core.steps import Flow, Response, Send
 from nexus._core.unset import UNSET
 from nexus._core.urls import normalize_path
-from nexus.contract._check import check, unchecked
 from nexus.errors import NexusError
 
 T = TypeVar("T")
@@ -80,6 +79,8 @@ def _report(
 ) -> None:
     if config.on_response_contract is None:
         return
+    from nexus.contract._check import check, unchecked  # only a client that reports pays for it
+
     about = config.response_contract, call.method, request.path
     route = call.route if call.path else None  # an id can look like another route's segment
     if reason:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping
 from datetime import date, datetime
+from typing import Any
 from uuid import UUID
 
 from nexus._core.model import Model
@@ -24,6 +25,15 @@ def dumps(value: object) -> str:
         raise ValueError("The request is nested too deeply to be sent as JSON") from None
 
 
+def loads(text: str) -> Any:
+    """As `json.loads`, less its search for white space, which doubles the cost of a small text."""
+    text = text.strip(" \t\r\n")
+    value, end = _decoder.raw_decode(text)
+    if end < len(text):
+        raise ValueError("Text follows the JSON value")
+    return value
+
+
 def _plain(value: object) -> object:
     match value:
         case Model():
@@ -35,4 +45,5 @@ def _plain(value: object) -> object:
     raise TypeError(f"A value of type {type(value).__name__} cannot be sent as JSON")
 
 
+_decoder = json.JSONDecoder()
 _encoder = json.JSONEncoder(allow_nan=False, separators=(",", ":"), default=_plain)

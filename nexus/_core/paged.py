@@ -3,9 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import AsyncIterator, Generator, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, TypeVar, cast, get_args
-
-import attrs
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    ClassVar,
+    Generic,
+    NamedTuple,
+    Protocol,
+    TypeVar,
+    cast,
+    get_args,
+)
 
 from nexus._core.call import Call
 from nexus._core.config import Config
@@ -37,8 +45,7 @@ class _Driver(Protocol):
     def pull(self, feed: Feed[Any]) -> Any: ...
 
 
-@attrs.frozen
-class _Origin:
+class _Origin(NamedTuple):
     """How a page came, which is also the way to the pages after it."""
 
     driver: _Driver

@@ -7,9 +7,7 @@ derail it. The next request repeats the caller's arguments and changes one.
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, Final
-
-import attrs
+from typing import Any, Final, NamedTuple
 
 from nexus._core.call import Call
 from nexus._core.config import Config
@@ -20,19 +18,18 @@ from nexus.errors import NexusError
 MAX_EMPTY_PAGES: Final = 20
 
 
-@attrs.frozen
-class Onward:
+class Onward(NamedTuple):
     """The query values that ask for the next page, and whether the server said there is one."""
 
     query: Mapping[str, object]
     promised: bool = True
 
 
-@attrs.frozen
 class Style:
     """A style of paging. `items` is the payload's key for the list."""
 
-    items: str
+    def __init__(self, items: str) -> None:
+        self.items = items
 
     def shape(self, payload: Any, meta: Any) -> Any:
         """The JSON of the result, given the envelope's two halves."""
@@ -47,7 +44,6 @@ class Style:
         return items if isinstance(items, list) else []
 
 
-@attrs.frozen
 class ByNumber(Style):
     """Numbered pages, described by a `meta` object."""
 
@@ -67,7 +63,6 @@ class ByNumber(Style):
         return None if is_over else Onward(following, promised=False)
 
 
-@attrs.frozen
 class _ByEnvelope(ByNumber):
     """Numbered pages whose payload is the bare list."""
 
@@ -78,7 +73,6 @@ class _ByEnvelope(ByNumber):
 BY_ENVELOPE: Final = _ByEnvelope("data")
 
 
-@attrs.frozen
 class ByOffset(Style):
     """Pages that start at an offset, up to a `total`."""
 
@@ -90,20 +84,20 @@ class ByOffset(Style):
         return Onward({"offset": offset}) if offset < total else None
 
 
-@attrs.frozen
 class ByCursor(Style):
     """Pages that name the next with an opaque cursor. Only its absence ends the list."""
 
-    cursor: str
-    parameter: str
+    def __init__(self, items: str, cursor: str, parameter: str) -> None:
+        super().__init__(items)
+        self.cursor = cursor
+        self.parameter = parameter
 
     def onward(self, query: Mapping[str, Any], page: dict[str, Any], seen: int) -> Onward | None:
         cursor = page.get(self.cursor)
         return None if cursor is None else Onward({self.parameter: cursor})
 
 
-@attrs.frozen
-class Position:
+class Position(NamedTuple):
     """Where one page leaves off. It holds no later page, so walking takes flat memory."""
 
     call: Call[Any]
@@ -129,7 +123,7 @@ def later_items(config: Config, position: Position, item_type: Any) -> Feed[list
     empty = 0 if position.items else 1
     before = position.items  # the last page that had any
     while (onward := position.onward) is not None:
-        call = attrs.evolve(position.call, query={**(position.call.query or {}), **onward.query})
+        call = position.call.replace(query={**(position.call.query or {}), **onward.query})
         _, position = yield from load_page(config, call, position.style, position.seen)
         if position.items and position.items == before:
             if not onward.promised:

@@ -24,7 +24,7 @@ def prepare(config: Config, call: Call[Any], *, stream: bool = False) -> Flow[Se
     accept = "text/event-stream" if stream else "*/*" if call.text else "application/json"
     headers = {**config.headers, "accept": accept, **(call.headers or {})}
     request = Send(call.method, path, url, headers, None, config.timeout or call.timeout, stream)
-    del headers  # error trackers record local variables, and the repr of a `Send` is safe
+    del headers  # error trackers record local variables, and a `Send` shows nothing
     if call.token is not UNSET:
         request.headers[TOKEN_HEADER] = header_value("token", call.token)
     elif config.api_key is not None:

@@ -12,6 +12,7 @@ from typing import Any
 
 from nexus import errors
 from nexus._core.credentials import redact
+from nexus._core.jsontext import loads
 from nexus._core.steps import Response, Send
 from nexus._headers import Headers
 
@@ -32,7 +33,7 @@ _EXCERPT = 200
 def unwrap(request: Send, response: Response) -> tuple[Any, Any]:
     """The payload of a 2xx answer with a body, and its envelope's `meta`."""
     try:
-        document = json.loads(response.body.removeprefix(codecs.BOM_UTF8).decode())
+        document = loads(response.body.removeprefix(codecs.BOM_UTF8).decode())
     except (ValueError, RecursionError) as error:
         problem = "is nested too deeply" if isinstance(error, RecursionError) else "is not JSON"
     else:

@@ -7,14 +7,16 @@ it, or it failed. A failure is raised again on every later read.
 from __future__ import annotations
 
 import contextlib
-import json
 from collections.abc import Mapping
 from typing import Any, Final, Generic, TypeVar
+
+from sseclient import Event
 
 from nexus._core.call import Call
 from nexus._core.config import Config
 from nexus._core.fetch import decode, open_stream
-from nexus._core.sse import Event, EventSplitter
+from nexus._core.jsontext import loads
+from nexus._core.sse import EventSplitter
 from nexus._core.steps import Feed, Flow, Read, Response
 from nexus._headers import Headers
 from nexus.errors import NexusConnectionError, NexusError
@@ -32,8 +34,6 @@ _NOT_FORWARDED: Final = frozenset(
         *("content-length", "content-encoding", "set-cookie"),
     }
 )
-
-_parse_json = json.JSONDecoder().raw_decode  # `decode` spends as long again on white space
 
 
 class Source(Generic[T]):
@@ -152,12 +152,11 @@ def parse_frame(event: Event) -> dict[str, Any] | None:
 
     An event with an id is part of the answer, so to skip it would leave a hole.
     """
-    text = event.data.strip()
     try:
-        frame, end = _parse_json(text)
+        frame = loads(event.data)
     except (ValueError, RecursionError):
-        frame, end = None, 0
-    if isinstance(frame, dict) and end == len(text):
+        frame = None
+    if isinstance(frame, dict):
         return frame
     if event.id:
         raise NexusError(f"Stream event {event.id[:100]!r} is not a readable JSON object.")

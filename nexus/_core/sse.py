@@ -8,9 +8,9 @@ is searched once.
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Final, Protocol
+from typing import Final
 
-from sseclient import SSEClient
+from sseclient import Event, SSEClient
 
 from nexus.errors import NexusError
 
@@ -19,11 +19,15 @@ MAX_EVENT_SIZE: Final = 16 * 2**20
 _BOM_START = 0xEF
 
 
-class Event(Protocol):
-    """One event. Its `id` is its own: it is not carried over from the event before."""
+class _Parser(SSEClient):
+    """sseclient-py over a list that is refilled, without its own search for where events end."""
 
-    id: str | None
-    data: str
+    def __init__(self) -> None:
+        super().__init__(event_source=())
+        self.whole_events: list[bytes] = []
+
+    def _read(self) -> list[bytes]:
+        return self.whole_events
 
 
 class EventSplitter:
@@ -33,8 +37,7 @@ class EventSplitter:
         self._waiting = bytearray()  # with every line ending as a line feed
         self._after_cr = False
         self._begun = False
-        self._block: list[bytes] = []  # the parser's input; it logs this once, while still empty
-        self._parser = SSEClient(self._block)
+        self._parser = _Parser()
 
     def feed(self, data: bytes) -> Iterable[Event]:
         """The events that `data` completes. Read them all before feeding more."""
@@ -67,7 +70,8 @@ class EventSplitter:
 
     def _parse(self, events: bytes) -> Iterable[Event]:
         # The parser drops a BOM at the start of each block, but only the stream's start has one.
-        self._block[:] = [b"\n" + events if self._begun and events[0] == _BOM_START else events]
+        if self._begun and events[0] == _BOM_START:
+            events = b"\n" + events
         self._begun = True
-        parsed: Iterable[Event] = self._parser.events()
-        return parsed
+        self._parser.whole_events = events.split(b"\n\n")[:-1]
+        return self._parser.events()

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Generator, Mapping
 from typing import Any, Protocol, TypeAlias, TypeVar
 
-import attrs
+from nexus._core.record import record
 
 T = TypeVar("T")
 
@@ -28,7 +28,7 @@ Feed: TypeAlias = Generator[Step | T, Any, None]
 """A rule that hands over `T`s, never `None`, between its steps."""
 
 
-@attrs.define
+@record
 class Send(Step):
     """Send one request, once, and give its `Response` within `timeout` seconds.
 
@@ -37,9 +37,9 @@ class Send(Step):
 
     method: str
     path: str
-    url: str = attrs.field(repr=False)
-    headers: dict[str, str] = attrs.field(repr=False)
-    body: bytes | None = attrs.field(repr=False)
+    url: str
+    headers: dict[str, str]
+    body: bytes | None
     timeout: float
     stream: bool
 
@@ -51,13 +51,13 @@ class Connection(Protocol):
         """Hang up at once, unless the body was read to its end. May be repeated."""
 
 
-@attrs.define
+@record
 class Response:
     """An answer, with either its whole `body` or an open `connection`."""
 
     status: int
-    headers: Mapping[str, str] = attrs.field(repr=False)  # ignores case
-    body: bytes = attrs.field(default=b"", repr=False)
+    headers: Mapping[str, str]  # ignores case
+    body: bytes = b""
     connection: Connection | None = None
     attempts: int = 1  # the requests that it took
 
@@ -66,7 +66,7 @@ class Response:
             self.connection.close()
 
 
-@attrs.define
+@record
 class Read(Step):
     """Give the next bytes as soon as any arrive, or `b""` at the end; `timeout` bounds silence."""
 
@@ -74,15 +74,15 @@ class Read(Step):
     timeout: float
 
 
-@attrs.define
+@record
 class Sleep(Step):
     """Wait."""
 
     seconds: float
 
 
-@attrs.define
+@record
 class Offload(Step):
     """Give the result of a function that reads local files, and so may not run on an event loop."""
 
-    function: Callable[[], object] = attrs.field(repr=False)
+    function: Callable[[], object]

@@ -53,8 +53,7 @@ def normalize_path(path: str) -> str:
 
 def fill_route(route: str, parameters: Mapping[str, object]) -> str:
     """`route` with each placeholder, in order, replaced by one encoded segment."""
-    segments = [_segment(name, value) for name, value in parameters.items()]
-    return _template(route).format(*segments)
+    return _template(route).format(*map(_segment, parameters.keys(), parameters.values()))
 
 
 def query_string(query: Mapping[str, object]) -> str:

@@ -129,3 +129,10 @@ def test_any_other_error_chunk_raises_with_the_partial_message(api, wire, waits,
         with pytest.raises(NexusJobError, match="Overloaded") as caught:
             read()
         assert caught.value.last.text == "So far"
+
+
+def test_a_delta_that_is_not_text_is_handed_over_but_kept_out_of_the_text(visitor, server):
+    chunks = [{"type": "text-delta", "id": "t", "delta": delta} for delta in ("a", None, "b")]
+    server.reply([*chunks, {"type": "finish"}])
+    assert list(visitor.stream(content="Hi").text_stream) == ["a", "b"]
+    assert [chunk.delta for chunk in list(visitor.resume())[:3]] == ["a", None, "b"]

@@ -1,4 +1,4 @@
-"""A type checker sees real types in a user's program, and flags its mistakes."""
+"""A type checker sees real types in users' programs, and flags their mistakes."""
 
 import subprocess
 import sys
@@ -8,7 +8,7 @@ from tests.support.spec import ROOT
 
 
 def test_mypy_strict_sees_the_types_and_flags_each_mistake():
-    program = Path(__file__).with_name("program.py")
-    command = [sys.executable, "-m", "mypy", "--strict", "--follow-imports=silent", str(program)]
+    programs = Path(__file__).parent.glob("*program.py")
+    command = [sys.executable, "-m", "mypy", "--strict", "--follow-imports=silent", *programs]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout + done.stderr

@@ -8,8 +8,6 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 from uuid import UUID
 
-import attrs
-
 from nexus._core.call import Call
 from nexus._core.config import Config, check_seconds
 from nexus._core.credentials import header_value
@@ -39,7 +37,7 @@ class Access:
 
     def perform(self, flow: Callable[[Config, Call[Any]], Flow[T]], call: Call[Any]) -> Flow[T]:
         """Run `flow` on `call`, with the token."""
-        return flow(self.config, attrs.evolve(call, token=self._token))
+        return flow(self.config, call.replace(token=self._token))
 
     def call(self, method: str, route: str, **fields: Any) -> Call[Any]:
         """A call of a route below the deployment's, as yet with no token."""
@@ -101,10 +99,10 @@ class RenewingAccess(Access):
         except NexusNotFoundError:
             if self.has_messages or not self.chat_id:
                 raise
-            self._adopt((yield from fetch(self.config, attrs.evolve(call, body=self._body))))
+            self._adopt((yield from fetch(self.config, call.replace(body=self._body))))
 
     def perform(self, flow: Callable[[Config, Call[Any]], Flow[T]], call: Call[Any]) -> Flow[T]:
-        call = attrs.evolve(call, token=self._token)  # not in a variable, for tracebacks to show
+        call = call.replace(token=self._token)  # not in a variable, for tracebacks to show
         try:
             return (yield from flow(self.config, call))
         except NexusAuthenticationError:
