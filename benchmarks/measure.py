@@ -13,7 +13,7 @@ from typing import TypeAlias
 
 import attrs
 
-ROUNDS = 21
+ROUNDS = 41
 
 Cost: TypeAlias = Callable[[], float]
 

@@ -19,7 +19,6 @@ from nexus._core.retry import RetryNotice
 from nexus._core.unset import UNSET, Unset
 from nexus._lazy import on_first_use
 from nexus._page import Page
-from nexus._stream import EventStream, RawStream
 from nexus._version import __version__
 from nexus.errors import (
     NexusApiError,
@@ -39,6 +38,7 @@ from nexus.errors import (
 if TYPE_CHECKING:
     from nexus import contract, cortex
     from nexus._notebook.models import to_dataframe
+    from nexus._stream import EventStream, RawStream
     from nexus.chat import ChatClient, ChatMessage, ChatStream, Conversation
     from nexus.contract import format_contract_report
 else:
@@ -49,6 +49,8 @@ else:
             "ChatMessage": "nexus.chat",
             "ChatStream": "nexus.chat",
             "Conversation": "nexus.chat",
+            "EventStream": "nexus._stream",
+            "RawStream": "nexus._stream",
             "contract": "nexus.contract",
             "cortex": "nexus.cortex",
             "format_contract_report": "nexus.contract",

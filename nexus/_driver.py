@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import time
-from typing import Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from nexus._core.call import Call
 from nexus._core.config import Config
 from nexus._core.fetch import fetch
 from nexus._core.paged import fetch_page, fetch_paged
 from nexus._core.paging import Style
-from nexus._core.source import open_events
 from nexus._core.steps import Feed, Flow, Offload, Read, Send, Sleep, Step
 from nexus._core.transfer import detached
 from nexus._page import Page
-from nexus._stream import EventStream
 from nexus._transport import Transport
 from nexus.errors import NexusError
+
+if TYPE_CHECKING:
+    from nexus._stream import EventStream
 
 T = TypeVar("T")
 
@@ -40,6 +41,10 @@ class Driver:
         return self.run(fetch_paged(self, call, style))
 
     def events(self, call: Call[T]) -> EventStream[T]:
+        # Imported here, so that a program which never streams starts sooner.
+        from nexus._core.source import open_events
+        from nexus._stream import EventStream
+
         return EventStream(self, self.run(open_events(self.config, call)))
 
     def pull(self, feed: Feed[T]) -> T | None:

@@ -64,7 +64,8 @@ class BadRelay(socketserver.BaseRequestHandler):
                 if safe is not None and random.random() < CUT_CHANCE:
                     near.sendall(data[: random.randint(safe, max(safe, len(data) - 1))])
                     reset = struct.pack("ii", random.randint(0, 1), 0)
-                    return near.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, reset)
+                    near.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, reset)
+                    return
                 near.sendall(data)
         return None
 

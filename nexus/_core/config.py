@@ -54,19 +54,19 @@ class ClientOptions(TypedDict, total=False):
     on_response_contract: Callable[[ContractReport], object] | None
 
 
-@attrs.frozen(kw_only=True, eq=False, getstate_setstate=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False, slots=False)
 class Config:
-    """Everything that a flow needs to know of its client."""
+    """Everything that a flow needs to know of its client. It holds the key, so it has no repr."""
 
     base_url: str
-    api_key: str | None = attrs.field(default=None, repr=False)
-    headers: Mapping[str, str] = attrs.field(repr=False)  # names in lower case
+    api_key: str | None = None
+    headers: Mapping[str, str]  # names in lower case
     timeout: float | None = None
     stream_idle_timeout: float = 45.0
     max_retries: int = 2
     max_total_retry_wait: float = 60.0
     on_retry: Callable[[RetryNotice], object] | None = None
-    response_contract: ResponseContract | None = attrs.field(default=None, repr=False)
+    response_contract: ResponseContract | None = None
     on_response_contract: Callable[[ContractReport], object] | None = None
 
     def __attrs_post_init__(self) -> None:

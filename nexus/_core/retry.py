@@ -8,8 +8,7 @@ from __future__ import annotations
 
 import random
 import time
-
-import attrs
+from typing import NamedTuple
 
 from nexus._core.config import Config
 from nexus._core.log import logger, notify
@@ -29,8 +28,7 @@ _FIRST_DELAY = 0.25
 _LONGEST_DELAY = 5.0
 
 
-@attrs.frozen
-class RetryNotice:
+class RetryNotice(NamedTuple):
     """What `on_retry` is told before a wait.
 
     Attributes:
