@@ -67,7 +67,6 @@ class BadRelay(socketserver.BaseRequestHandler):
                     near.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, reset)
                     return
                 near.sendall(data)
-        return None
 
 
 def serve(parent: Connection) -> None:
