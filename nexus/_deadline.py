@@ -103,8 +103,10 @@ class DeadlineAdapter(HTTPAdapter):
         return pool
 
     def close(self) -> None:
-        self._pool = None
+        pool, self._pool = self._pool, None
         super().close()
+        if pool is not None:  # urllib3 only lets go of it, and every stream object still holds it
+            pool.close()
 
     def proxy_manager_for(self, proxy: str, **proxy_kwargs: Any) -> Any:
         manager = super().proxy_manager_for(proxy, **proxy_kwargs)

@@ -72,9 +72,10 @@ class Transport:
                     raise http.client.HTTPException("the connection closed before any body")
                 return Response(raw.status, raw.headers, whole)
         except _FAILURES as error:
-            # By the clock, since requests reports some timeouts as lost connections.
-            is_late = time.monotonic() >= deadline
-            raise transfer.timed_out(step) if is_late else transfer.broken(step, error) from None
+            # By the clock too, since requests reports some timeouts as lost connections.
+            if time.monotonic() >= deadline or isinstance(error, requests.ReadTimeout):
+                raise transfer.timed_out(step) from None
+            raise transfer.broken(step, _reason(error)) from None
 
     def read(self, step: Read) -> bytes:
         assert isinstance(step.connection, Connection)
@@ -112,6 +113,14 @@ class Transport:
                 raise
             response = error.response
         return _unread(response)
+
+
+def _reason(error: Exception) -> Exception:
+    """`error` without its wrapping of "Max retries exceeded", which is untrue of a single try."""
+    match error.args:
+        case [urllib3.exceptions.MaxRetryError(reason=Exception() as reason)]:
+            return reason
+    return error
 
 
 def _new_session() -> requests.Session:

@@ -47,7 +47,8 @@ class Connection:
     def close(self) -> None:
         if not self._response.closed:  # as it is once the whole body has arrived
             self._response.close()
-        if self._lost is not None:  # the socket may live on: leave it one callback, not one a use
+        # A socket that lives on keeps one callback, not one a use. A lost one may have no loop.
+        if self._lost is not None and not self._lost.done():
             self._lost.remove_done_callback(self._wake)
             self._lost.remove_done_callback(_failure_of)
             self._lost.add_done_callback(_failure_of)

@@ -12,6 +12,8 @@ import aiohttp
 
 from nexus._environment import Network
 
+_LONGEST_HEADER = 2**16  # as in the sync client; aiohttp's own limit is below some real headers
+
 
 class Sessions:
     """A session belongs to its loop, but a client may outlive many, or serve several at once."""
@@ -58,8 +60,12 @@ async def _lifetime(tls: ssl.SSLContext | None) -> AsyncGenerator[aiohttp.Client
     """A generator, since a loop closes its generators when it shuts down or they are dropped."""
     # No limit: with aiohttp's default, the 101st stream would wait for another to end.
     connector = aiohttp.TCPConnector(limit=0, ssl=tls or True)
-    jar = aiohttp.DummyCookieJar()
-    async with aiohttp.ClientSession(connector=connector, cookie_jar=jar) as session:
+    async with aiohttp.ClientSession(
+        connector=connector,
+        cookie_jar=aiohttp.DummyCookieJar(),
+        max_line_size=_LONGEST_HEADER,
+        max_field_size=_LONGEST_HEADER,
+    ) as session:
         yield session
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING, Self, TypeVar
 
@@ -38,6 +39,7 @@ class AsyncEventStream(AsyncIterator[T]):
     async def close(self) -> None:
         """Hang up at once. The server goes on with its work."""
         self._source.close()
+        await asyncio.sleep(0)  # asyncio closes a socket on the loop's next turn
 
     async def __aenter__(self) -> Self:
         return self

@@ -71,6 +71,8 @@ class Call(Generic[T]):
 
 def uploads_of(files: Iterable[FileInput | tuple[str, FileInput]]) -> list[Upload]:
     """The parts for several files. A lone one is refused: it would be taken letter by letter."""
+    if isinstance(files, Mapping):  # its keys would be read as paths
+        raise TypeError("files takes (name, content) pairs, not a dict: pass its .items().")
     is_pair = isinstance(files, tuple) and len(files) == 2 and isinstance(files[1], bytes)
     if is_pair or isinstance(files, str | bytes | os.PathLike) or hasattr(files, "read"):
         raise TypeError("files takes a list of files: put it in [ ].")

@@ -95,21 +95,14 @@ class Config:
         headers = _checked_headers(changes.pop("default_headers", None) or {})
         return attrs.evolve(self, headers={**self.headers, **headers}, **changes)
 
-    def with_identity(self, api_key: str | None, organization_id: str | None) -> Config:
-        """A copy that acts with this key, for this organization. `None` keeps what is there."""
-        headers = dict(self.headers)
-        if organization_id is not None:
-            headers["organization-id"] = header_value("organization_id", organization_id)
-        key = self.api_key if api_key is None else header_value("api_key", api_key)
-        return attrs.evolve(self, api_key=key, headers=headers)
-
 
 def keyless_config(base_url: str | None, options: ClientOptions) -> Config:
     """The configuration of a client that holds no API key, and looks for none."""
     if base_url is None:
         base_url = _environment("NEXUS_BASE_URL") or DEFAULT_BASE_URL
     headers = {"user-agent": f"agent-nexus-sdk/{__version__}", "accept-encoding": "gzip"}
-    return Config(base_url=normalize_base_url(base_url), headers=headers).with_options(options)
+    config = Config(base_url=normalize_base_url(_unwrapped(base_url)), headers=headers)
+    return config.with_options(options)
 
 
 def keyed_config(
@@ -122,7 +115,13 @@ def keyed_config(
         raise NexusError("No API key: pass api_key= or set NEXUS_API_KEY.")
     if organization_id is None:
         organization_id = _environment("NEXUS_ORGANIZATION_ID")
-    return keyless_config(base_url, options).with_identity(api_key, organization_id)
+    config = keyless_config(base_url, options)
+    headers = dict(config.headers)
+    if organization_id is not None:
+        headers["organization-id"] = header_value("organization_id", _unwrapped(organization_id))
+    return attrs.evolve(
+        config, api_key=header_value("api_key", _unwrapped(api_key)), headers=headers
+    )
 
 
 def check_seconds(name: str, value: object) -> None:
@@ -134,7 +133,15 @@ def check_seconds(name: str, value: object) -> None:
 
 
 def _environment(name: str) -> str | None:
-    return os.environ.get(name, "").strip() or None
+    return _unwrapped(os.environ.get(name, "")) or None
+
+
+def _unwrapped(setting: str) -> str:
+    """A setting less what its file put around it: an editor's BOM, or an env file's quotes."""
+    if not isinstance(setting, str):
+        return setting  # its own check names the type
+    text = setting.removeprefix("\ufeff").strip()
+    return text[1:-1] if text[:1] in ("'", '"') and text.endswith(text[0]) else text
 
 
 def _checked_headers(headers: Mapping[str, str]) -> dict[str, str]:

@@ -71,6 +71,8 @@ def untyped_call(
     verb = method.strip().upper()
     if verb not in _VERBS:
         raise ValueError(f"method must be one of {', '.join(_VERBS)}, not {method!r}")
+    if query is not None and not isinstance(query, Mapping):
+        raise TypeError(f"query must be a dict, not {type(query).__name__}")
     return Call(verb, normalize_path(path), query=query, body=UNSET if body is None else body)
 
 

@@ -33,6 +33,8 @@ def read_upload(upload: Upload) -> tuple[str, bytes]:
     """The name and the content of a file. An open file stays open."""
     name, file = upload.name, upload.file
     if isinstance(file, tuple):
+        if len(file) != 2:
+            raise TypeError("A named file is a (name, content) pair; its name gives its type")
         pair_name, file = file
         name = name or pair_name
         if isinstance(file, str):
@@ -43,6 +45,8 @@ def read_upload(upload: Upload) -> tuple[str, bytes]:
     name = name or _own_name(file) or upload.fallback_name
     if not name:
         raise ValueError("The server reads this file by its name's extension: pass file_name=")
+    if not isinstance(name, str):
+        raise TypeError(f"A file's name must be a str, not {type(name).__name__}")
     return name, _content(file)
 
 

@@ -15,6 +15,8 @@ READ_SIZE: Final = 2**16
 
 _MAX_CAUSE = 500
 _GZIP_OR_ZLIB = 32 + zlib.MAX_WBITS
+# Only gzip is asked for. What zlib cannot read fails there, and so never passes for the body.
+_COMPRESSIONS = frozenset({"gzip", "x-gzip", "deflate", "br", "zstd", "compress"})
 
 
 def stays_open(request: Send, status: int, headers: Mapping[str, str]) -> bool:
@@ -39,7 +41,7 @@ class Inflater:
     @classmethod
     def for_answer(cls, headers: Mapping[str, str]) -> Inflater | None:
         """An inflater, if the answer with these headers needs one."""
-        return cls() if headers.get("content-encoding", "").lower() in ("gzip", "deflate") else None
+        return cls() if headers.get("content-encoding", "").lower() in _COMPRESSIONS else None
 
     def add(self, data: bytes) -> None:
         """Take in the next bytes from the wire, or `b""` at their end."""
@@ -94,10 +96,13 @@ def timed_out(step: Send | Read) -> NexusTimeoutError:
 
 def broken(step: Send | Read, cause: BaseException) -> NexusConnectionError:
     """The error for a step that the HTTP library failed at. It takes only the cause's words."""
-    words = redact_urls(f"{type(cause).__name__}: {cause}")
+    kind = "unreadable compression" if isinstance(cause, zlib.error) else type(cause).__name__
+    words = redact_urls(f"{kind}: {cause}")
     if isinstance(step, Read):
         return NexusConnectionError(f"The stream broke off ({words[:_MAX_CAUSE]})")
     words = redact(words, step.headers)
+    if query := step.url.partition("?")[2]:  # the user's data, and these words are logged
+        words = words.replace(f"?{query}", "")
     return NexusConnectionError(f"{step.method} {step.path} failed ({words[:_MAX_CAUSE]})")
 
 

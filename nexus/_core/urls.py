@@ -94,7 +94,7 @@ def _segment(name: str, value: object) -> str:
         return value  # the usual case: nothing to strip or to encode
     if isinstance(value, bool) or not isinstance(value, str | UUID | int):
         raise TypeError(f"{name} must be a str or a UUID, not {type(value).__name__}")
-    text = field_text(name, value).strip()
+    text = field_text(name, value).removeprefix("\ufeff").strip()  # a file's first id has its BOM
     if text in ("", ".", ".."):  # each would address another route
         raise ValueError(f"{name} must not be blank, '.' or '..'")
     return quote(text, safe="")

@@ -112,6 +112,20 @@ def test_stop_waits_for_the_outcome(chat, server):
         assert stream.final_message().text.strip() == "one"
 
 
+@pytest.mark.parametrize(
+    ("stop", "running", "is_awaited"),
+    [
+        ({"accepted": True}, {"turnId": "t1"}, True),
+        ({"accepted": True, "turnId": "t1"}, {}, True),
+        ({"accepted": True, "turnId": "t1"}, {"turnId": "t2"}, False),
+        ({"accepted": False, "turnId": None}, {"turnId": "t2"}, False),
+    ],
+)
+def test_stop_waits_unless_another_turn_is_running(api, wire, stop, running, is_awaited):
+    wire.script(SESSION, ok(stop), ok({"running": True, **running}), ok({"running": False}))
+    assert api.chat.conversation("d1").stop().running is not is_awaited
+
+
 def test_stop_gives_up_in_time(chat, server):
     server.reply("one two", hold_after=1, stop_delay=60)
     chat.stream("Hi").close()

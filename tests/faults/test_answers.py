@@ -104,6 +104,7 @@ def test_success_false_is_an_error_at_the_top_level_only(api, wire):
         (answer(200, '"é"'.encode(), headers={"Content-Type": "text/x; charset=latin-1"}), "é"),
         (answer(200, gzip.compress(b"[1]"), headers=GZIP, framing="chunked"), [1]),
         (answer(200, zlib.compress(b"[1]"), headers={"Content-Encoding": "deflate"}), [1]),
+        (answer(200, b"[1]", headers={"Content-Encoding": "none"}), [1]),
     ],
 )
 @pytest.mark.parametrize("own_session", [False, True])
@@ -261,3 +262,28 @@ def test_a_failed_export_raises(api, wire):
     wire.script(refusal(403))
     with pytest.raises(nexus.NexusPermissionError):
         api.analytics.export_csv()
+
+
+@pytest.mark.parametrize("coding", ["br", "zstd"])
+def test_a_compression_that_was_not_asked_for_never_passes_for_the_text(api, wire, coding):
+    wire.script(answer(200, b"\x0b\x01\x80a,b\x03", headers={"Content-Encoding": coding}))
+    with pytest.raises(NexusConnectionError, match="unreadable compression"):
+        api.analytics.export_csv()
+
+
+def test_a_long_header_is_read(api, wire):
+    wire.script(ok(1, headers={"Content-Security-Policy": "x" * 20_000}))
+    assert api.request("GET", "/x") == 1
+
+
+def test_a_failed_connection_is_told_without_the_query(api, wire, connect):
+    wire.script([b"not HTTP\r\n\r\n", FIN])
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        port = deaf.getsockname()[1]
+        for client in api, connect(f"http://127.0.0.1:{port}", max_retries=0):
+            with pytest.raises(NexusConnectionError) as caught:
+                client.agents.list(search="private words")
+            assert "private" not in str(caught.value)
+    assert str(port) in str(caught.value)
+    assert "retries" not in str(caught.value)

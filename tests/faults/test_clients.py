@@ -5,9 +5,9 @@ import gzip
 import pytest
 import requests
 
-from nexus import NexusError, NexusNotFoundError, NexusServerError
+from nexus import NexusError, NexusNotFoundError, NexusServerError, NexusTimeoutError
 from tests.support.blocking import unwrap
-from tests.support.turns import TOKEN, frames_of, resuming
+from tests.support.turns import TOKEN, ask, frames_of, resuming
 from tests.support.wire import answer, ok, refusal
 
 
@@ -65,6 +65,15 @@ def test_closing_hangs_up_and_may_be_repeated(api, wire):
     api.close()
     wire.wait_for_hang_up()
     assert kept.value.status == 404
+
+
+def test_closing_hangs_up_though_a_finished_stream_is_kept(api, wire):
+    wire.script(resuming(frames_of("Hello")))
+    kept = ask(api)
+    kept.final_message()
+    api.close()
+    wire.wait_for_hang_up()
+    assert kept.final_message().text == "Hello"
 
 
 def test_a_chat_client_has_no_key_and_looks_for_none(connect, wire, monkeypatch):
@@ -154,3 +163,16 @@ def test_the_callers_adapter_is_used(connect, wire, lend):
     session.mount("http://", Recorder())
     connect(wire.url, session=session).agents.get("a1")
     assert sent == [f"{wire.url}/api/public/v1/agents/a1"]
+
+
+@pytest.mark.parametrize("flavour", ["sync"])
+def test_a_timeout_from_an_adapter_or_a_mock_is_a_timeout(connect, wire, lend):
+    class Impatient(requests.adapters.HTTPAdapter):
+        def send(self, request, **options):
+            raise requests.ReadTimeout
+
+    session = lend()
+    session.mount("http://", Impatient())
+    with pytest.raises(NexusTimeoutError) as caught:
+        connect(wire.url, session=session).agents.get("a1")
+    assert caught.value.attempts == 1

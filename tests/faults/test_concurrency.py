@@ -1,6 +1,7 @@
 """One client across threads, tasks, forks and event loops."""
 
 import asyncio
+import gc
 import os
 import subprocess
 import sys
@@ -10,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from nexus_async import AsyncNexusClient
-from tests.support.turns import TOKEN, ask, events_of, frames_of, sse
+from tests.support.turns import TOKEN, ask, events_of, frames_of, resuming, sse
 from tests.support.wire import FIN, HOLD, PATIENCE, answer, ok, refusal, wait_until
 
 OPENING = events_of(frames_of("a"))[:3]
@@ -90,6 +91,31 @@ def test_an_async_client_works_in_several_loops_at_once(wire):
     client, paths = AsyncNexusClient("key", wire.url), ["/a", "/b", "/c", "/d"]
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(lambda path: asyncio.run(client.request("GET", path)), paths)) == paths
+
+
+@pytest.mark.filterwarnings("ignore:Unclosed connection:ResourceWarning")  # true, and aiohttp's
+def test_a_stream_may_outlive_its_loop(wire):
+    wire.script(sse(*OPENING, HOLD), sse(*OPENING, HOLD), resuming(frames_of("a", "b")))
+    client = AsyncNexusClient("key", wire.url)
+
+    async def begin():
+        stream = await ask(client)
+        await anext(stream)
+        return stream
+
+    asyncio.run(asyncio.run(begin()).close())
+    assert asyncio.run(asyncio.run(begin()).final_message()).text == "ab"
+    gc.collect()  # while that warning is ignored
+
+
+def test_an_async_stream_has_hung_up_once_it_is_closed(wire):
+    async def main():
+        async with AsyncNexusClient("key", wire.url) as client:
+            await (await ask(client)).close()
+            wire.wait_for_hang_up()  # blocks the loop
+
+    wire.script(sse(*OPENING, HOLD))
+    asyncio.run(main())
 
 
 async def read_an_answer(client):

@@ -24,6 +24,7 @@ UNFIT = ["s3cret\nX-Evil: 1", "s3cret\rx", "s3cret\0", "s3creté", "s3cret\u200b
         ("%2e%2e", "%252e%252e"),
         ("../é {0}", "..%2F%C3%A9%20%7B0%7D"),
         ("a1\n", "a1"),
+        ("\ufeffa1\r\n", "a1"),
         (uuid.UUID(int=1), "00000000-0000-0000-0000-000000000001"),
     ],
 )
@@ -114,13 +115,17 @@ def test_a_file_that_would_go_up_wrong_is_refused(api, wire, tmp_path):
     assert not wire.accepted
 
 
-@pytest.mark.parametrize("padded", ["{}\n", " {} ", "{}\r\n"])
-def test_the_key_and_the_organization_are_stripped(connect, wire, monkeypatch, padded):
+@pytest.mark.parametrize("padded", ["{}\n", " {} ", "\ufeff{}\r\n", '"{}"', "'{}'\n"])
+def test_settings_work_as_files_hold_them(connect, wire, monkeypatch, padded):
     key, organization = padded.format("key"), padded.format("org")
-    connect(wire.url, api_key=key, organization_id=organization).request("GET", "/x")
+    url = padded.format(wire.url)
+    connect(url, api_key=key, organization_id=organization).request("GET", "/x")
     monkeypatch.setenv("NEXUS_API_KEY", key)
     monkeypatch.setenv("NEXUS_ORGANIZATION_ID", organization)
-    connect(wire.url, api_key=None).request("GET", "/x")
+    monkeypatch.setenv("NEXUS_BASE_URL", url)
+    client = connect(None, api_key=None)
+    assert client.base_url == wire.url
+    client.request("GET", "/x")
     sent = [(r.headers["api-key"], r.headers["organization-id"]) for r in wire.requests]
     assert sent == [("key", "org")] * 2
 
@@ -146,8 +151,9 @@ def test_a_missing_token_is_not_replaced_by_the_key(api, wire):
     assert not wire.accepted
 
 
-def test_no_key_at_all_is_refused_at_once(connect, wire, monkeypatch):
-    monkeypatch.setenv("NEXUS_API_KEY", " ")
+@pytest.mark.parametrize("blank", [" ", '""'])
+def test_no_key_at_all_is_refused_at_once(connect, wire, monkeypatch, blank):
+    monkeypatch.setenv("NEXUS_API_KEY", blank)
     with pytest.raises(NexusError, match="NEXUS_API_KEY"):
         connect(wire.url, api_key=None)
 
@@ -188,4 +194,19 @@ def test_request_sends_no_body_unless_given_one(api, wire):
 def test_request_stays_below_the_base_url(api, wire, path):
     with pytest.raises(ValueError, match="path"):
         api.request("GET", path.format(wire.url))
+    assert not wire.accepted
+
+
+def test_shapes_that_only_requests_takes_are_refused_by_name(api, wire, tmp_path):
+    path = tmp_path / "a.md"
+    path.write_bytes(b"not what was meant")
+    for files, cause in [
+        ({str(path): b"text"}, "not a dict"),
+        ([("a.md", b"text", "text/markdown")], r"\(name, content\) pair"),
+        ([(path, b"text")], "name must be a str"),
+    ]:
+        with pytest.raises(TypeError, match=cause):
+            api.chat.upload_attachments("d1", token=TOKEN, files=files)
+    with pytest.raises(TypeError, match="query must be a dict"):
+        api.request("GET", "/x", query=[("a", 1)])
     assert not wire.accepted

@@ -64,10 +64,12 @@ class Access:
         """Stop the running turn, and give the status once it has ended: acceptance is not that."""
         check_seconds("timeout", timeout)
         deadline = time.monotonic() + timeout
-        turn_id = getattr((yield from self.stop()), "turn_id", None)  # a drifted answer has none
+        stop = yield from self.stop()
+        found = isinstance(stop, ChatStopResult) and stop.accepted is not False
         while True:
             status = yield from self.status()
-            if not getattr(status, "running", False) or status.turn_id != turn_id:
+            is_running = found and isinstance(status, ChatTurnStatus) and status.running
+            if not is_running or turns_differ(stop.turn_id, status.turn_id):
                 return status
             if time.monotonic() >= deadline:
                 message = f"The turn was still running {timeout:g} s after it was told to stop."
@@ -131,3 +133,8 @@ class RenewingAccess(Access):
         if not isinstance(session, ChatSession) or not session.token:
             raise NexusError("The server answered with no chat token.")
         self._token, self.chat_id = session.token, session.chat_id or self.chat_id
+
+
+def turns_differ(one: str | None, other: str | None) -> bool:
+    """Whether two ids are known to name different turns. A missing one could be either."""
+    return bool(one and other and one != other)

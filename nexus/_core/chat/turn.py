@@ -10,7 +10,7 @@ from __future__ import annotations
 from typing import Any, Final, TypeVar
 
 from nexus._core.call import Call
-from nexus._core.chat.access import Access
+from nexus._core.chat.access import Access, turns_differ
 from nexus._core.config import Config
 from nexus._core.credentials import fits_header
 from nexus._core.log import logger
@@ -67,7 +67,7 @@ class Turn(Source[T]):
         return (
             isinstance(status, ChatTurnStatus)
             and status.outcome == "stopped"
-            and (self.turn_id == status.turn_id or not self.turn_id or not status.turn_id)
+            and not turns_differ(self.turn_id, status.turn_id)
         )
 
     def _convert(self, frame: dict[str, Any], event_id: str | None) -> T | None:
