@@ -18,6 +18,7 @@ from nexus._core.fetch import fetch
 from nexus._core.log import check_observer, logger, notify
 from nexus._core.model import Model
 from nexus._core.steps import Flow, Sleep
+from nexus._core.urls import fill_route
 from nexus.errors import (
     NexusConnectionError,
     NexusRateLimitError,
@@ -89,4 +90,5 @@ class Poll(Generic[T]):
     def _late(self, last: T | None) -> str:
         status = getattr(last, "status", None)
         seen = "no poll was answered" if last is None else f"its status is {status or 'not final'}"
-        return f"Gave up on {self.call.route} after {self.timeout:g} s: {seen}. It may yet finish."
+        path = fill_route(self.call.route, self.call.path or {})
+        return f"Gave up on {path} after {self.timeout:g} s: {seen}. It may yet finish."

@@ -26,9 +26,11 @@ if TYPE_CHECKING:
 
 
 def _by_status(job: str, done: list[str], failed: list[str]) -> Callable[[Any], bool]:
+    """The verdict of a job that its status decides. `job` names it, from the state's fields."""
+
     def verdict(state: Any) -> bool:
         if state.status in failed:
-            _fail(f"The {job} ended as {state.status}", state)
+            _fail(f"{job.format(state)} ended as {state.status}", state)
         return state.status in done
 
     return verdict
@@ -43,32 +45,43 @@ def _fail(what: str, state: Any) -> NoReturn:
     raise NexusJobError(": ".join([what, *(str(r) for r in reasons if r)]), last=state)
 
 
-channels_wait_for_test_send = _by_status("test", ["delivered", "read"], ["failed", "undelivered"])
-prompt_eval_runs_wait = _by_status("run", ["COMPLETED"], ["FAILED", "ABORTED"])
-workflow_executions_wait = _by_status("execution", ["COMPLETED"], ["FAILED", "CANCELLED"])
-workflows_wait_for_node = _by_status("node", ["COMPLETED"], ["FAILED"])
+channels_wait_for_test_send = _by_status(
+    "Message {0.message_sid}", ["delivered", "read"], ["failed", "undelivered"]
+)
+prompt_eval_runs_wait = _by_status("Run {0.id}", ["COMPLETED"], ["FAILED", "ABORTED"])
+workflow_executions_wait = _by_status(
+    "Execution {0.execution_id}", ["COMPLETED"], ["FAILED", "CANCELLED"]
+)
+workflows_wait_for_node = _by_status("Node {0.node_id}", ["COMPLETED"], ["FAILED"])
 
 # A phase of an evaluation that breaks down can fall back to the status that it started from.
 evaluations_wait_for_execution = _by_status(
-    "evaluation", ["EXECUTED", "JUDGING", "COMPLETED"], ["FAILED", "DRAFT"]
+    "Evaluation {0.id}", ["EXECUTED", "JUDGING", "COMPLETED"], ["FAILED", "DRAFT"]
 )
-evaluations_wait_for_judging = _by_status("judging", ["COMPLETED"], ["FAILED", "EXECUTED"])
+evaluations_wait_for_judging = _by_status(
+    "The judging of evaluation {0.id}", ["COMPLETED"], ["FAILED", "EXECUTED"]
+)
 
-# As in the official SDK, a handshake is handed over however it ends.
-credentials_wait_for_connection = _by_status("handshake", ["COMPLETED", "FAILED", "EXPIRED"], [])
+
+def credentials_wait_for_connection(handshake: Any) -> bool:
+    """As in the official SDK, a handshake is handed over however it ends."""
+    return handshake.status in ("COMPLETED", "FAILED", "EXPIRED")
+
+
 tool_connection_wait_for_connection = credentials_wait_for_connection
 
 
 def documents_wait(document: DocumentDetail) -> bool:
     """A folder can be `READY` while its children are not."""
+    which = f"{document.id} ({document.name!r})"
     if document.status == "ERROR":
-        _fail("The document ended as ERROR", document)
+        _fail(f"Document {which} ended as ERROR", document)
     if document.error_children:
-        _fail(f"{document.error_children} of the folder's documents failed", document)
+        _fail(f"{document.error_children} of the documents in folder {which} failed", document)
     if document.status != "READY" or document.pending_children or document.processing_children:
         return False
     if document.type == "WEBSITE_FOLDER" and document.total_children == 0:
-        _fail("The crawl found no page", document)
+        _fail(f"Crawl {which} found no page", document)
     return True
 
 

@@ -134,10 +134,11 @@ def test_it_outlasts_trouble_and_unknown_states_until_the_job_ends(client, serve
         assert wait(client, on_poll=seen.append, **capped(wait)).to_dict() == end
         assert len(seen) == len(wait.going) + len(UNKNOWN) + 1
     for end in wait.failed:
-        server.respond(wait.route, *wait.going, end)
-        with pytest.raises(nexus.NexusJobError) as raised:
+        named = end | dict.fromkeys(["id", "executionId", "nodeId", "messageSid"], "job-7")
+        server.respond(wait.route, *wait.going, named)
+        with pytest.raises(nexus.NexusJobError, match="job-7") as raised:
             wait(client)
-        assert raised.value.last.to_dict() == end
+        assert raised.value.last.to_dict() == named
 
 
 def capped(wait):
@@ -148,7 +149,7 @@ def capped(wait):
 def test_time_runs_out_with_the_last_state(client, server, wait):
     server.respond(wait.route, wait.going[0])
     seen = []
-    with pytest.raises(nexus.NexusTimeoutError) as raised:
+    with pytest.raises(nexus.NexusTimeoutError, match="/id0") as raised:
         wait(client, timeout=0.1, interval=0.02, on_poll=seen.append)
     assert raised.value.timeout == 0.1
     assert raised.value.last is (seen[-1] if seen else None)  # a busy machine may see no state
