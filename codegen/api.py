@@ -108,11 +108,16 @@ class Operation:
 
 @frozen
 class Api:
-    """All of the document. `tags` are its accessors."""
+    """All of the document. `tags` are its accessors, and `roles` each schema's `x-role`."""
 
     schemas: Mapping[str, Schema]
     operations: tuple[Operation, ...]
     tags: tuple[Mapping[str, Any], ...]
+    roles: Mapping[str, str | None]
+
+    def with_role(self, role: Literal["result", "argument"]) -> list[str]:
+        """The types that no route mentions, and that are wanted in `role`."""
+        return [name for name in self.roles if self.roles[name] == role]
 
     def reachable(self, names: Iterable[str]) -> set[str]:
         """`names`, and every name that their schemas mention at any depth."""

@@ -19,9 +19,6 @@ _BASES = {
     "AnalyticsStructuredQueryResult": ("nexus._notebook.query", "QueryResult"),
 }
 
-# What the hand-written code needs, though no route returns it.
-_ALSO_RESULTS = ("PaginationMeta", "PromptAssistantWaitUntil")
-
 _MAX_USES = 3
 
 
@@ -75,12 +72,12 @@ class Definitions:
                 self.bases[page.name] = ("nexus._core.paged", f"Paged[{item}]")
                 self.items[page.name] = names.snake(operation.facts["x-paging"]["items"])
 
-        taken = api.reachable(self.taken_by)
+        taken = api.reachable([*self.taken_by, *api.with_role("argument")])
         self.params = {name for name in taken if not self.arguments.is_shared(name)}
         enums = {n for n in api.schemas if self.arguments.is_shared(n)}
-        if gone := {*_BASES, *_ALSO_RESULTS} - api.schemas.keys():
+        if gone := _BASES.keys() - api.schemas.keys():
             raise GenerationError(f"The hand-written code needs {sorted(gone)}, which are gone.")
-        self.results = api.reachable([*self.returned_by, *_ALSO_RESULTS, *enums])
+        self.results = api.reachable([*self.returned_by, *api.with_role("result"), *enums])
 
     def models(self) -> dict[str, Module]:
         """The modules of `nexus.models`, by name."""

@@ -134,11 +134,12 @@ class _Builder:
     def keyword(self, field: Field) -> Parameter:
         self.method.imports |= self.arguments.imports(mentions(field.type))
         name, options = names.snake(field.wire), self.arguments.options(field.type)
+        is_nullable = not {NULL, ANY}.isdisjoint(self.api.members(field.type))
         if field.required:
-            return Parameter(name, " | ".join(options))
+            return Parameter(name, " | ".join(options), None, is_nullable)
         if field.type != ANY:
             options = [*(option for option in options if option != "None"), "Unset", "None"]
-        return Parameter(name, " | ".join(options), "UNSET", NULL in self.api.members(field.type))
+        return Parameter(name, " | ".join(options), "UNSET", is_nullable)
 
     def add_path(self) -> None:
         fixed, values = self.facts.get("fixedPath", {}), {}
@@ -160,10 +161,11 @@ class _Builder:
                 continue
             if flag := field.facts.get("x-flag"):
                 keyword = self.keyword(evolve(field, wire=flag["argument"], type=Scalar("boolean")))
-                values[field.wire] = f"{literal(flag['value'])} if {keyword.name} else UNSET"
+                sent = literal(flag["value"])
+                values[field.wire] = f"flag({literal(keyword.name)}, {keyword.name}, {sent})"
             elif field.facts.get("explode") is False:
                 keyword = self.keyword(field)
-                values[field.wire] = f"comma_separated({keyword.name})"
+                values[field.wire] = f"comma_separated({literal(keyword.name)}, {keyword.name})"
             else:
                 keyword = self.keyword(field)
                 values[field.wire] = keyword.name
@@ -177,15 +179,13 @@ class _Builder:
             raise GenerationError(f"The body of {method.official} has no fields to be keywords.")
         if len(members) > 1:
             method.overloads = [[*method.keywords, *map(self.keyword, m.fields)] for m in members]
-        fields = list(_merged(members))
-        keywords = [self.keyword(field) for field in fields]
+        keywords = [self.keyword(field) for field in _merged(members)]
         method.keywords += keywords
         method.imports |= self.arguments.imports([body])
         values = _dict({keyword.name: keyword.name for keyword in keywords})
         method.call["body"] = f"encode({names.param(body)}, {values})"
-        if nullable := [f for f in fields if NULL in self.api.members(f.type)]:
-            listed = ", ".join(f"`{names.snake(field.wire)}`" for field in nullable)
-            method.notes.append(f"`None` is sent as null for {listed}.")
+        if nullable := [f"`{keyword.name}`" for keyword in keywords if keyword.is_nullable]:
+            method.notes.append(f"`None` is sent as null for {', '.join(nullable)}.")
 
     def add_form(self, body: str) -> None:
         (form,) = self.api.objects(Ref(body))
@@ -258,7 +258,9 @@ def _style(paging: Mapping[str, str]) -> str:
     if paging["style"] == "cursor":
         cursor, parameter = literal(paging["next"]), literal(paging["parameter"])
         return f"ByCursor({items}, cursor={cursor}, parameter={parameter})"
-    return f"{ {'page': 'ByNumber', 'offset': 'ByOffset'}[paging['style']] }({items})"
+    if paging["parameter"] != paging["style"] or paging.get("total", "total") != "total":
+        raise GenerationError(f"`nexus._core.paging` cannot follow {dict(paging)}.")
+    return f"ByNumber({items})" if paging["style"] == "page" else f"ByOffset({items})"
 
 
 def _dict(values: Mapping[str, str]) -> str:

@@ -31,6 +31,12 @@ class Resource:
         return "." in self.accessor
 
     @property
+    def type_files(self) -> list[str]:
+        """The files that define the types which its methods name."""
+        modules = {module for method in self.methods for module, _ in method.imports}
+        return sorted(module.replace(".", "/") + ".py" for module in modules)
+
+    @property
     def generated(self) -> list[Method]:
         """The methods that no hand-written subclass adds."""
         return [method for method in self.methods if not method.is_hand_written]

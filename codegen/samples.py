@@ -10,6 +10,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from codegen.api import GenerationError
+
 Json = dict[str, Any]
 
 TARGET = "nexus/testing/_local/routes.json"
@@ -49,7 +51,7 @@ def render(document: Json) -> dict[str, str]:
     """The table's text, by its path in the repository."""
     schemas = _Schemas(document["components"]["schemas"])
     if stale := _FIELDS.keys() - document["components"]["schemas"].keys():
-        raise ValueError(f"codegen/samples.py names schemas that are gone: {sorted(stale)}")
+        raise GenerationError(f"codegen/samples.py needs {sorted(stale)}, which are gone.")
     routes = {
         f"{method.upper()} {path}": _request(schemas, operation) | _answer(schemas, path, operation)
         for path, operations in document["paths"].items()

@@ -77,6 +77,7 @@ def test_the_pipeline_gives_the_committed_bytes(derive, tmp_path):
         ("agents", "warning:", "warnign:", "warnign is not used"),
         ("deployments", "leftOut:", "summary:", "deployments.duplicate: its route is not in"),
         ("tracks", "TrackRollup.byKind", "Gone.byKind", "whether TrackRollup.byKind is an integer"),
+        ("common", "PromptEvalCase:", "Gone:", "lacks types > PromptEvalCase"),
         ("workspaces", "references:", "links:", "the manifest adds references"),
     ],
 )

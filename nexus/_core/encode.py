@@ -25,8 +25,9 @@ from typing import (
 from nexus._core.call import FileInput, Upload
 from nexus._core.model import Field, Model
 from nexus._core.times import format_time
-from nexus._core.unions import is_union, misfit
+from nexus._core.unions import find_tag, is_union, misfit
 from nexus._core.unset import UNSET, Unset
+from nexus._core.urls import field_text
 from nexus.errors import NexusError
 
 _Encoder: TypeAlias = Callable[[Any, str], Any]
@@ -51,9 +52,23 @@ def encode(param_type: Any, value: Any) -> Any:
         raise NexusError("The arguments are nested too deeply, or contain themselves.") from None
 
 
-def comma_separated(values: Any) -> Any:
+def comma_separated(name: str, values: Any) -> Any:
     """A query's list as one value, for the routes that do not take a repeated key."""
-    return ",".join(map(str, values)) if _is_list(values) else values
+    if not _is_list(values):
+        return values
+    items = [field_text(name, value) for value in values]
+    if any("," in item for item in items):
+        raise ValueError(f"An item of {name} has a comma, so the server would read it as two.")
+    return ",".join(items)
+
+
+def flag(name: str, value: object, sent: str) -> str | Unset:
+    """The query value `sent` if a flag is on. Truthiness would take `force="false"` for a yes."""
+    if value is True:
+        return sent
+    if value is False or value is None or value is UNSET:
+        return UNSET
+    raise TypeError(f"{name} must be True or False, not {type(value).__name__}")
 
 
 def optional_upload(
@@ -114,6 +129,11 @@ def _encode_member(members: list[Any], value: Mapping[str, Any], name: str) -> d
     member = min(members, key=lambda member: misfit(given, keys_of(member)))
     # The keys of the other members may be `None`, which means left out.
     others = {key for other in members for key in keys_of(other)} - keys_of(member).keys()
+    if stray := others & given.keys():
+        tag, _ = find_tag({each: keys_of(each).values() for each in members}) or (None, None)
+        if tag and tag.name in given:
+            when = f"{tag.name} is {given[tag.name]!r}"
+            raise TypeError(f"{min(stray)!r} is not a key of {name} when {when}.")
     kept = {key: item for key, item in value.items() if key in given or key not in others}
     return _encode_object(member, kept, name)
 

@@ -1,6 +1,6 @@
 """Which member of a union of objects a dict is, for decoding and for encoding."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping
 from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
@@ -12,7 +12,7 @@ def is_union(type_form: Any) -> bool:
     return get_origin(type_form) in (Union, UnionType)
 
 
-def find_tag(members: Mapping[Any, Sequence[Field]]) -> tuple[Field, dict[Any, Any]] | None:
+def find_tag(members: Mapping[Any, Collection[Field]]) -> tuple[Field, dict[Any, Any]] | None:
     """The field whose literal values tell all `members` apart, and the member for each value."""
     for tag in next(iter(members.values())):
         pairs = [

@@ -73,7 +73,7 @@ PagingState: TypeAlias = Literal["has-more", "exhausted", "did-not-say"]
 
 @model
 class PaginationMeta(Model):
-    """Part of `CrossOrgTicketsResult`."""
+    """Part of `CrossOrgTicketsResult`, `TicketListMeta`."""
 
     total: int | None = None
     page: int | None = None

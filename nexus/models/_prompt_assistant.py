@@ -96,6 +96,10 @@ class PromptAssistantDeleteThreadResponse(Model):
     deleted: bool
 
 
+PromptAssistantTerminalStatus: TypeAlias = Literal["completed", "failed", "cancelled"]
+"""The official `PromptAssistantTerminalStatus`."""
+
+
 @model
 class PromptAssistantThreadSummary(Model):
     """Returned by `prompt_assistant.list_threads`."""

@@ -134,6 +134,28 @@ class CreatePromptEvalRunResult(Model):
     warnings: list[str]
 
 
+PromptEvalCaseStatus: TypeAlias = Literal["PENDING", "RUNNING", "JUDGED", "FAILED", "SKIPPED"]
+"""Part of `PromptEvalCase`, `PromptEvalCaseDetail`, `PromptEvalCaseWithScores`."""
+
+
+@model
+class PromptEvalCase(Model):
+    """The official `PromptEvalCase`."""
+
+    id: str
+    run_id: str = wire("runId")
+    version_id: str = wire("versionId")
+    variant_name: str | None = wire("variantName")
+    conversation_id: str = wire("conversationId")
+    turn_index: int = wire("turnIndex")
+    status: PromptEvalCaseStatus
+    failure_reason: str | None = wire("failureReason")
+    latency_ms: float | None = wire("latencyMs")
+    cost_usd_ten_thousandths: int = wire("costUsdTenThousandths")
+    created_at: datetime = wire("createdAt")
+    updated_at: datetime = wire("updatedAt")
+
+
 @model
 class PromptEvalCaseCandidate(Model):
     """Part of `PromptEvalCaseDetail`."""
@@ -141,10 +163,6 @@ class PromptEvalCaseCandidate(Model):
     content: str
     tool_calls: list[GoldenRecordedToolCall] = wire("toolCalls")
     session_id: str = wire("sessionId")
-
-
-PromptEvalCaseStatus: TypeAlias = Literal["PENDING", "RUNNING", "JUDGED", "FAILED", "SKIPPED"]
-"""Part of `PromptEvalCaseDetail`, `PromptEvalCaseWithScores`."""
 
 
 PromptEvalVerdict: TypeAlias = Literal["PASS", "FAIL", "INCONCLUSIVE"]

@@ -87,3 +87,7 @@ class RecordScoreResponse(Model):
     """Returned by `scores.record`."""
 
     score_id: str = wire("scoreId")
+
+
+ScoreValueType: TypeAlias = Literal["NUMERIC", "CATEGORICAL", "BOOLEAN"]
+"""The official `ScoreValueType`."""

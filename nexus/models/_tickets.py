@@ -107,6 +107,10 @@ class TicketDetail(Model):
     archived_at: datetime | None = wire("archivedAt")
 
 
+TicketListMeta: TypeAlias = PaginationMeta
+"""The official `TicketListMeta`."""
+
+
 @model
 class TicketSummary(Model):
     """Returned by `tickets.list`."""

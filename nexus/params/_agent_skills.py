@@ -20,6 +20,13 @@ class AgentSkillsUploadZipBodyParam(TypedDict):
     file: FileInput
 
 
+class CreateAgentSkillBodyParam(TypedDict):
+    """The official `CreateAgentSkillBody`."""
+
+    name: str
+    description: NotRequired[str]
+
+
 class UpdateAgentSkillBodyParam(TypedDict):
     """Arguments of `agents.skills.update`."""
 

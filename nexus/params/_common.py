@@ -34,3 +34,10 @@ class ModelConfigParam(TypedDict):
     ]
     temperature: NotRequired[float]
     custom_model_id: NotRequired[Annotated[str, Wire("customModelId")]]
+
+
+class PaginationParamsParam(TypedDict):
+    """The official `PaginationParams`."""
+
+    page: NotRequired[int]
+    limit: NotRequired[int]

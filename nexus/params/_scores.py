@@ -60,3 +60,42 @@ RecordScoreBodyParam: TypeAlias = (
     RecordScoreBodyNumericParam | RecordScoreBodyCategoricalParam | RecordScoreBodyBooleanParam
 )
 """Arguments of `scores.record`."""
+
+
+class RecordScoreDescriptorParam(TypedDict):
+    """The official `RecordScoreDescriptor`."""
+
+    name: str
+    scorable_type: Annotated[ScorableType, Wire("scorableType")]
+    scorable_id: Annotated[str, Wire("scorableId")]
+    emitter_id: NotRequired[Annotated[str | None, Wire("emitterId")]]
+    emitter_name: NotRequired[Annotated[str | None, Wire("emitterName")]]
+    reasoning: NotRequired[str | None]
+    metadata: NotRequired[Any]
+
+
+class ScoreValueNumericParam(TypedDict):
+    """Part of `ScoreValueParam`."""
+
+    value_type: Annotated[Literal["NUMERIC"], Wire("valueType")]
+    numeric_value: Annotated[float, Wire("numericValue")]
+
+
+class ScoreValueCategoricalParam(TypedDict):
+    """Part of `ScoreValueParam`."""
+
+    value_type: Annotated[Literal["CATEGORICAL"], Wire("valueType")]
+    categorical_value: Annotated[str, Wire("categoricalValue")]
+
+
+class ScoreValueBooleanParam(TypedDict):
+    """Part of `ScoreValueParam`."""
+
+    value_type: Annotated[Literal["BOOLEAN"], Wire("valueType")]
+    boolean_value: Annotated[bool, Wire("booleanValue")]
+
+
+ScoreValueParam: TypeAlias = (
+    ScoreValueNumericParam | ScoreValueCategoricalParam | ScoreValueBooleanParam
+)
+"""The official `ScoreValue`."""

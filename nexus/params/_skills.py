@@ -237,6 +237,18 @@ class SkillsUploadExternalToolIconBodyParam(TypedDict):
     file: FileInput
 
 
+class TaskModelTuningParam(TypedDict):
+    """The official `TaskModelTuning`."""
+
+    temperature: NotRequired[float]
+    thinking_level: NotRequired[Annotated[str, Wire("thinkingLevel")]]
+    thinking_display: NotRequired[Annotated[str, Wire("thinkingDisplay")]]
+    reasoning_effort: NotRequired[Annotated[str, Wire("reasoningEffort")]]
+    gemini_thinking_level: NotRequired[Annotated[str, Wire("geminiThinkingLevel")]]
+    kimi_reasoning_effort: NotRequired[Annotated[str, Wire("kimiReasoningEffort")]]
+    custom_model_id: NotRequired[Annotated[str, Wire("customModelId")]]
+
+
 class TestExternalToolBodyParam(TypedDict):
     """Arguments of `skills.test_external_tool`."""
 

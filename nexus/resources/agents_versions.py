@@ -116,6 +116,8 @@ class VersionsResource(Resource):
     def delete(self, agent_id: str | UUID, version_id: str | UUID) -> DeleteResponse:
         """Delete any version but the one in production.
 
+        Warning: The API has no way to bring it back.
+
         `DELETE /agents/{agentId}/versions/{versionId}`.
         """
         return self._driver.call(

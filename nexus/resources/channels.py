@@ -319,6 +319,8 @@ class ChannelsResource(Resource):
     ) -> ChannelsDeleteWhatsAppTemplateResponse:
         """Delete a WhatsApp template.
 
+        Warning: The API has no way to bring it back.
+
         `DELETE /channels/whatsapp-templates/{templateId}`.
         """
         return self._driver.call(

@@ -175,6 +175,8 @@ class CredentialsResource(Resource):
     def delete(self, credential_id: str | UUID) -> DeleteCredentialResponse:
         """Delete a credential.
 
+        Warning: The API has no way to bring it back.
+
         `DELETE /credentials/{credentialId}`.
         """
         return self._driver.call(

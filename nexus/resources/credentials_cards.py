@@ -129,6 +129,8 @@ class AccessCardsResource(Resource):
     def delete(self, access_card_id: str | UUID) -> DeleteAccessCardResponse:
         """Delete an access card.
 
+        Warning: The API has no way to bring it back.
+
         `DELETE /access-cards/{accessCardId}`.
         """
         return self._driver.call(

@@ -112,6 +112,8 @@ class CustomModelsResource(Resource):
     def delete(self, custom_model_id: str | UUID) -> CustomModelsDeleteResponse:
         """Remove one of your own models.
 
+        Warning: The API has no way to bring it back.
+
         `DELETE /custom-models/{customModelId}`.
         """
         return self._driver.call(

@@ -162,6 +162,8 @@ class CustomersResource(Resource):
     def delete(self, customer_id: str | UUID) -> CustomersDeleteResponse:
         """Delete a customer.
 
+        Warning: The API has no way to bring it back.
+
         `DELETE /customers/{id}`.
         """
         return self._driver.call(

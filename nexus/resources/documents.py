@@ -228,6 +228,8 @@ class DocumentsResource(Resource):
     def delete(self, document_id: str | UUID) -> DeleteDocumentResponse:
         """Remove a document from the knowledge base.
 
+        Warning: The API has no way to bring it back.
+
         `DELETE /documents/{documentId}`.
         """
         return self._driver.call(

@@ -169,6 +169,8 @@ class EmulatorResource(Resource):
     def delete_session(self, deployment_id: str | UUID, session_id: str | UUID) -> None:
         """Delete a test conversation.
 
+        Warning: The API has no way to bring it back.
+
         `DELETE /emulator/{deploymentId}/sessions/{sessionId}`.
         """
         self._driver.call(
@@ -258,6 +260,8 @@ class EmulatorResource(Resource):
 
     def delete_scenario(self, scenario_id: str | UUID) -> None:
         """Delete a saved scenario.
+
+        Warning: The API has no way to bring it back.
 
         `DELETE /emulator/scenarios/{scenarioId}`.
         """

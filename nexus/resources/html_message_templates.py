@@ -132,6 +132,8 @@ class HtmlMessageTemplatesResource(Resource):
     def delete(self, template_id: str | UUID) -> DeleteHtmlMessageTemplateResponse:
         """Delete a template.
 
+        Warning: The API has no way to bring it back.
+
         `DELETE /html-message-templates/{templateId}`.
         """
         return self._driver.call(

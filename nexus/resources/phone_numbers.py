@@ -125,7 +125,8 @@ class PhoneNumbersResource(Resource):
     def release(self, phone_number_id: str | UUID) -> ReleasePhoneNumberResponse:
         """Give up a phone number.
 
-        Warning: This cannot be undone, and its deployments and WhatsApp senders lose it.
+        Warning: This cannot be undone, and its deployments and WhatsApp senders lose it. If the
+        result's `twilio_released` is false, the billing may go on.
 
         `DELETE /phone-numbers/{phoneNumberId}`.
         """

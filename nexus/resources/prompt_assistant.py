@@ -116,6 +116,8 @@ class PromptAssistantResource(Resource):
     def delete_thread(self, thread_id: str | UUID) -> PromptAssistantDeleteThreadResponse:
         """Delete a thread.
 
+        Warning: The API has no way to bring it back.
+
         `DELETE /prompt-assistant/threads/{threadId}`.
         """
         return self._driver.call(

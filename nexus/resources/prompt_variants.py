@@ -85,6 +85,8 @@ class PromptVariantsResource(Resource):
     def archive(self, agent_id: str | UUID, variant_ref: str | UUID) -> PromptVariant:
         """Hide a variant and make it read-only.
 
+        Warning: The API has no way to undo this.
+
         `DELETE /agents/{agentId}/prompt-variants/{variantRef}`.
         """
         return self._driver.call(

@@ -834,6 +834,8 @@ class RolesResource(Resource):
     def delete_job_type(self, job_type_id: str | UUID) -> RoleJobTypeDeleteResponse:
         """Delete a job type.
 
+        Warning: The API has no way to bring it back.
+
         `DELETE /role-job-types/{jobTypeId}`.
         """
         return self._driver.call(

@@ -82,8 +82,8 @@ class ScoresResource(Resource):
 
         Warning: A second score of the same name is added beside the first.
 
-        `POST /scores`. `None` is sent as null for `emitter_id`, `emitter_name`, `reasoning`.
-        Sent again only after a 429.
+        `POST /scores`. `None` is sent as null for `emitter_id`, `emitter_name`, `reasoning`,
+        `metadata`. Sent again only after a 429.
         """
         return self._driver.call(
             Call(

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from uuid import UUID
 
 from nexus._core.call import LONG_RUNNING_TIMEOUT, Call, FileInput, Upload
-from nexus._core.encode import encode
+from nexus._core.encode import encode, flag
 from nexus._core.model import Model
 from nexus._core.paging import ByNumber, ByOffset
 from nexus._core.unset import UNSET, Unset
@@ -631,7 +631,7 @@ class SkillsResource(Resource):
                 "PATCH",
                 "/skills/external-tools/{externalToolId}",
                 path={"external_tool_id": external_tool_id},
-                query={"force": "true" if force else UNSET},
+                query={"force": flag("force", force, "true")},
                 body=encode(
                     UpdateExternalToolBodyParam,
                     {
@@ -662,7 +662,7 @@ class SkillsResource(Resource):
                 "DELETE",
                 "/skills/external-tools/{externalToolId}",
                 path={"external_tool_id": external_tool_id},
-                query={"force": "true" if force else UNSET},
+                query={"force": flag("force", force, "true")},
                 result=DeleteExternalToolResponse,
             )
         )
@@ -898,6 +898,8 @@ class SkillsResource(Resource):
 
     def delete_collection(self, collection_id: str | UUID) -> DeleteCollectionResponse:
         """Delete a collection and keep its documents.
+
+        Warning: The API has no way to bring it back.
 
         `DELETE /skills/collections/{collectionId}`.
         """

@@ -104,6 +104,8 @@ class ToolConnectionResource(Resource):
     def delete_credential(self, tool_id: str | UUID, credential_id: str | UUID) -> None:
         """Disconnect an account from a tool.
 
+        Warning: The API has no way to bring it back.
+
         `DELETE /tools/{toolId}/credentials/{credentialId}`.
         """
         self._driver.call(

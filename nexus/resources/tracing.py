@@ -91,6 +91,8 @@ class TracingResource(Resource):
     def delete_trace(self, trace_id: str | UUID) -> DeleteResponse:
         """Delete a trace.
 
+        Warning: The API has no way to bring it back.
+
         `DELETE /tracing/traces/{traceId}`.
         """
         return self._driver.call(

@@ -245,7 +245,7 @@ class TracksResource(Resource):
             Call(
                 "GET",
                 "/tracks/rollup",
-                query={"trackIds": comma_separated(track_ids)},
+                query={"trackIds": comma_separated("track_ids", track_ids)},
                 result=ListTrackRollupsResponse,
             )
         )

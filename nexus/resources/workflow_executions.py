@@ -10,6 +10,7 @@ from uuid import UUID
 
 from nexus._core import waiters
 from nexus._core.call import Call
+from nexus._core.encode import flag
 from nexus._core.polling import Poll
 from nexus._core.unset import UNSET, Unset
 from nexus._page import Page
@@ -128,7 +129,7 @@ class WorkflowExecutionsResource(Resource):
                 "GET",
                 "/workflows/executions/{executionId}/diagnose",
                 path={"execution_id": execution_id},
-                query={"verbose": "true" if verbose else UNSET},
+                query={"verbose": flag("verbose", verbose, "true")},
                 result=ExecutionDiagnose,
             )
         )

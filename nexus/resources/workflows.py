@@ -340,6 +340,8 @@ class WorkflowsResource(Resource):
     ) -> NodeResponse:
         """Change a node's configuration, or the loop that contains it.
 
+        Warning: `data` replaces the node's configuration.
+
         `PATCH /workflows/{workflowId}/nodes/{nodeId}`. `None` is sent as null for `parent_id`.
         Sent again only after a 429.
         """
@@ -398,6 +400,8 @@ class WorkflowsResource(Resource):
         self, workflow_id: str | UUID, *, type: ApiTriggerType
     ) -> ReplaceTriggerResult:
         """Swap a workflow's trigger for another kind.
+
+        Warning: The new trigger has no configuration until you call `update_node`.
 
         `PUT /workflows/{workflowId}/trigger`.
         """

@@ -238,6 +238,8 @@ class AsyncAgentsResource(AsyncResource):
     ) -> AgentsGenerateProfilePictureResponse:
         """Have a model draw an agent's picture.
 
+        Warning: It calls a model, which costs money.
+
         `POST /agents/{agentId}/generate-profile-picture`. Sent again only after a 429.
         """
         return await self._driver.call(

@@ -69,7 +69,8 @@ class AsyncAgentToolsResource(AsyncResource):
     ) -> AgentToolConfig:
         """Give an agent a tool.
 
-        `POST /agents/{agentId}/tools`. Sent again only after a 429.
+        `POST /agents/{agentId}/tools`. `None` is sent as null for `agent_input_schema`,
+        `config`. Sent again only after a 429.
         """
         return await self._driver.call(
             Call(
@@ -111,7 +112,8 @@ class AsyncAgentToolsResource(AsyncResource):
     ) -> AgentToolConfig:
         """Change the given fields of an agent's tool.
 
-        `PATCH /agents/{agentId}/tools/{toolId}`. Sent again only after a 429.
+        `PATCH /agents/{agentId}/tools/{toolId}`. `None` is sent as null for
+        `agent_input_schema`, `config`. Sent again only after a 429.
         """
         return await self._driver.call(
             Call(

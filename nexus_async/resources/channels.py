@@ -321,6 +321,8 @@ class AsyncChannelsResource(AsyncResource):
     ) -> ChannelsDeleteWhatsAppTemplateResponse:
         """Delete a WhatsApp template.
 
+        Warning: The API has no way to bring it back.
+
         `DELETE /channels/whatsapp-templates/{templateId}`.
         """
         return await self._driver.call(

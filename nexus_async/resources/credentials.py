@@ -177,6 +177,8 @@ class AsyncCredentialsResource(AsyncResource):
     async def delete(self, credential_id: str | UUID) -> DeleteCredentialResponse:
         """Delete a credential.
 
+        Warning: The API has no way to bring it back.
+
         `DELETE /credentials/{credentialId}`.
         """
         return await self._driver.call(

@@ -131,6 +131,8 @@ class AsyncAccessCardsResource(AsyncResource):
     async def delete(self, access_card_id: str | UUID) -> DeleteAccessCardResponse:
         """Delete an access card.
 
+        Warning: The API has no way to bring it back.
+
         `DELETE /access-cards/{accessCardId}`.
         """
         return await self._driver.call(

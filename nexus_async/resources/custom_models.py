@@ -114,6 +114,8 @@ class AsyncCustomModelsResource(AsyncResource):
     async def delete(self, custom_model_id: str | UUID) -> CustomModelsDeleteResponse:
         """Remove one of your own models.
 
+        Warning: The API has no way to bring it back.
+
         `DELETE /custom-models/{customModelId}`.
         """
         return await self._driver.call(

@@ -162,6 +162,8 @@ class AsyncCustomersResource(AsyncResource):
     async def delete(self, customer_id: str | UUID) -> CustomersDeleteResponse:
         """Delete a customer.
 
+        Warning: The API has no way to bring it back.
+
         `DELETE /customers/{id}`.
         """
         return await self._driver.call(

@@ -162,6 +162,8 @@ class AsyncDeploymentsResource(AsyncResource):
     async def delete(self, deployment_id: str | UUID) -> DeleteDeploymentResponse:
         """Delete a deployment.
 
+        Warning: The API has no way to bring it back.
+
         `DELETE /deployments/{deploymentId}`.
         """
         return await self._driver.call(

@@ -143,8 +143,8 @@ class AsyncEvaluationsResource(AsyncResource):
     ) -> EvalDatasetRow:
         """Add a row to an evaluation's dataset.
 
-        `POST /skills/tasks/{taskId}/evaluations/{sessionId}/dataset/rows`. Sent again only after
-        a 429.
+        `POST /skills/tasks/{taskId}/evaluations/{sessionId}/dataset/rows`. `None` is sent as
+        null for `input`, `expected_output`, `metadata`. Sent again only after a 429.
         """
         return await self._driver.call(
             Call(

@@ -132,6 +132,8 @@ class AsyncHtmlMessageTemplatesResource(AsyncResource):
     async def delete(self, template_id: str | UUID) -> DeleteHtmlMessageTemplateResponse:
         """Delete a template.
 
+        Warning: The API has no way to bring it back.
+
         `DELETE /html-message-templates/{templateId}`.
         """
         return await self._driver.call(

@@ -116,6 +116,8 @@ class AsyncPromptAssistantResource(AsyncResource):
     async def delete_thread(self, thread_id: str | UUID) -> PromptAssistantDeleteThreadResponse:
         """Delete a thread.
 
+        Warning: The API has no way to bring it back.
+
         `DELETE /prompt-assistant/threads/{threadId}`.
         """
         return await self._driver.call(

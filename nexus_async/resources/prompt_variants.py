@@ -87,6 +87,8 @@ class AsyncPromptVariantsResource(AsyncResource):
     async def archive(self, agent_id: str | UUID, variant_ref: str | UUID) -> PromptVariant:
         """Hide a variant and make it read-only.
 
+        Warning: The API has no way to undo this.
+
         `DELETE /agents/{agentId}/prompt-variants/{variantRef}`.
         """
         return await self._driver.call(

@@ -838,6 +838,8 @@ class AsyncRolesResource(AsyncResource):
     async def delete_job_type(self, job_type_id: str | UUID) -> RoleJobTypeDeleteResponse:
         """Delete a job type.
 
+        Warning: The API has no way to bring it back.
+
         `DELETE /role-job-types/{jobTypeId}`.
         """
         return await self._driver.call(

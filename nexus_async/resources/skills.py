@@ -8,7 +8,7 @@ from typing import Any, Literal
 from uuid import UUID
 
 from nexus._core.call import LONG_RUNNING_TIMEOUT, Call, FileInput, Upload
-from nexus._core.encode import encode
+from nexus._core.encode import encode, flag
 from nexus._core.model import Model
 from nexus._core.paging import ByNumber, ByOffset
 from nexus._core.unset import UNSET, Unset
@@ -633,7 +633,7 @@ class AsyncSkillsResource(AsyncResource):
                 "PATCH",
                 "/skills/external-tools/{externalToolId}",
                 path={"external_tool_id": external_tool_id},
-                query={"force": "true" if force else UNSET},
+                query={"force": flag("force", force, "true")},
                 body=encode(
                     UpdateExternalToolBodyParam,
                     {
@@ -664,7 +664,7 @@ class AsyncSkillsResource(AsyncResource):
                 "DELETE",
                 "/skills/external-tools/{externalToolId}",
                 path={"external_tool_id": external_tool_id},
-                query={"force": "true" if force else UNSET},
+                query={"force": flag("force", force, "true")},
                 result=DeleteExternalToolResponse,
             )
         )
@@ -900,6 +900,8 @@ class AsyncSkillsResource(AsyncResource):
 
     async def delete_collection(self, collection_id: str | UUID) -> DeleteCollectionResponse:
         """Delete a collection and keep its documents.
+
+        Warning: The API has no way to bring it back.
 
         `DELETE /skills/collections/{collectionId}`.
         """

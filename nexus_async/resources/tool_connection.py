@@ -104,6 +104,8 @@ class AsyncToolConnectionResource(AsyncResource):
     async def delete_credential(self, tool_id: str | UUID, credential_id: str | UUID) -> None:
         """Disconnect an account from a tool.
 
+        Warning: The API has no way to bring it back.
+
         `DELETE /tools/{toolId}/credentials/{credentialId}`.
         """
         await self._driver.call(

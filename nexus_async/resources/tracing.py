@@ -91,6 +91,8 @@ class AsyncTracingResource(AsyncResource):
     async def delete_trace(self, trace_id: str | UUID) -> DeleteResponse:
         """Delete a trace.
 
+        Warning: The API has no way to bring it back.
+
         `DELETE /tracing/traces/{traceId}`.
         """
         return await self._driver.call(

@@ -247,7 +247,7 @@ class AsyncTracksResource(AsyncResource):
             Call(
                 "GET",
                 "/tracks/rollup",
-                query={"trackIds": comma_separated(track_ids)},
+                query={"trackIds": comma_separated("track_ids", track_ids)},
                 result=ListTrackRollupsResponse,
             )
         )

@@ -342,6 +342,8 @@ class AsyncWorkflowsResource(AsyncResource):
     ) -> NodeResponse:
         """Change a node's configuration, or the loop that contains it.
 
+        Warning: `data` replaces the node's configuration.
+
         `PATCH /workflows/{workflowId}/nodes/{nodeId}`. `None` is sent as null for `parent_id`.
         Sent again only after a 429.
         """
@@ -400,6 +402,8 @@ class AsyncWorkflowsResource(AsyncResource):
         self, workflow_id: str | UUID, *, type: ApiTriggerType
     ) -> ReplaceTriggerResult:
         """Swap a workflow's trigger for another kind.
+
+        Warning: The new trigger has no configuration until you call `update_node`.
 
         `PUT /workflows/{workflowId}/trigger`.
         """

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from nexus._core.call import Call
-from nexus._core.encode import encode
+from nexus._core.encode import encode, flag
 from nexus._core.paging import ByCursor
 from nexus._core.unset import UNSET, Unset
 from nexus.models._workspaces import (
@@ -44,7 +44,7 @@ class AsyncWorkspacesResource(AsyncResource):
             Call(
                 "GET",
                 "/workspaces",
-                query={"include": "folder-stats" if folder_stats else UNSET},
+                query={"include": flag("folder_stats", folder_stats, "folder-stats")},
                 result=ListWorkspacesResponse,
             )
         )

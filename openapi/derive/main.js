@@ -3,9 +3,9 @@
 
 import { writeFileSync } from "node:fs";
 import { routes } from "./manifest.js";
-import { packageName, resources, version } from "./official.js";
+import { exportedTypes, packageName, resources, version } from "./official.js";
 import { addBareRoute, addMethod, addWaiters, operations } from "./operations.js";
-import { demand, namesUnder, unusedEntries } from "./overlay.js";
+import { demand, unusedEntries } from "./overlay.js";
 import { components, named } from "./schemas.js";
 
 const problems = [];
@@ -40,6 +40,16 @@ function tagOf({ name, group, className, methods }) {
   };
 }
 
+/** A user may annotate with an official type though no route mentions it. */
+function addUnmentionedType(name) {
+  const role = demand("types", name);
+  if (role === "leftOut") return;
+  if (role !== "result" && role !== "argument")
+    throw new Error("its overlay entry must be result, argument or leftOut");
+  named(name);
+  components.get(name)["x-role"] = role;
+}
+
 const sorted = (entries) => Object.fromEntries([...entries].sort(([a], [b]) => (a < b ? -1 : 1)));
 
 function paths() {
@@ -60,8 +70,8 @@ stopOnProblems();
 
 for (const route of routes.filter((each) => !operations.has(each)))
   await attempt(route.name, () => addBareRoute(route));
-for (const name of namesUnder("types"))
-  await attempt(name, () => demand("types", name) && named(name));
+for (const name of exportedTypes.filter((each) => !components.has(each)))
+  await attempt(name, () => addUnmentionedType(name));
 tags.push({ name: "other", description: demand("other", "summary"), "x-group": "other" });
 problems.push(...unusedEntries());
 stopOnProblems();

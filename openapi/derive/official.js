@@ -7,7 +7,8 @@ import ts from "typescript";
 
 const require = createRequire(import.meta.url);
 const dist = path.dirname(require.resolve("@agent-nexus/sdk"));
-const program = ts.createProgram([path.join(dist, "index.d.ts")], {
+const index = path.join(dist, "index.d.ts");
+const program = ts.createProgram([index], {
   strict: true,
   target: ts.ScriptTarget.ES2022,
   moduleResolution: ts.ModuleResolutionKind.Bundler,
@@ -29,6 +30,12 @@ export const declarations = new Map(
     .filter((node) => ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node))
     .map((node) => [node.name.text, node]),
 );
+
+/** The names of those that a user of the package can import. */
+export const exportedTypes = checker
+  .getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(index)))
+  .map((symbol) => symbol.name)
+  .filter((name) => declarations.has(name));
 
 /** The group that a node belongs to: the name of its file, in snake_case. */
 export function groupOf(node) {

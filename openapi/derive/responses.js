@@ -65,7 +65,6 @@ export function resultOf(method, route, note) {
 
 /** The `responses` of a route with no method. */
 export function manifestResponses(route, note) {
-  if (note("text")) return text(note("text"));
   const schema = manifestSchema(route);
   return note("bare")
     ? answer("Success", "application/json", { schema, "x-bare": true })

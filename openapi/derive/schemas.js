@@ -18,7 +18,7 @@ const sources = new Map();
 /** Every schema made so far, by name. */
 export const components = new Map();
 
-export const ref = (name) => ({ $ref: `#/components/schemas/${name}` });
+const ref = (name) => ({ $ref: `#/components/schemas/${name}` });
 export const nameOf = (schema) => schema.$ref?.split("/").at(-1);
 
 /** The schema that a reference or a second name stands for. */
@@ -77,6 +77,8 @@ export function schemaOf(node, place) {
     case Kind.ParenthesizedType:
     case Kind.TypeOperator:
       return schemaOf(node.type, place);
+    case Kind.IndexedAccessType:
+      return { type: "string", enum: wordsOf(node) };
     case Kind.ArrayType:
       return arrayOf(node.elementType, place);
     case Kind.UnionType:
@@ -91,20 +93,20 @@ export function schemaOf(node, place) {
   }
 }
 
+const wordsOf = (node) => checker.getTypeFromTypeNode(node).types.map((member) => member.value);
 const itemPlace = (place) => ({ ...place, name: singular(place.name), isWhole: false });
 const arrayOf = (item, place) => ({ type: "array", items: schemaOf(item, itemPlace(place)) });
 const mapOf = (values) => ({ type: "object", additionalProperties: values });
 
 function referenceTo(node, place) {
   const [first, second] = node.typeArguments ?? [];
-  const type = checker.getTypeFromTypeNode(node);
   switch (node.typeName.getText()) {
     case "Array":
       return arrayOf(first, place);
     case "Record":
       return mapOf(schemaOf(second, itemPlace(place)));
     case "Exclude": {
-      const kept = type.types.map((member) => member.value);
+      const kept = wordsOf(node);
       return {
         type: "string",
         enum: resolve(schemaOf(first, place)).enum.filter((value) => kept.includes(value)),
@@ -114,7 +116,7 @@ function referenceTo(node, place) {
     case "Pick":
       return first.typeName.getText() === "Record"
         ? schemaOf(first, place)
-        : inlineObject(type, place);
+        : inlineObject(checker.getTypeFromTypeNode(node), place);
     default:
       return named(node.typeName.getText());
   }
@@ -125,7 +127,6 @@ function inlineObject(type, place) {
     const tag = tagOf(type.types);
     return {
       anyOf: type.types.map((member) => inlineObject(member, memberPlace(member, tag, place))),
-      "x-tag": tag,
     };
   }
   // An object with an index signature holds the user's own keys, whatever else it declares.
@@ -189,7 +190,7 @@ function unionOf(nodes, place) {
     ...members.filter((member) => !isWord(member) && member !== NULL),
     ...members.filter((member) => member === NULL),
   ];
-  return anyOf.length === 1 ? anyOf[0] : { anyOf, "x-tag": tag };
+  return anyOf.length === 1 ? anyOf[0] : { anyOf };
 }
 
 function memberPlace(type, tag, place) {

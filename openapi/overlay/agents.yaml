@@ -12,4 +12,6 @@ methods:
     warning: Its tools and prompt versions go with it, and this cannot be undone.
   duplicate: Copy an agent with its settings and tools.
   uploadProfilePicture: Set an agent's picture from an image file.
-  generateProfilePicture: Have a model draw an agent's picture.
+  generateProfilePicture:
+    summary: Have a model draw an agent's picture.
+    warning: It calls a model, which costs money.

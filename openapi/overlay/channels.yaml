@@ -18,7 +18,9 @@ methods:
   listWhatsAppTemplates: List WhatsApp templates.
   createWhatsAppTemplate: Create a WhatsApp template.
   getWhatsAppTemplate: Fetch a WhatsApp template.
-  deleteWhatsAppTemplate: Delete a WhatsApp template.
+  deleteWhatsAppTemplate:
+    summary: Delete a WhatsApp template.
+    warning: The API has no way to bring it back.
   listTemplateApprovals: List where each WhatsApp template's review stands.
   submitTemplateApproval: Send a WhatsApp template for review.
   testSendWhatsAppTemplate:

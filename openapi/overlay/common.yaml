@@ -19,7 +19,44 @@ rules:
     - ^(created|modified|server)Time$
     - ^(since|timestamp|startDate|endDate|lastMessageBefore|lastMessageAfter)$
 
-# Official types that no route mentions, and why they are wanted.
+# Each exported type that no route mentions: a `result`, an `argument`, or `leftOut`.
 types:
-  PaginationMeta: A page's `meta`.
-  PromptAssistantWaitUntil: The `until` of `wait_for_thread`.
+  PromptAssistantTerminalStatus: result
+  PromptAssistantWaitUntil: result
+  PromptEvalCase: result
+  ScoreValueType: result
+  TicketListMeta: result
+
+  CreateAgentSkillBody: argument
+  PaginationParams: argument
+  RecordScoreDescriptor: argument
+  ScoreValue: argument
+  TaskModelTuning: argument
+
+  # `nexus.Page[T]`.
+  ListCustomersResponse: leftOut
+  PageResponse: leftOut
+  TicketListPage: leftOut
+
+  # Keywords of a method or a client.
+  BrowserChatClientOptions: leftOut
+  ChatAttachmentUpload: leftOut
+  ChatResumeCursor: leftOut
+  ChatResumeOptions: leftOut
+  ChatStreamAuth: leftOut
+  ChatStreamOptions: leftOut
+  HttpClientOptions: leftOut
+  NexusClientOptions: leftOut
+  RequestOptions: leftOut
+  WaitForThreadOptions: leftOut
+
+  # The official client's own workings. Ours are written by hand.
+  ContractIssue: leftOut
+  ContractReport: leftOut
+  ContractReporter: leftOut
+  PayloadShape: leftOut
+  ResponseContractState: leftOut
+  RetryNotice: leftOut
+  RetryRefusal: leftOut
+  RouteShape: leftOut
+  RouteShapeManifest: leftOut

@@ -6,7 +6,9 @@ methods:
   connectStatus: Fetch the state of an OAuth handshake.
   get: Fetch a credential and the deployments that use it.
   update: Change a credential's name or description.
-  delete: Delete a credential.
+  delete:
+    summary: Delete a credential.
+    warning: The API has no way to bring it back.
 
 waiters:
   wait_for_connection:

@@ -5,7 +5,9 @@ methods:
   create: Deploy an agent on a channel.
   get: Fetch a deployment with its settings.
   update: Change the given fields of a deployment.
-  delete: Delete a deployment.
+  delete:
+    summary: Delete a deployment.
+    warning: The API has no way to bring it back.
   duplicate:
     leftOut: Deprecated, and the server has no such route.
   getStatistics: Fetch how much a deployment has been used.

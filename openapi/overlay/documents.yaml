@@ -8,7 +8,9 @@ methods:
   createGoogleSheet: Add a Google spreadsheet as a folder with a document for each sheet.
   list: List documents and their folders.
   update: Change how a document is named, described and tagged.
-  delete: Remove a document from the knowledge base.
+  delete:
+    summary: Remove a document from the knowledge base.
+    warning: The API has no way to bring it back.
   getDownloadUrl: Get a temporary link that saves a document's file.
   getPreviewUrl: Get a temporary link that shows a document in the browser.
   listChildren: List what a folder contains.

@@ -8,12 +8,16 @@ methods:
     summary: Send a test message to the agent.
     warning: A slow turn comes back as `processing`, and the answer is never in the result; `wait_for_reply` gets it.
   streamMessage: Send a test message and read the agent's turn as events.
-  deleteSession: Delete a test conversation.
+  deleteSession:
+    summary: Delete a test conversation.
+    warning: The API has no way to bring it back.
   saveScenario: Keep a test conversation as a scenario to play again.
   listScenarios: List saved scenarios.
   getScenario: Fetch a scenario with its messages.
   replayScenario: Start playing a scenario to a deployment.
-  deleteScenario: Delete a saved scenario.
+  deleteScenario:
+    summary: Delete a saved scenario.
+    warning: The API has no way to bring it back.
 
 waiters:
   wait_for_reply:

@@ -5,7 +5,9 @@ methods:
   get: Fetch a template with its HTML.
   create: Create a template for a deployment.
   update: Change the given fields of a template.
-  delete: Delete a template.
+  delete:
+    summary: Delete a template.
+    warning: The API has no way to bring it back.
   render: Turn a template and your data into HTML.
   fill:
     summary: Turn a template into HTML with data that a model draws from `context`.

@@ -9,7 +9,7 @@ methods:
   get: Fetch one of your phone numbers.
   release:
     summary: Give up a phone number.
-    warning: This cannot be undone, and its deployments and WhatsApp senders lose it.
+    warning: This cannot be undone, and its deployments and WhatsApp senders lose it. If the result's `twilio_released` is false, the billing may go on.
 
 numbers:
   ReleasePhoneNumberResponse.detachedDeployments: integer

@@ -10,7 +10,9 @@ methods:
     summary: Hold one request open until a thread ends, for 55 seconds at most.
     warning: The outcome `timed-out` means that the work goes on, so ask again.
     deadline: { seconds: 10, plusParameter: timeoutSeconds, parameterDefault: 55 }
-  deleteThread: Delete a thread.
+  deleteThread:
+    summary: Delete a thread.
+    warning: The API has no way to bring it back.
 
 waiters:
   wait_for_thread:

@@ -4,7 +4,9 @@ methods:
   list: List an agent's variants.
   create: Start a variant from a version, by default Main's latest.
   rename: Give a variant other than Main a new name.
-  archive: Hide a variant and make it read-only.
+  archive:
+    summary: Hide a variant and make it read-only.
+    warning: The API has no way to undo this.
   fork: Start a variant from another one's latest version.
   promote:
     summary: Add a variant's latest text to Main as a new version.

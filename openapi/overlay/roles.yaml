@@ -64,7 +64,9 @@ methods:
   updateJobType:
     summary: Replace all of a job type's fields.
     warning: Every role that uses it is priced anew.
-  deleteJobType: Delete a job type.
+  deleteJobType:
+    summary: Delete a job type.
+    warning: The API has no way to bring it back.
   getAutomationSettings: Fetch the organization's working hours and currency, or `None` if never set.
   upsertAutomationSettings:
     summary: Set the organization's working hours and currency.

@@ -72,4 +72,6 @@ methods:
     summary: Find documents by name in more than one collection.
     warning: It does not look at their content.
   updateCollection: Change how a collection is shown and how it retrieves.
-  deleteCollection: Delete a collection and keep its documents.
+  deleteCollection:
+    summary: Delete a collection and keep its documents.
+    warning: The API has no way to bring it back.

@@ -4,7 +4,9 @@ methods:
   connect: Connect an account to a tool, by API key or by starting an OAuth handshake.
   pollStatus: Fetch the state of an OAuth handshake.
   createPipedreamCredential: Store an account authorized through Pipedream as a tool's credential.
-  deleteCredential: Disconnect an account from a tool.
+  deleteCredential:
+    summary: Disconnect an account from a tool.
+    warning: The API has no way to bring it back.
 
 waiters:
   wait_for_connection:

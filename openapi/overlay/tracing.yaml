@@ -3,7 +3,9 @@ summary: Traces of model calls, and what they cost.
 methods:
   listTraces: List traces.
   getTrace: Fetch a trace with its model calls.
-  deleteTrace: Delete a trace.
+  deleteTrace:
+    summary: Delete a trace.
+    warning: The API has no way to bring it back.
   listGenerations: List model calls.
   getGeneration: Fetch a model call with its prompt and response.
   listModels: List the model names that appear in traces.

@@ -7,7 +7,9 @@ methods:
     summary: Save an agent's prompt, or the one given, as a version.
     warning: If nothing is published yet it goes live, unless you pass `auto_publish=False`; a `prompt` also overwrites the draft.
   update: Change a version's name or description.
-  delete: Delete any version but the one in production.
+  delete:
+    summary: Delete any version but the one in production.
+    warning: The API has no way to bring it back.
   restore:
     summary: Copy a version's text into the agent's draft prompt.
     warning: The draft is overwritten and production stays as it is; to roll back, use `publish`.

@@ -20,12 +20,16 @@ methods:
   listPlatformListenerEvents: List the Nexus events that can trigger a workflow.
   createNode: Add a node.
   getNode: Fetch a node and what its configuration lacks.
-  updateNode: Change a node's configuration, or the loop that contains it.
+  updateNode:
+    summary: Change a node's configuration, or the loop that contains it.
+    warning: "`data` replaces the node's configuration."
   deleteNode:
     summary: Delete a node and its edges.
     warning: Deleting a loop also deletes every node inside it.
   reloadProps: Work out a node's parameters again from the values chosen so far.
-  replaceTrigger: Swap a workflow's trigger for another kind.
+  replaceTrigger:
+    summary: Swap a workflow's trigger for another kind.
+    warning: The new trigger has no configuration until you call `update_node`.
   listBranches: List a node's branches.
   createBranch: Add a branch to a node.
   updateBranch: Change a branch's name or description.

@@ -8,6 +8,7 @@ from codegen.api import GenerationError
 from codegen.names import snake
 from codegen.render import HEADER, render, tidy
 from codegen.write import write
+from nexus import models, params
 from tests.support.spec import DOCUMENT, ROOT, SCHEMAS
 
 
@@ -23,7 +24,7 @@ def references(node):
 def document():
     """The part of the real document that `folders` and the hand-written code need."""
     paths = {path: item for path, item in DOCUMENT["paths"].items() if path.startswith("/folders")}
-    pending = [*references(paths), "PaginationMeta", "PromptAssistantWaitUntil"]
+    pending = [*references(paths), "PaginationMeta"]
     pending += ["AnalyticsQueryResult", "AnalyticsStructuredQueryResult"]
     schemas = {}
     for name in pending:
@@ -79,6 +80,20 @@ def test_groups_that_would_import_each_other_fail_the_run(document):
     folder["properties"]["meta"] = {"$ref": "#/components/schemas/PaginationMeta"}
     with pytest.raises(GenerationError, match="import each other"):
         render(document)
+
+
+def test_paging_that_the_client_could_not_follow_fails_the_run(document):
+    paging = {"style": "offset", "parameter": "skip", "items": "folders", "total": "total"}
+    document["paths"]["/folders"]["get"]["x-paging"] = paging
+    with pytest.raises(GenerationError, match="cannot follow"):
+        render(document)
+
+
+def test_a_type_that_no_route_mentions_is_importable_in_its_role():
+    roles = {name: schema["x-role"] for name, schema in SCHEMAS.items() if "x-role" in schema}
+    assert {"PromptEvalCase": "result", "CreateAgentSkillBody": "argument"}.items() <= roles.items()
+    for name, role in roles.items():
+        assert getattr(models, name) if role == "result" else getattr(params, f"{name}Param")
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from types import MappingProxyType
 import pytest
 
 import nexus
+from nexus.resources.scores import ScoresResource
 
 AGENT = {"first_name": "A", "last_name": "B", "role": "C"}
 CONFIG = {"model_name": "gpt-4.1", "model_provider": "OPEN_AI"}
@@ -18,6 +19,13 @@ def test_none_is_null_only_where_a_field_is_nullable(client, server):
     assert server.requests[-1].json == {"parentId": None}
     client.folders.update("f1", name=nexus.UNSET)
     assert server.requests[-1].json == {}
+
+
+def test_none_is_null_where_any_json_is_allowed_and_the_docstring_says_so(client, server):
+    score = {"name": "n", "scorable_type": "CHAT", "scorable_id": "c1", "value_type": "BOOLEAN"}
+    client.scores.record(**score, boolean_value=True, metadata=None)
+    assert server.requests[-1].json["metadata"] is None
+    assert "`metadata`" in ScoresResource.record.__doc__.partition("sent as null")[2]
 
 
 def test_nested_keys_are_renamed_and_the_argument_is_left_alone(client, server):
@@ -71,6 +79,20 @@ def test_a_comma_separated_query(client, server, ids, sent):
     assert server.requests[-1].query == {"trackIds": [sent]}
 
 
+@pytest.mark.parametrize("ids", [["t1", None], ["t1,t2"]])
+def test_an_item_that_a_comma_separated_query_would_garble_is_refused(client, server, ids):
+    with pytest.raises((TypeError, ValueError), match="track_ids"):
+        client.tracks.read_rollups(track_ids=ids)
+    assert server.requests == []
+
+
+@pytest.mark.parametrize("force", ["false", "0", 1])
+def test_a_flag_that_is_no_bool_is_refused(client, server, force):
+    with pytest.raises(TypeError, match="force must be True or False"):
+        client.skills.delete_external_tool("t1", force=force)
+    assert server.requests == []
+
+
 def test_a_flag_that_is_false_sends_nothing(client, server):
     client.workspaces.list(folder_stats=True)
     client.workspaces.list(folder_stats=False)
@@ -88,7 +110,9 @@ def test_a_time_in_a_body_must_be_aware(client, server):
 def test_a_union_body_takes_only_the_keys_of_its_member(client, server):
     client.tool_connection.connect("t1", auth_type="oauth", service="gmail", api_key=None)
     assert server.requests[-1].json == {"authType": "oauth", "service": "gmail"}
-    with pytest.raises(TypeError, match="'api_key' is not a key") as refused:
+    with pytest.raises(
+        TypeError, match=r"'api_key' is not a key .* auth_type is 'oauth'"
+    ) as refused:
         client.tool_connection.connect("t1", auth_type="oauth", service="gmail", api_key="s3cret")
     assert "s3cret" not in str(refused.value)
 

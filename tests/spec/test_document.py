@@ -66,7 +66,10 @@ def test_summaries_and_warnings_are_single_lines_of_prose():
         ("agents.versions.createCheckpoint", "live"),
         ("agents.versions.restore", "publish"),
         ("agents.delete", "undone"),
+        ("documents.delete", "no way to bring it back"),
         ("phoneNumbers.buy", "billed"),
+        ("phoneNumbers.release", "twilio_released"),
+        ("agents.generateProfilePicture", "costs money"),
     ],
 )
 def test_a_call_that_surprises_has_a_warning(name, word):
