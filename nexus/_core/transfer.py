@@ -5,6 +5,7 @@ from __future__ import annotations
 import zlib
 from collections.abc import Mapping
 from typing import Final
+from urllib.parse import urlsplit
 
 from nexus._core.credentials import redact, redact_urls
 from nexus._core.steps import Read, Send
@@ -101,9 +102,12 @@ def broken(step: Send | Read, cause: BaseException) -> NexusConnectionError:
     if isinstance(step, Read):
         return NexusConnectionError(f"The stream broke off ({words[:_MAX_CAUSE]})")
     words = redact(words, step.headers)
-    if query := step.url.partition("?")[2]:  # the user's data, and these words are logged
-        words = words.replace(f"?{query}", "")
-    return NexusConnectionError(f"{step.method} {step.path} failed ({words[:_MAX_CAUSE]})")
+    url = urlsplit(step.url)
+    if url.query:  # the user's data, and these words are logged
+        words = words.replace(f"?{url.query}", "")
+    return NexusConnectionError(
+        f"{step.method} {step.path} to {url.netloc} failed ({words[:_MAX_CAUSE]})"
+    )
 
 
 def detached(error: NexusError) -> NexusError:
