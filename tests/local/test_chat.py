@@ -266,12 +266,19 @@ def test_a_stop_ends_even_a_held_turn(server, visitor, shape, ending):
 
 def test_a_stop_is_accepted_before_it_lands(server, visitor):
     server.reply("one two", hold_after=3, stop_delay=600)
-    events = visitor.say()
+    visitor.say()
     assert visitor("POST /chat/stop", {})["accepted"] is True
     assert visitor("GET /chat/status")["running"] is True
+
+
+def test_an_accepted_stop_lands_even_if_the_turn_could_finish_first(server, visitor):
+    server.reply("one two", hold_after=3, stop_delay=0.1)
+    events = visitor.say()
+    visitor("POST /chat/stop", {})
     server.release()
-    assert text(events) == "one two"
-    assert visitor("GET /chat/status")["outcome"] == "completed"
+    visitor("POST /chat/stop", {})
+    assert kinds(list(events)[3:]) == ["abort", "finish"]
+    assert visitor("GET /chat/status")["outcome"] == "stopped"
 
 
 def test_attachments_are_stored_or_refused_one_by_one(server, visitor):

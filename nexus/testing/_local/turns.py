@@ -75,7 +75,8 @@ class Turn:
         self._released.set()
 
     def stop(self) -> None:
-        """End the turn after its stop delay, unless it ends by itself first."""
+        """Say no more, and end after the stop delay. A turn that played on could finish first."""
+        self._task.cancel()
         asyncio.get_running_loop().call_later(self.reply.stop_delay, self._end_stopped)
 
     def position(self, cursor: str | None) -> int:
@@ -121,8 +122,7 @@ class Turn:
             await self._released.wait()
 
     def _end_stopped(self) -> None:
-        if self.outcome is None:
-            self._task.cancel()
+        if self.outcome is None:  # it may have been stopped twice
             self._record(STOP_SHAPES[self.reply.stop_shape], "stopped")
 
     def _record(self, frames: list[JsonObject], outcome: str | None = None) -> None:
