@@ -109,6 +109,15 @@ def test_a_deployment_merges_its_settings(api):
     assert api(f"GET {path}/embed-config") == before | {"displayName": "Shop bot"}
 
 
+def test_a_later_change_leaves_a_recorded_request_as_it_was_sent(api, server):
+    body = {"name": "Shop", "type": "EMBED", "settings": {"a": 1}}
+    path = f"/deployments/{api('POST /deployments', body)['id']}"
+    change = {"allowAgentToCreateAndSendTemplates": True}
+    api(f"PATCH {path}/whatsapp-templates/settings", change)
+    assert api(f"GET {path}")["settings"] == {"a": 1, **change}
+    assert server.requests[0].json == body
+
+
 def test_statistics_count_the_chats(api, server, visit, visitor):
     for speaker in (visitor, visitor, visit()):
         list(speaker.say())

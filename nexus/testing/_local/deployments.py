@@ -117,7 +117,9 @@ def detach_template(
 def edit_template_settings(
     state: State, request: ReceivedRequest, deployment_id: str
 ) -> JsonObject:
-    state.deployments[deployment_id].row["settings"] |= request.json or {}
+    row = state.deployments[deployment_id].row
+    # Not in place: the old settings may be part of a request that was recorded.
+    row["settings"] = row["settings"] | (request.json or {})
     return {"updated": True}
 
 
