@@ -146,6 +146,8 @@ def _upload(access: RenewingAccess, files: list[tuple[str, bytes]]) -> Flow[list
     except NexusApiError as error:
         if error.status == 413:
             raise Refusal(400, "The files are too large for the agent.") from None
+        if error.status in (415, 422):
+            raise Refusal(400, "The agent does not accept these files.") from None
         raise
     ids = []
     match result.to_dict() if isinstance(result, UploadChatAttachmentsResponse) else None:

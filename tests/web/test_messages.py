@@ -56,6 +56,9 @@ def test_no_turn_starts_unless_every_file_is_stored(ada, server):
 
     server.fail(UPLOAD, 413)
     assert refusal(ada.send(good, "Read")) == (400, "The files are too large for the agent.")
+    for status in (415, 422):
+        server.fail(UPLOAD, status)
+        assert refusal(ada.send(good, "Read")) == (400, "The agent does not accept these files.")
     server.respond(UPLOAD, {"attachments": []}, {"attachments": [7]}, None)
     assert [refusal(ada.send(good, "Read"))[0] for _ in range(3)] == [502] * 3
     assert server.chats == {}
