@@ -14,7 +14,7 @@ from nexus.cortex._options import Options
 from nexus.cortex._plan import Plan, fork_options
 from nexus.cortex._prompts import QueryProtocol
 from nexus.cortex._protocol import Protocol
-from nexus.cortex._pump import Pump
+from nexus.cortex._pump import CUT_SHORT, Pump
 from nexus.cortex._steps import Flow, T
 
 
@@ -47,7 +47,12 @@ class Query(_Handle):
         return self
 
     def __next__(self) -> Message:
-        if (message := self._run(self._protocol.next_message())) is None:
+        try:
+            message = self._run(self._protocol.next_message())
+        except CUT_SHORT:  # also on the way into the pump
+            self.close()
+            raise
+        if message is None:
             raise StopIteration
         return message
 
@@ -65,11 +70,16 @@ class Session(_Handle):
 
     def stream(self) -> Generator[Message, None, None]:
         """The messages up to and including the next `result`. Leaving early loses none."""
-        self._protocol.refuse_if_closed()
-        while message := self._run(self._protocol.next_message()):
-            yield message
-            if message.type == "result":
-                return
+        in_transit: list[Message] = []
+        try:
+            self._protocol.refuse_if_closed()
+            yield from self._pump.turn(in_transit)
+        except CUT_SHORT:
+            self._pump.abandon()
+            raise
+        finally:
+            if in_transit:
+                self._pump.put_back(in_transit)
 
 
 def query(prompt: Prompt | Iterable[Prompt], **options: Unpack[Options]) -> Query:
@@ -85,8 +95,8 @@ def create_session(**options: Unpack[Options]) -> Session:
     return Session(Protocol(Plan(options, awaits=False), threading.Event)).__enter__()
 
 
-def fork_session(
-    session_id: str | UUID, /, up_to_message_id: str | None = None, **options: Unpack[Options]
+def fork_session(  # type: ignore[misc]  # `session_id` shadows the option of that name
+    session_id: str | UUID, up_to_message_id: str | None = None, **options: Unpack[Options]
 ) -> str:
     """Copy a saved session, whole or up to a message, and return the copy's id for `resume`."""
     plan = Plan(fork_options(session_id, up_to_message_id, options), awaits=False)

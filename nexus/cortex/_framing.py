@@ -86,8 +86,9 @@ class Backlog:
             self.take()
 
     def take(self) -> str:
-        _, line = self.lines.popleft()
+        _, line = self.lines[0]
         self._size -= len(line) + _LINE_OVERHEAD
+        del self.lines[0]  # with no call between the two, at which Ctrl-C could set them at odds
         return line.decode(errors="replace")
 
 
@@ -97,19 +98,29 @@ class Inbox:
     def __init__(self) -> None:
         self._messages: deque[Message] = deque()
         self._stderr = Backlog()  # a line's number is the count of messages before it
-        self._taken = 0
+        self._count = 0  # of the messages so far
 
     def __bool__(self) -> bool:
         return bool(self._messages or self._stderr.lines)
 
     def put(self, message: Message) -> None:
         self._messages.append(message)
+        self._count += 1
 
     def put_stderr(self, line: bytes) -> None:
-        self._stderr.put(line, self._taken + len(self._messages))
+        self._stderr.put(line, self._count)
 
-    def take(self) -> Message:
-        if self._stderr.lines and self._stderr.lines[0][0] <= self._taken:
-            return read_message({"type": "stderr", "data": self._stderr.take()})
-        self._taken += 1
-        return self._messages.popleft()
+    def take(self, in_transit: list[Message] | None = None) -> Message:
+        """The next message. It also goes into `in_transit`, from which `put_back` can save it."""
+        taken = self._count - len(self._messages)
+        if self._stderr.lines and self._stderr.lines[0][0] <= taken:
+            self._messages.appendleft(read_message({"type": "stderr", "data": self._stderr.take()}))
+        # Python runs signal handlers only at calls and loops, so Ctrl-C cannot split this move.
+        message = self._messages[0]
+        if in_transit is not None:
+            in_transit[:] = [message]
+        del self._messages[0]
+        return message
+
+    def put_back(self, messages: list[Message]) -> None:
+        self._messages.extendleft(messages)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from typing import Any, TypeAlias, get_args, get_origin
@@ -130,16 +131,21 @@ class Servers:
 
     def _note_secrets(self, value: object) -> None:
         if isinstance(value, str):
-            # The CLI may quote a part: the token of "Bearer token", or of "?key=token".
-            words = (value, *re.findall(r"[^\s=&]+", value))
-            self._secrets.update(word for word in words if len(word) >= _SHORTEST_SECRET)
+            # The CLI may quote a part: the token of "Bearer token", "?key=token" or "me:token@db".
+            for word in (value, *re.findall(r"[^\s=&]+", value), *re.findall(r"[^:@]+", value)):
+                if len(word) >= _SHORTEST_SECRET:
+                    self._secrets |= {word, _as_json(word)[1:-1]}
         elif isinstance(value, Mapping | list | tuple):
             for inner in value.values() if isinstance(value, Mapping) else value:
                 self._note_secrets(inner)
 
     def redact(self, text: object) -> str:
         """The CLI's words without the servers' settings, for a log or an error."""
-        clean = str(text)
+        clean = text if isinstance(text, str) else _as_json(text)
         for secret in sorted(self._secrets, key=len, reverse=True):
             clean = clean.replace(secret, "***")
         return clean
+
+
+def _as_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)

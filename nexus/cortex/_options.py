@@ -122,7 +122,7 @@ class Options(TypedDict, total=False):
     abort_event: Signal | None
     """Setting it interrupts the turn, once; the session lives on."""
     stderr: Callable[[str], object] | None
-    """A plain function that gets each line of the CLI's stderr."""
+    """A function that gets each line of the CLI's stderr."""
     max_buffer_size: int | None
     """The longest line of output to accept, in bytes: 64 MiB."""
     control_timeout: float | None

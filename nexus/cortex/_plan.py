@@ -52,7 +52,7 @@ class Plan:
         if "can_use_tool" in given:
             check.callback("can_use_tool", self.can_use_tool, awaits=awaits)
         if "stderr" in given:
-            check.callback("stderr", self.on_stderr, awaits=False)
+            check.callback("stderr", self.on_stderr, awaits=awaits)
         if "abort_event" in given and not hasattr(self.abort_event, "is_set"):
             raise check.wrong("abort_event", "an Event", self.abort_event)
 
@@ -142,6 +142,8 @@ class Plan:
             raise CortexError('A key of extra_args is one flag\'s name, as in {"name": "value"}.')
         if check.letters(name) in ("inputformat", "outputformat"):
             raise CortexError(f"extra_args must not set {name}: the SDK needs stream-json.")
+        if check.letters(name) == "permissionprompttool" and self.can_use_tool is not None:
+            raise CortexError(f"Give can_use_tool or extra_args[{key!r}], not both.")
         if value is None:
             return [f"--{name}"]
         return [f"--{name}", check.flag_value(f"extra_args[{key!r}]", value)]
@@ -240,7 +242,9 @@ def _cli_path(given: dict[str, Any], env: Mapping[str, str]) -> str | None:
     return path if is_bare else os.path.abspath(path)
 
 
-def fork_options(session_id: object, up_to_message_id: object, options: Options) -> dict[str, Any]:
+def fork_options(
+    session_id: object, up_to_message_id: object, options: Mapping[str, Any]
+) -> dict[str, Any]:
     """The options that make the CLI copy a session."""
     resume = check.flag_value("session_id", session_id)
     at = up_to_message_id or options.get("resume_session_at")

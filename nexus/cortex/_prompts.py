@@ -44,14 +44,14 @@ class QueryProtocol(Protocol):
             yield Wait(lambda: not self._wants_prompt, _ITERATOR_PATIENCE)
         return (yield from super().interrupt())
 
-    def next_message(self) -> Flow[Message | None]:
+    def next_message(self, in_transit: list[Message] | None = None) -> Flow[Message | None]:
         if self.state is State.NEW:
             yield Launch()
         while not self.closed:
             if self._is_due():
                 self._advance()
             if self._inbox:
-                message = self._inbox.take()
+                message = self._inbox.take(in_transit)
                 if message.type == "result":
                     self._in_turn = False
                 return message

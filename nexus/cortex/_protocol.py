@@ -15,11 +15,12 @@ import enum
 import itertools
 import json
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from nexus.cortex._answers import Question
 from nexus.cortex._callbacks import Signal
+from nexus.cortex._checks import is_async
 from nexus.cortex._errors import CortexError, log
 from nexus.cortex._framing import Backlog, Inbox, Lines, encode, encode_prompt
 from nexus.cortex._messages import Message, read_message
@@ -27,7 +28,6 @@ from nexus.cortex._plan import Plan
 from nexus.cortex._steps import Flow, Invoke, Launch, Outcome, Wait, wait_until
 
 _STDERR_TAIL = 4096
-_STDERR_BATCH = 100  # lines; in asyncio each batch costs a thread
 _LONGEST_STDERR_LINE = 1 << 18  # a longer one is handed over in pieces
 
 
@@ -55,6 +55,7 @@ class Protocol:
         self._initialization: dict[str, Any] | None = None
         self._cause: str | None = None
         self._exit_code: int | None = None
+        self._last_errors: object = None  # of the last message, if that was a failed result
         self._ids = (f"r{number}" for number in itertools.count(1))
         self._replies: dict[str, list[dict[str, Any]]] = {}
         self._questions: dict[str, Signal] = {}
@@ -126,7 +127,9 @@ class Protocol:
         self.stop("This Cortex Code session is closed." if self.state < State.STOPPING else None)
 
     def end(self, exit_code: int | None) -> None:
-        self.stop()
+        # A process outside the group may hold the pipes open, and their last lines unfinished.
+        self.receive_stdout(b"")
+        self.receive_stderr(b"")
         self._exit_code, self.state = exit_code, State.ENDED
 
     def is_stopping(self) -> bool:
@@ -174,14 +177,18 @@ class Protocol:
         if self.closed:
             raise self._error()
 
-    def next_message(self) -> Flow[Message | None]:
+    def next_message(self, in_transit: list[Message] | None = None) -> Flow[Message | None]:
         """The next message; `None` once the owner has closed."""
         yield from wait_until(lambda: self._inbox or self._is_over())
         if self.closed:
             return None
         if not self._inbox:
             raise self._error()
-        return self._inbox.take()
+        return self._inbox.take(in_transit)
+
+    def put_back(self, in_transit: list[Message]) -> None:
+        """Keep for the next reader a message that did not reach the one who took it."""
+        self._inbox.put_back(in_transit)
 
     def forked_id(self) -> Flow[str]:
         """Start, learn the session's id, and close."""
@@ -225,9 +232,15 @@ class Protocol:
     def _in_time(self) -> str:
         return f"within control_timeout ({self.plan.control_timeout:g} s)"
 
-    def _error(self, cause: str | None = None) -> CortexError:
+    def _death(self) -> str:
         when = "before it was ready" if self._initialization is None else "unexpectedly"
-        cause = cause or self._cause or f"The CLI ended {when}, with exit code {self._exit_code}."
+        death = f"The CLI ended {when}, with exit code {self._exit_code}."
+        if self._last_errors:  # the caller of a failed start has no other way to read them
+            return f"{death} It reported: {self.plan.servers.redact(self._last_errors)}"
+        return death
+
+    def _error(self, cause: str | None = None) -> CortexError:
+        cause = cause or self._cause or self._death()
         # Redacted before it is cut, so that the cut leaves no half of a secret.
         stderr = self.plan.servers.redact(self._stderr_tail.decode(errors="replace"))
         return CortexError(cause, exit_code=self._exit_code, stderr=stderr[-_STDERR_TAIL:].strip())
@@ -293,7 +306,9 @@ class Protocol:
                 if str(request_id) in self._questions:
                     self._questions.pop(str(request_id)).set()
             case _:
-                self._inbox.put(read_message(frame, structured=self.plan.structured))
+                message = read_message(frame, structured=self.plan.structured)
+                self._last_errors = message.errors if message.type == "result" else None
+                self._inbox.put(message)
 
     def _answer(self, request_id: object, request: object, signal: Signal) -> Flow[None]:
         frame = yield from Question(self.plan, request_id, request, signal).answer()
@@ -303,9 +318,11 @@ class Protocol:
 
     def _report_stderr(self) -> Flow[None]:
         """Give lines to the `stderr` callback, in order. A slow one holds nothing else up."""
-        while count := min(len(self._unreported.lines), _STDERR_BATCH):
+        report = _report_awaiting if is_async(self.plan.on_stderr) else _report
+        while count := len(self._unreported.lines):
+            # All at once: a step for every few lines could not keep up with the pipe.
             lines = [self._unreported.take() for _ in range(count)]
-            outcome: Outcome = yield Invoke(_report, (self.plan.on_stderr, lines))
+            outcome: Outcome = yield Invoke(report, (self.plan.on_stderr, lines))
             if outcome.error is not None:  # this job was cancelled
                 break
         self._reporting = False
@@ -315,5 +332,13 @@ def _report(callback: Callable[[str], object], lines: list[str]) -> None:
     for line in lines:
         try:
             callback(line)
+        except Exception:
+            log.exception("The stderr callback raised.")
+
+
+async def _report_awaiting(callback: Callable[[str], Awaitable[object]], lines: list[str]) -> None:
+    for line in lines:
+        try:
+            await callback(line)
         except Exception:
             log.exception("The stderr callback raised.")

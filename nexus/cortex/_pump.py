@@ -3,6 +3,9 @@
 One lock guards the protocol. It is never held across a read, a write or the user's code. The
 threads are daemons and do not refer to the Query or Session, so neither they nor it can keep the
 other alive.
+
+A signal handler's exception, such as Ctrl-C's, can arise at any call or loop of the main thread. No
+guard against that holds a loop itself: from 3.12 on, a `try` or `with` can miss what arises there.
 """
 
 from __future__ import annotations
@@ -10,13 +13,15 @@ from __future__ import annotations
 import contextvars
 import queue
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from typing import IO, Any
 
+from nexus.cortex._messages import Message
 from nexus.cortex._process import Child, refuse_if_inherited, watch, wind_down
 from nexus.cortex._protocol import Protocol, State
 from nexus.cortex._steps import Flow, Invoke, Step, T, Wait
 
+CUT_SHORT = (KeyboardInterrupt, SystemExit)
 _READ_SIZE = 1 << 16
 
 
@@ -39,12 +44,29 @@ class Pump:
 
     def run(self, flow: Flow[T]) -> T:
         """Perform a call of the owner's."""
-        refuse_if_inherited(self._child)
         try:
+            refuse_if_inherited(self._child)
             return self._drive(flow)
-        except (KeyboardInterrupt, SystemExit):
-            self._drive(self._protocol.abandon(by_keyboard=True))
+        except CUT_SHORT:
+            self.abandon()
             raise
+
+    def turn(self, in_transit: list[Message]) -> Generator[Message, None, None]:
+        """The messages up to a result. One that was taken but not yielded stays in `in_transit`."""
+        while True:
+            refuse_if_inherited(self._child)
+            if (message := self._drive(self._protocol.next_message(in_transit))) is None:
+                return
+            del in_transit[:]  # not `clear()`: Ctrl-C could follow that call, before the yield
+            yield message
+            if message.type == "result":
+                return
+
+    def put_back(self, in_transit: list[Message]) -> None:
+        self._tell(self._protocol.put_back, in_transit)
+
+    def abandon(self) -> None:
+        self._drive(self._protocol.abandon(by_keyboard=True))
 
     def close(self) -> None:
         if not (self._child and self._child.is_inherited):
@@ -63,28 +85,40 @@ class Pump:
         if isinstance(step, Invoke):
             return step.perform()
         if isinstance(step, Wait):
-            timeout = step.timeout and min(step.timeout, threading.TIMEOUT_MAX)
+            return self._wait(step)
+        return self._tell(self._launch)
+
+    def _wait(self, step: Wait) -> bool:
+        timeout = step.timeout and min(step.timeout, threading.TIMEOUT_MAX)
+        try:
             with self._lock:
                 return bool(self._changed.wait_for(step.until, timeout))
-        return self._tell(self._launch)
+        except RuntimeError as error:
+            # Ctrl-C came just as `wait` let go of the lock, so `with` could not release it.
+            if isinstance(error.__context__, CUT_SHORT):
+                raise error.__context__ from None
+            raise
 
     def _tell(self, change: Callable[..., T], *args: object) -> T:
         """Make a change to the protocol, and act on what follows from it."""
-        protocol = self._protocol
         with self._lock:
             try:
                 return change(*args)
             finally:
-                while protocol.jobs:
-                    try:
-                        start_thread(self._context, self._drive, protocol.jobs.popleft())
-                    except RuntimeError as error:
-                        protocol.stop(f"Could not start a thread: {error}")
-                while protocol.outgoing:
-                    self._frames.put(protocol.outgoing.popleft())
-                if protocol.state is State.STOPPING:
-                    self._frames.put(None)
-                self._changed.notify_all()
+                self._flush()
+
+    def _flush(self) -> None:
+        protocol = self._protocol
+        while protocol.jobs:
+            try:
+                start_thread(self._context, self._drive, protocol.jobs.popleft())
+            except RuntimeError as error:
+                protocol.stop(f"Could not start a thread: {error}")
+        while protocol.outgoing:
+            self._frames.put(protocol.outgoing.popleft())
+        if protocol.state is State.STOPPING:
+            self._frames.put(None)
+        self._changed.notify_all()
 
     def _launch(self) -> None:
         protocol = self._protocol

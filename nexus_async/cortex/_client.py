@@ -87,8 +87,8 @@ async def create_session(**options: Unpack[Options]) -> Session:
     return await Session(Protocol(Plan(options, awaits=True), Event)).__aenter__()
 
 
-async def fork_session(
-    session_id: str | UUID, /, up_to_message_id: str | None = None, **options: Unpack[Options]
+async def fork_session(  # type: ignore[misc]  # `session_id` shadows the option of that name
+    session_id: str | UUID, up_to_message_id: str | None = None, **options: Unpack[Options]
 ) -> str:
     """Copy a saved session, whole or up to a message, and return the copy's id for `resume`."""
     plan = Plan(fork_options(session_id, up_to_message_id, options), awaits=True)

@@ -312,7 +312,7 @@ def test_close_sends_what_was_queued_and_frees_those_who_wait(cortex, cli):
 
 def test_fork_session(cortex, cli):
     cli.startup.emit({"type": "system", "subtype": "init", "session_id": "copy"})
-    assert cortex.call("fork_session", "old", "m1", model="m") == "copy"
+    assert cortex.call("fork_session", session_id="old", up_to_message_id="m1", model="m") == "copy"
     [launch] = cli.launches
     flags = "--model m --resume old --resume-session-at m1 --fork-session"
     assert launch["arguments"][4:] == flags.split()

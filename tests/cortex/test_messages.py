@@ -196,6 +196,22 @@ def test_stderr_comes_as_messages_and_to_the_callback(cortex, cli, caplog):
     assert "A faulty callback" in caplog.text
 
 
+def test_an_async_stderr_callback_is_for_the_async_client(cortex, cli, caplog):
+    async def report(line):
+        lines.append(line)
+        raise ValueError("A faulty callback")
+
+    lines = []
+    cli.turn().stderr("one").stderr("two")
+    if cortex.is_async:
+        cortex.run(stderr=report)
+        assert lines == ["one", "two"]
+        assert "A faulty callback" in caplog.text
+    else:
+        with pytest.raises(sdk.CortexError, match="stderr must be a plain function"):
+            cortex.run(stderr=report)
+
+
 @pytest.mark.parametrize(
     ("line", "times"), [("x" * 999, 4000), ("x" * 3_000_000, 1)], ids=["lines", "one"]
 )

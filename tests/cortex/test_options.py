@@ -217,14 +217,23 @@ def test_prompts_and_secrets_travel_on_stdin_alone(cortex, cli, caplog):
     assert cli.prompts == [prompt]
     assert cli.received[1]["request"] == {"subtype": "mcp_set_servers", "servers": servers}
     assert cli.launches[0]["arguments"] == ALWAYS
-    assert "'web': '401: *** *** *** ***'" in caplog.text
+    assert '"web": "401: *** *** *** ***"' in caplog.text
     assert "secret" not in f"{caplog.text} {query!r} {caught.value!r} {vars(caught.value)}".replace(
         "secrets_travel", ""
     )
 
 
-async def coroutine_function(*_):
-    return None
+@pytest.mark.parametrize(
+    ("setting", "quoted"),
+    [
+        ("postgres://me:hunter2@db/x", "hunter2"),
+        ("a\\b\"c'é-hunter2", "a\\b\"c'é-hunter2"),
+    ],
+)
+def test_a_secret_is_starred_out_however_it_is_quoted(cortex, cli, caplog, setting, quoted):
+    cli.answer("mcp_set_servers", {"errors": {"db": f"Bad password {quoted}"}})
+    cortex.run(mcp_servers={"db": {"command": "db", "env": {"LOGIN": setting}}})
+    assert '{"db": "Bad password ***"}' in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -264,7 +273,8 @@ async def coroutine_function(*_):
         ({"hooks": {"Stop": [HookMatcher([print])]}}, "HookMatcher.matcher must be a string"),
         ({"can_use_tool": Allow()}, "can_use_tool must be a function"),
         ({"can_use_tool": print, "permission_prompt_tool_name": "x"}, "not both"),
-        ({"stderr": coroutine_function}, "stderr must be a plain function"),
+        ({"can_use_tool": print, "extra_args": {"permission-prompt-tool": "x"}}, "not both"),
+        ({"stderr": []}, "stderr must be a function"),
         ({"abort_event": True}, "abort_event must be an Event"),
         ({"user": "no such user"}, "no OS user 'no such user'"),
         ({"cwd": "/no/such/place"}, "cwd is not a directory: /no/such/place"),

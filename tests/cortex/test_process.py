@@ -38,6 +38,14 @@ def test_an_exit_before_the_handshake(cortex, cli):
     assert sorted(types(seen)) == ["parse_error", "stderr"]
 
 
+def test_a_failed_start_names_the_errors_of_its_result(cortex, cli):
+    cli.startup.result("error_during_execution", errors=["No such session"]).exit(1)
+    with pytest.raises(CortexError, match=r"exit code 1.*No such session"):
+        cortex.session(resume="old")
+    with pytest.raises(CortexError, match=r"exit code 1.*No such session"):
+        cortex.call("fork_session", "old")
+
+
 def test_an_exit_right_after_the_handshake(cortex, wrap):
     with cortex.session(cli_path=wrap(f"read _; echo '{READY}'; echo Bye; exit 5")) as session:
         messages = session.stream()
@@ -87,11 +95,12 @@ def test_an_exit_while_a_child_holds_the_pipes(cortex, cli, wrap):
 
 
 def test_an_exit_while_a_process_outside_the_group_holds_the_pipes(cortex, cli, monkeypatch):
-    monkeypatch.setattr("nexus.cortex._process._DRAIN", 0.1)
-    cli.turn().exit(3)
+    monkeypatch.setattr("nexus.cortex._process._DRAIN", 0.5)
+    cli.turn().write(b'{"type": "result", "result": "No newline"}').exit(3)
     session = cortex.session()
     with open(f"/proc/{session.pid}/fd/1", "wb"):
         session.send("Hi")
+        assert results(session.stream()) == ["No newline"]
         with pytest.raises(CortexError, match="exit code 3"):
             list(session.stream())
 
