@@ -33,6 +33,7 @@ _FIELDS: dict[str, Json] = {
     "AnalyticsStructuredQueryResult": _ROWS,
     "CollectionDocument": {"status": "READY"},
     "DocumentDetail": {"status": "READY", "processingProgress": 100},
+    "DocumentInfo": {"status": "READY"},
     "DocumentSummary": {"status": "READY"},
     "EmulatorMessageEvent": {"contentType": "text", "content": {"text": "Sample answer"}},
     "EmulatorTokenEvent": {"delta": "Sample answer"},

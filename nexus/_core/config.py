@@ -73,8 +73,7 @@ class Config:
         if self.timeout is not None:
             check_seconds("timeout", self.timeout)
         check_seconds("stream_idle_timeout", self.stream_idle_timeout)
-        if self.max_total_retry_wait != 0:
-            check_seconds("max_total_retry_wait", self.max_total_retry_wait)
+        check_pause("max_total_retry_wait", self.max_total_retry_wait)
         if type(self.max_retries) is not int or self.max_retries < 0:
             raise ValueError(f"max_retries must be an int, 0 or more, not {self.max_retries!r}")
         check_observer("on_retry", self.on_retry)
@@ -130,6 +129,12 @@ def check_seconds(name: str, value: object) -> None:
         raise TypeError(f"{name} must be a number of seconds, not {type(value).__name__}")
     if not 0 < value <= _MAX_SECONDS:
         raise ValueError(f"{name} must be over 0 and at most {_MAX_SECONDS:,} seconds, not {value}")
+
+
+def check_pause(name: str, value: object) -> None:
+    """Refuse what cannot serve as a time to wait, which may be none."""
+    if value != 0:
+        check_seconds(name, value)
 
 
 def _environment(name: str) -> str | None:

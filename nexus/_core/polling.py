@@ -13,7 +13,7 @@ from typing import Generic, TypeVar
 import attrs
 
 from nexus._core.call import Call
-from nexus._core.config import Config, check_seconds
+from nexus._core.config import Config, check_pause, check_seconds
 from nexus._core.fetch import fetch
 from nexus._core.log import check_observer, logger, notify
 from nexus._core.model import Model
@@ -45,16 +45,16 @@ class Poll(Generic[T]):
 
     def __attrs_post_init__(self) -> None:
         check_seconds("timeout", self.timeout)
-        check_seconds("interval", self.interval)
+        check_pause("interval", self.interval)
         if self.max_interval is not None:
-            check_seconds("max_interval", self.max_interval)
+            check_pause("max_interval", self.max_interval)
         check_observer("on_poll", self.on_poll)
 
     def until(self, is_done: Callable[[T], bool]) -> Flow[T]:
         """Poll until `is_done` accepts a state, and give that. It raises if the job has failed."""
         deadline = time.monotonic() + self.timeout
         last_poll_at = deadline - min(_LAST_POLL, self.timeout / 4)
-        longest = self.max_interval or self.interval
+        longest = self.interval if self.max_interval is None else self.max_interval
         interval = min(self.interval, longest)
         last = trouble = None
         while (left := deadline - time.monotonic()) > 0:

@@ -25,11 +25,8 @@ _KEYWORD_KEYS = {"continue_": "continue", "async_": "async"}
 _OUTER_VERDICTS = {"continue": (True, False), "decision": ("approve", "allow", "block", "deny")}
 _INNER_VERDICTS = {"permissionDecision": ("allow", "deny", "ask")}
 _VERDICT_LOOKALIKES = {
-    "continue",
-    "decision",
-    "permissiondecision",
-    "behavior",
-    "hookspecificoutput",
+    *("continue", "decision", "permissiondecision", "behavior", "hookspecificoutput"),
+    *("allow", "allowed", "approve", "approved", "block", "blocked", "deny", "denied"),
 }
 
 

@@ -78,7 +78,7 @@ class AnalyticsQueryResult(QueryResult):
     rows: list[dict[str, Any]]
     row_count: int = wire("rowCount")
     fields: list[AnalyticsQueryResultField]
-    execution_time_ms: float = wire("executionTimeMs")
+    execution_time_ms: int = wire("executionTimeMs")
     truncated: bool
     error: str | None = None
 
@@ -90,7 +90,7 @@ class AnalyticsStructuredQueryResult(QueryResult):
     rows: list[dict[str, Any]]
     row_count: int = wire("rowCount")
     fields: list[AnalyticsQueryResultField]
-    execution_time_ms: float = wire("executionTimeMs")
+    execution_time_ms: int = wire("executionTimeMs")
     truncated: bool
     error: str | None = None
     generated_sql: str = wire("generatedSql")

@@ -38,7 +38,7 @@ class CueTranscriptMessage(Model):
     tool_calls: list[Any] = wire("toolCalls")
     tool_call_id: str | None = wire("toolCallId")
     reasoning: str | None
-    reasoning_duration_ms: float | None = wire("reasoningDurationMs")
+    reasoning_duration_ms: int | None = wire("reasoningDurationMs")
     reasoning_level: str | None = wire("reasoningLevel")
     model: str | None
     provider: ModelProvider | None

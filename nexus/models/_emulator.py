@@ -25,7 +25,7 @@ class EmulatorDebugInfo(Model):
     agent_id: str | None = wire("agentId")
     model_used: str | None = wire("modelUsed")
     tokens_used: EmulatorDebugInfoTokensUsed = wire("tokensUsed")
-    latency_ms: float = wire("latencyMs")
+    latency_ms: int = wire("latencyMs")
     tools_invoked: list[str] = wire("toolsInvoked")
     trace_id: str | None = wire("traceId", default=None)
     run_id: str | None = wire("runId", default=None)
@@ -116,7 +116,7 @@ class EmulatorScenarioMessage(Model):
     participant_name: str | None = wire("participantName")
     content: str
     attachments: Any
-    delay_ms: float = wire("delayMs")
+    delay_ms: int = wire("delayMs")
 
 
 @model

@@ -51,7 +51,7 @@ class EvalResult(Model):
     actual_output: Any = wire("actualOutput")
     score: float | None
     judge_comment: str | None = wire("judgeComment")
-    execution_time_ms: float | None = wire("executionTimeMs")
+    execution_time_ms: int | None = wire("executionTimeMs")
     status: EvalRowStatus
     judge_status: EvalRowStatus = wire("judgeStatus")
     execution_error: str | None = wire("executionError")

@@ -41,7 +41,7 @@ class GoldenCandidate(Model):
     content: str
     tool_calls: list[GoldenRecordedToolCall] = wire("toolCalls")
     session_id: str = wire("sessionId")
-    latency_ms: float | None = wire("latencyMs")
+    latency_ms: int | None = wire("latencyMs")
     tokens_used: GoldenCandidateTokensUsed | None = wire("tokensUsed")
 
 

@@ -76,7 +76,7 @@ class AwaitThreadResult(Model):
     """Returned by `prompt_assistant.await_thread`."""
 
     outcome: Literal["terminal", "assistant-replied", "timed-out"]
-    waited_ms: float = wire("waitedMs")
+    waited_ms: int = wire("waitedMs")
     thread: PromptAssistantThreadResponse
 
 
@@ -122,4 +122,4 @@ class WaitForThreadResult(Model):
 
     thread: PromptAssistantThreadResponse
     outcome: Literal["terminal", "assistant-replied", "generating", "timed-out"]
-    waited_ms: float = wire("waitedMs")
+    waited_ms: int = wire("waitedMs")

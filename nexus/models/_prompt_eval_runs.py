@@ -150,7 +150,7 @@ class PromptEvalCase(Model):
     turn_index: int = wire("turnIndex")
     status: PromptEvalCaseStatus
     failure_reason: str | None = wire("failureReason")
-    latency_ms: float | None = wire("latencyMs")
+    latency_ms: int | None = wire("latencyMs")
     cost_usd_ten_thousandths: int = wire("costUsdTenThousandths")
     created_at: datetime = wire("createdAt")
     updated_at: datetime = wire("updatedAt")
@@ -213,7 +213,7 @@ class PromptEvalCaseDetail(Model):
     turn_index: int = wire("turnIndex")
     status: PromptEvalCaseStatus
     failure_reason: str | None = wire("failureReason")
-    latency_ms: float | None = wire("latencyMs")
+    latency_ms: int | None = wire("latencyMs")
     cost_usd_ten_thousandths: int = wire("costUsdTenThousandths")
     created_at: datetime = wire("createdAt")
     updated_at: datetime = wire("updatedAt")
@@ -235,7 +235,7 @@ class PromptEvalCaseWithScores(Model):
     turn_index: int = wire("turnIndex")
     status: PromptEvalCaseStatus
     failure_reason: str | None = wire("failureReason")
-    latency_ms: float | None = wire("latencyMs")
+    latency_ms: int | None = wire("latencyMs")
     cost_usd_ten_thousandths: int = wire("costUsdTenThousandths")
     created_at: datetime = wire("createdAt")
     updated_at: datetime = wire("updatedAt")

@@ -367,7 +367,7 @@ class TestExternalToolResponse(Model):
     status: Literal["success", "error"]
     output: Any
     error: str | None = None
-    execution_time_ms: float = wire("executionTimeMs")
+    execution_time_ms: int = wire("executionTimeMs")
 
 
 @model

@@ -150,4 +150,4 @@ class TestAgentToolResponse(Model):
     status: Literal["success", "error"]
     output: Any
     error: str | None = None
-    execution_time_ms: float = wire("executionTimeMs")
+    execution_time_ms: int = wire("executionTimeMs")

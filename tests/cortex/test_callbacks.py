@@ -170,6 +170,7 @@ def test_a_pre_tool_use_hook_fails_closed(cortex, cli):
         *(ValueError(), False, "deny", Deny(), {"a": object()}),
         {"permissionDecision": "deny"},
         {"behavior": "deny"},
+        {"allow": False},
         {"decision": "no"},
         {"continue": "false"},
         {"hook_specific_output": {"permissionDecision": "deny"}},

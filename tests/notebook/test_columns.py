@@ -124,7 +124,7 @@ def test_a_drifted_timestamp_is_kept_beside_the_good_ones():
         ("size", "size", [2**53 + 1, None, 2**63 - 1], "Int64"),
         ("size", "size", [2**63, None, -1], "object"),
         ("size", "size", [1, "2"], "object"),
-        ("size", "size", [1, 2.5], "object"),
+        ("size", "size", [1, 2.5], "float64"),
         ("size", "size", [1, True], "object"),
         ("isFolder", "is_folder", [True, None, False], "boolean"),
         ("isFolder", "is_folder", [True, 0, "false"], "object"),

@@ -44,7 +44,7 @@ def flaky():
 
 def test_dropped_connections_are_outlasted(flaky, connect):
     client = connect(flaky(*["drop"] * 5, PENDING, "drop", READY))
-    assert client.documents.wait("d1", interval=0.001).status == "READY"
+    assert client.documents.wait("d1", interval=0).status == "READY"
 
 
 def test_a_poll_that_hangs_is_given_up_after_the_clients_timeout(flaky, connect):
