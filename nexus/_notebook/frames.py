@@ -62,7 +62,7 @@ def _dtype(values: list[Any], kinds: Set[Any]) -> str:
         return "datetime64[us, UTC]"  # nanoseconds would end in the year 2262
     if kinds == {int} and found <= kinds and all(value in _INT64 for value in values):
         return "Int64"
-    if float in (numbers := found | set(kinds)) and kinds and numbers <= {int, float}:
+    if float in kinds and found | set(kinds) <= {int, float}:
         is_exact = all(value in _EXACT_AS_FLOAT for value in values if type(value) is int)
         return "float64" if is_exact else "object"
     return "object"

@@ -41,6 +41,7 @@ def test_columns_and_dtypes_come_from_the_type_even_with_no_rows():
     assert list(empty.columns[:4]) == ["id", "status", "agent_id", "agent_name"]
     wanted = ["status", "generation_count", "total_cost_usd", "started_at", "tags"]
     assert list(empty.dtypes[wanted].map(str)) == ["string", "Int64", "float64", TIME, "object"]
+    assert empty.dtypes["total_duration_ms"] == "Int64"
 
 
 def test_every_model_of_the_api_makes_a_table_with_a_column_for_each_field():
@@ -124,7 +125,7 @@ def test_a_drifted_timestamp_is_kept_beside_the_good_ones():
         ("size", "size", [2**53 + 1, None, 2**63 - 1], "Int64"),
         ("size", "size", [2**63, None, -1], "object"),
         ("size", "size", [1, "2"], "object"),
-        ("size", "size", [1, 2.5], "float64"),
+        ("size", "size", [1, 2.5], "object"),
         ("size", "size", [1, True], "object"),
         ("isFolder", "is_folder", [True, None, False], "boolean"),
         ("isFolder", "is_folder", [True, 0, "false"], "object"),
