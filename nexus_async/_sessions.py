@@ -66,6 +66,7 @@ async def _lifetime(tls: ssl.SSLContext | None) -> AsyncGenerator[aiohttp.Client
         max_line_size=_LONGEST_HEADER,
         max_field_size=_LONGEST_HEADER,
     ) as session:
+        session._retry_connection = False  # it would repeat an idempotent request on its own
         yield session
 
 

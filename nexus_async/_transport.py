@@ -29,7 +29,7 @@ with needs_extra("async"):
 _FAILURES = (aiohttp.ClientError, HttpProcessingError, OSError, RuntimeError, zlib.error)
 _NO_TIMEOUT = aiohttp.ClientTimeout()  # the step's own deadline is the only one
 _LARGE_BODY = 2**20
-_JUST_USED = 0.1  # seconds
+_JUST_NOW = 0.1  # seconds
 
 
 class AsyncTransport:
@@ -40,12 +40,14 @@ class AsyncTransport:
             kind = type(session).__name__
             raise TypeError(f"session must be an aiohttp.ClientSession, not {kind}")
         self._sessions = session or Sessions(base_url)
+        self._answered_at = -_JUST_NOW
 
     async def send(self, step: Send) -> Response:
         deadline = asyncio.timeout(step.timeout)
         try:
             async with deadline:
                 response = await self._open(step)
+                self._answered_at = time.monotonic()
                 connection = Connection(response)
                 if transfer.stays_open(step, response.status, response.headers):
                     return Response(response.status, response.headers, connection=connection)
@@ -74,14 +76,16 @@ class AsyncTransport:
             await self._sessions.close()
 
     async def _open(self, step: Send) -> aiohttp.ClientResponse:
-        options: dict[str, Any] = {}
+        # A loop that has just run knows of nearly every closed socket, and a GET can be repeated.
+        is_safe = step.method == "GET" and time.monotonic() - self._answered_at < _JUST_NOW
+        checks = () if is_safe else (_on_a_live_socket,)
+        options: dict[str, Any]
         if isinstance(self._sessions, Sessions):
             session = await self._sessions.current()
-            options["proxy"] = self._sessions.proxy
-            options["middlewares"] = (_one_try,)
+            options = {"proxy": self._sessions.proxy, "middlewares": checks}
         else:
             session = self._sessions
-            options["middlewares"] = (*session._middlewares, partial(_as_guest, step), _one_try)
+            options = {"middlewares": (*session._middlewares, partial(_as_guest, step), *checks)}
         if step.body is None:
             options["skip_auto_headers"] = ("content-type",) if step.method != "GET" else None
         else:  # from a file, aiohttp writes in pieces and lets the loop run between them
@@ -99,35 +103,25 @@ class AsyncTransport:
         )
 
 
-async def _one_try(
+async def _on_a_live_socket(
     request: aiohttp.ClientRequest, handler: aiohttp.ClientHandlerType
 ) -> aiohttp.ClientResponse:
-    """Hide a lost connection from aiohttp, which would send an idempotent request again."""
-    _drop_stale(request)
-    try:
-        return await handler(request)
-    except (aiohttp.ClientOSError, aiohttp.ServerDisconnectedError) as error:
-        raise aiohttp.ClientConnectionError(str(error)) from None
-
-
-def _drop_stale(request: aiohttp.ClientRequest) -> None:
     """Keep `request` off idle sockets that the server has closed, unseen by the loop."""
     assert request.session.connector is not None
-    for protocol, used_at in request.session.connector._conns.get(request.connection_key, ()):
-        if request.method == "GET" and time.monotonic() - used_at < _JUST_USED:
-            return  # hardly ever stale, and safe to repeat: not worth a system call
+    for protocol, _ in request.session.connector._conns.get(request.connection_key, ()):
         if protocol.transport is not None and protocol.is_connected():
             sock = protocol.transport.get_extra_info("socket")
             if sock is not None and not wait_for_read(sock, timeout=0):
-                return  # aiohttp takes the first that is open
+                break  # aiohttp takes the first that is open
             protocol.transport.abort()
             protocol.close()
+    return await handler(request)
 
 
 async def _as_guest(
     step: Send, request: aiohttp.ClientRequest, handler: aiohttp.ClientHandlerType
 ) -> aiohttp.ClientResponse:
-    """In the caller's session: send none of its Nexus credentials, and leave no cookie in it."""
+    """In the caller's session: one try, none of its Nexus credentials, and no cookie left."""
     for name in CREDENTIAL_HEADERS:
         request.headers.popall(name, None)
         if name in step.headers:
@@ -138,6 +132,10 @@ async def _as_guest(
             for field in request.proxy_headers.items()
             if field[0].lower() not in CREDENTIAL_HEADERS
         )
-    response = await handler(request)
+    try:
+        response = await handler(request)
+    except (aiohttp.ClientOSError, aiohttp.ServerDisconnectedError) as error:
+        # On seeing these, aiohttp would send an idempotent request again.
+        raise aiohttp.ClientConnectionError(str(error)) from None
     response._raw_cookie_headers = None
     return response
