@@ -139,7 +139,8 @@ class Protocol:
         return self.state is State.ENDED
 
     def is_drained(self) -> bool:
-        return not (self._open_pipes or self._reporting)
+        """Whether all that the CLI wrote has reached whoever waits for it, a last reply too."""
+        return not (self._open_pipes or self._reporting or any(self._replies.values()))
 
     # What the owner asks for.
 

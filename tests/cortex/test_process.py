@@ -13,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
+import nexus.cortex
 import nexus_async.cortex
 from nexus.cortex import Allow, CortexError
 from nexus.errors import NexusError
@@ -52,6 +53,21 @@ def test_an_exit_right_after_the_handshake(cortex, wrap):
         assert next(messages).raw == "Bye"
         with pytest.raises(CortexError, match="exit code 5"):
             next(messages)
+
+
+def test_a_last_reply_counts_though_its_thread_wakes_after_the_exit(wrap, monkeypatch):
+    wait_for = threading.Condition.wait_for
+
+    def wake_late(condition, predicate, timeout=None):
+        result = wait_for(condition, predicate, timeout)
+        if timeout == 59:  # the handshake's wait, on a busy machine
+            wait_for(condition, lambda: False, 0.2)
+        return result
+
+    monkeypatch.setattr(threading.Condition, "wait_for", wake_late)
+    path = wrap(f"read _; echo '{READY}'; echo Bye; exit 5")
+    with nexus.cortex.create_session(cli_path=path, control_timeout=59) as session:
+        assert next(session.stream()).raw == "Bye"
 
 
 @pytest.mark.parametrize("code", [0, 7])
