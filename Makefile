@@ -4,7 +4,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
-EXTRAS := async,testing,notebook,flask,django
+EXTRAS := async,testing,notebook,flask,django,starlette,pydantic
 
 .PHONY: help demo test test-floors lint spec generate interop bench fuzz soak constraints
 .PHONY: flask-example django-example
