@@ -7,7 +7,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 EXTRAS := async,testing,notebook,flask,django,starlette,pydantic
 
 .PHONY: help demo test test-floors lint spec generate interop bench fuzz soak constraints
-.PHONY: flask-example django-example
+.PHONY: flask-example django-example fastapi-example
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 16
@@ -29,10 +29,11 @@ test-floors: $(VENV)/.dev ## Run them on the oldest dependencies that we allow
 	$(INSTALL) --no-deps --target build/floors --requirement .ci/floors.txt
 	PYTHONPATH=$(CURDIR)/build/floors $(MAKE) test
 
-lint: $(VENV)/.dev ## Run ruff on all code and mypy --strict on the source
+lint: $(VENV)/.dev ## Run ruff on all code, and mypy --strict and import-linter on the source
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 spec: openapi/derive/node_modules ## Derive openapi/nexus.json from the official package
 	npm --prefix openapi/derive run --silent derive

@@ -15,8 +15,8 @@ from codegen.methods import page_item
 
 # Hand-written behaviour that a result has besides its fields: the module and name of its base.
 _BASES = {
-    "AnalyticsQueryResult": ("nexus._notebook.query", "QueryResult"),
-    "AnalyticsStructuredQueryResult": ("nexus._notebook.query", "QueryResult"),
+    "AnalyticsQueryResult": ("nexus._core.query_result", "QueryResult"),
+    "AnalyticsStructuredQueryResult": ("nexus._core.query_result", "QueryResult"),
 }
 
 _MAX_USES = 3
@@ -69,7 +69,7 @@ class Definitions:
             elif "items" in operation.facts.get("x-paging", ()):
                 (page,) = api.objects(operation.payload)
                 item = result(page_item(api, operation))
-                self.bases[page.name] = ("nexus._core.paged", f"Paged[{item}]")
+                self.bases[page.name] = ("nexus._core.paging.page", f"Paged[{item}]")
                 self.items[page.name] = names.snake(operation.facts["x-paging"]["items"])
 
         taken = api.reachable([*self.taken_by, *api.with_role("argument")])

@@ -259,7 +259,7 @@ def _style(paging: Mapping[str, str]) -> str:
         cursor, parameter = literal(paging["next"]), literal(paging["parameter"])
         return f"ByCursor({items}, cursor={cursor}, parameter={parameter})"
     if paging["parameter"] != paging["style"] or paging.get("total", "total") != "total":
-        raise GenerationError(f"`nexus._core.paging` cannot follow {dict(paging)}.")
+        raise GenerationError(f"`nexus._core.paging.styles` cannot follow {dict(paging)}.")
     return f"ByNumber({items})" if paging["style"] == "page" else f"ByOffset({items})"
 
 

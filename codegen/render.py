@@ -89,7 +89,8 @@ def _types(package: str, modules: Mapping[str, Module]) -> Iterator[tuple[str, s
 def _resources(tree: list[Resource]) -> Iterator[tuple[str, str]]:
     for flavour in _FLAVOURS:
         directory = f"{flavour['package']}/resources"
-        top = [resource for resource in tree if not resource.is_nested]
+        # `client.chat` is a hand-written subclass, so the client defines that accessor itself.
+        top = [each for each in tree if not each.is_nested and each.accessor != "chat"]
         yield f"{directory}/__init__.py", _fill("accessors.py", resources=top, **flavour)
         for resource in tree:
             imports = {entry for method in resource.generated for entry in method.imports}

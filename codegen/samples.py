@@ -14,7 +14,7 @@ from codegen.api import GenerationError
 
 Json = dict[str, Any]
 
-TARGET = "nexus/testing/_local/routes.json"
+TARGET = "nexus/testing/_server/routes.json"
 
 _TIME = "2025-01-01T00:00:00.000Z"
 _WELL = ("COMPLETED", "completed", "READY", "DONE", "ACTIVE", "CONNECTED", "JUDGED", "terminal")
@@ -91,7 +91,7 @@ class _Schemas:
         return members
 
     def rule(self, schema: Json) -> Json:
-        """The schema, cut down to what `nexus.testing._local.rules` reads."""
+        """The schema, cut down to what `nexus.testing._server.rules` reads."""
         if "$ref" in schema:
             name = _name(schema)
             if name not in self.rules:

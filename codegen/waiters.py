@@ -46,7 +46,7 @@ def build(api: Api, polled: Method, facts: Mapping[str, Any]) -> Method:
     keywords = [*polled.keywords, *own, *schedule]
     names.distinct([keyword.name for keyword in keywords], name)
 
-    rule = f"waiters.{names.resource_module(facts['resource'])}_{name}"
+    rule = f"conditions.{names.resource_module(facts['resource'])}_{name}"
     returns = facts.get("result", polled.returns)
     named = [returns, *(keyword.annotation for keyword in own)]
     official = facts.get("official")

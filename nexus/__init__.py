@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING
 
 from nexus import models, params
 from nexus._client import NexusClient
-from nexus._core.call import DEFAULT_REQUEST_TIMEOUT, LONG_RUNNING_TIMEOUT, FileInput
-from nexus._core.config import ClientOptions
-from nexus._core.retry import RetryNotice
+from nexus._core.http.call import DEFAULT_REQUEST_TIMEOUT, LONG_RUNNING_TIMEOUT, FileInput
+from nexus._core.http.config import ClientOptions
+from nexus._core.http.retry import RetryNotice
 from nexus._core.unset import UNSET, Unset
 from nexus._lazy import on_first_use
 from nexus._page import Page
@@ -37,7 +37,7 @@ from nexus.errors import (
 
 if TYPE_CHECKING:
     from nexus import contract, cortex
-    from nexus._notebook.models import to_dataframe
+    from nexus._notebook.convert import to_dataframe
     from nexus._stream import EventStream, RawStream
     from nexus.chat import ChatClient, ChatMessage, ChatStream, Conversation
     from nexus.contract import format_contract_report
@@ -54,7 +54,7 @@ else:
             "contract": "nexus.contract",
             "cortex": "nexus.cortex",
             "format_contract_report": "nexus.contract",
-            "to_dataframe": "nexus._notebook.models",
+            "to_dataframe": "nexus._notebook.convert",
         },
     )
 

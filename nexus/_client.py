@@ -3,50 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, Self, Unpack
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Unpack
 
-import requests
-
-from nexus._core.config import ClientOptions, Config, keyed_config
-from nexus._core.fetch import untyped_call
-from nexus._driver import Driver
-from nexus._resource import Resource
-from nexus._transport import Transport
+from nexus._base_client import BaseClient
+from nexus._core.http.config import ClientOptions, keyed_config
+from nexus._core.http.fetch import untyped_call
 from nexus.resources import Accessors
 
+if TYPE_CHECKING:
+    import requests
 
-class BaseClient(Resource):
-    """What both sync clients are: the owner of a pool of connections."""
-
-    def __init__(self, config: Config, session: requests.Session | None) -> None:
-        super().__init__(Driver(config, Transport(config.base_url, session)))
-        self._owns_pool = True
-
-    @property
-    def base_url(self) -> str:
-        """Where every request goes."""
-        return self._driver.config.base_url
-
-    def with_options(self, **options: Unpack[ClientOptions]) -> Self:
-        """A cheap copy with other options. It shares the pool, which closing it leaves open."""
-        copy = object.__new__(type(self))
-        copy._driver = Driver(self._driver.config.with_options(options), self._driver.transport)
-        copy._owns_pool = False
-        return copy
-
-    def close(self) -> None:
-        """Close the idle connections. A session that the caller passed in stays open."""
-        if self._owns_pool:
-            self._driver.transport.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exc_info: object) -> None:
-        self.close()
-
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__} {self.base_url}>"
+    from nexus.chat import Chat
 
 
 class NexusClient(BaseClient, Accessors):
@@ -72,6 +40,13 @@ class NexusClient(BaseClient, Accessors):
         **options: Unpack[ClientOptions],
     ) -> None:
         super().__init__(keyed_config(api_key, base_url, organization_id, options), session)
+
+    @cached_property
+    def chat(self) -> Chat:
+        """Chat with a deployed agent: conversations, tokens and streams."""
+        from nexus.chat import Chat
+
+        return Chat(self._driver)
 
     def request(
         self,

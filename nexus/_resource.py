@@ -1,6 +1,6 @@
 """The base of the generated resources."""
 
-from nexus._driver import Driver
+from nexus._requests.driver import Driver
 
 
 class Resource:

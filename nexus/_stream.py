@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from nexus._core.source import ALREADY_BEING_READ, RawHead, Source
+from nexus._core.http.streams import ALREADY_BEING_READ, RawResponseMixin, StreamReader
 
 if TYPE_CHECKING:
-    from nexus._driver import Driver
+    from nexus._requests.driver import Driver
 
 T = TypeVar("T")
 
@@ -16,13 +16,13 @@ T = TypeVar("T")
 class EventStream(Iterator[T]):
     """What the server sends, as it arrives. Use it in a `with` block, which hangs up on leaving."""
 
-    def __init__(self, driver: Driver, source: Source[T]) -> None:
+    def __init__(self, driver: Driver, source: StreamReader[T]) -> None:
         self._driver = driver
-        self._source = source
+        self._reader = source
         self._feed = source.feed()
 
     def __next__(self) -> T:
-        source = self._source
+        source = self._reader
         if source.being_read:
             raise RuntimeError(ALREADY_BEING_READ)
         source.being_read = True
@@ -37,7 +37,7 @@ class EventStream(Iterator[T]):
 
     def close(self) -> None:
         """Hang up at once. The server goes on with its work."""
-        self._source.close()
+        self._reader.close()
 
     def __enter__(self) -> Self:
         return self
@@ -46,5 +46,5 @@ class EventStream(Iterator[T]):
         self.close()
 
 
-class RawStream(RawHead, EventStream[bytes]):
+class RawStream(RawResponseMixin, EventStream[bytes]):
     """An answer's bytes, unparsed and with no resuming, for passing on."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, TypeVar
 
 from nexus._core.model import model
-from nexus._core.paged import AsyncPaged, async_frame_of_pages
+from nexus._core.paging.page import AsyncPaged, async_frame_of_pages
 from nexus.models import PaginationMeta
 
 if TYPE_CHECKING:

@@ -6,10 +6,10 @@ import asyncio
 from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from nexus._core.source import ALREADY_BEING_READ, RawHead, Source
+from nexus._core.http.streams import ALREADY_BEING_READ, RawResponseMixin, StreamReader
 
 if TYPE_CHECKING:
-    from nexus_async._driver import AsyncDriver
+    from nexus_async._aiohttp.driver import AsyncDriver
 
 T = TypeVar("T")
 
@@ -17,13 +17,13 @@ T = TypeVar("T")
 class AsyncEventStream(AsyncIterator[T]):
     """What the server sends, as it arrives. Use it in `async with`, which hangs up on leaving."""
 
-    def __init__(self, driver: AsyncDriver, source: Source[T]) -> None:
+    def __init__(self, driver: AsyncDriver, source: StreamReader[T]) -> None:
         self._driver = driver
-        self._source = source
+        self._reader = source
         self._feed = source.feed()
 
     async def __anext__(self) -> T:
-        source = self._source
+        source = self._reader
         if source.being_read:
             raise RuntimeError(ALREADY_BEING_READ)
         source.being_read = True
@@ -38,7 +38,7 @@ class AsyncEventStream(AsyncIterator[T]):
 
     async def close(self) -> None:
         """Hang up at once. The server goes on with its work."""
-        self._source.close()
+        self._reader.close()
         await asyncio.sleep(0)  # asyncio closes a socket on the loop's next turn
 
     async def __aenter__(self) -> Self:
@@ -48,5 +48,5 @@ class AsyncEventStream(AsyncIterator[T]):
         await self.close()
 
 
-class AsyncRawStream(RawHead, AsyncEventStream[bytes]):
+class AsyncRawStream(RawResponseMixin, AsyncEventStream[bytes]):
     """An answer's bytes, unparsed and with no resuming, for passing on."""

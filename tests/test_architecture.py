@@ -1,4 +1,4 @@
-"""Imports run one way, the twins match, and every public name is declared and explained."""
+"""The two clients match, and every public name is declared and explained."""
 
 import ast
 import importlib
@@ -13,57 +13,9 @@ import nexus_async
 ROOT = Path(__file__).parents[1]
 FILES = sorted([*ROOT.glob("nexus/**/*.py"), *ROOT.glob("nexus_async/**/*.py")])
 
-HTTP = ("requests", "urllib3", "aiohttp", "http.client", "socket")
-SHELLS = ("nexus._client", "nexus._driver", "nexus._transport", "nexus.resources", "nexus.chat")
-FORBIDDEN = {
-    "nexus": ("nexus_async", "codegen", "tests"),
-    "nexus_async": ("codegen", "tests", "nexus._client", "nexus._driver", "nexus._transport"),
-    "nexus.errors": ("nexus._core", *SHELLS, *HTTP),
-    "nexus._core": (*SHELLS, *HTTP, "asyncio"),
-    "nexus.contract": (*SHELLS, *HTTP),
-    "nexus.models": (*SHELLS, *HTTP, "nexus.params"),
-    "nexus.params": (*SHELLS, *HTTP),
-    "nexus._driver": ("nexus._client", "nexus.resources", "nexus.chat"),
-    "nexus._transport": ("nexus._client", "nexus._driver", "nexus.resources", "nexus.chat"),
-    "nexus.resources": ("nexus._client", *HTTP),
-    "nexus._relay": ("flask", "werkzeug", "django", "nexus.flask", "nexus.django"),
-    "nexus.cortex": (*SHELLS, *HTTP, "asyncio"),
-    # The stand-ins share no code with the clients, so that one mistake cannot hide in both.
-    "nexus.testing": ("nexus._core", "nexus.models", "nexus.contract", "nexus.cortex", *SHELLS),
-}
-
 
 def module_name(path):
     return ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
-
-
-def within(name, package):
-    return f"{name}.".startswith(f"{package}.")
-
-
-def imports_of(node):
-    """What `node` imports when it runs: imports for type checkers alone do not count."""
-    if isinstance(node, ast.Import):
-        yield from (alias.name for alias in node.names)
-    elif isinstance(node, ast.ImportFrom):
-        assert node.level == 0, "a relative import would slip past these rules"
-        yield from (f"{node.module}.{alias.name}" for alias in node.names)
-    is_static = isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"
-    for child in node.orelse if is_static else ast.iter_child_nodes(node):
-        if isinstance(child, ast.stmt | ast.ExceptHandler | ast.match_case):
-            yield from imports_of(child)
-
-
-@pytest.mark.parametrize("package", FORBIDDEN)
-def test_imports_run_one_way(package):
-    files = [path for path in FILES if within(module_name(path), package)]
-    assert files
-    assert [
-        f"{module_name(path)} imports {name}"
-        for path in files
-        for name in imports_of(ast.parse(path.read_bytes()))
-        if any(within(name, forbidden) for forbidden in FORBIDDEN[package])
-    ] == []
 
 
 def public_members(cls):

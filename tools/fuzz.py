@@ -21,9 +21,9 @@ import atheris
 
 with atheris.instrument_imports(include=["nexus", "sseclient", "email"]):
     from nexus import NexusApiError
-    from nexus._core.response import api_error, unwrap
-    from nexus._core.steps import Response, Send
-    from nexus._core.transfer import READ_SIZE, Inflater
+    from nexus._core.flow.steps import Response, Send
+    from nexus._core.http.body import READ_SIZE, Inflater
+    from nexus._core.http.response import api_error, unwrap
     from tests.support.framing import reference_events, split_events
 
 KEY = "s3cretkey"

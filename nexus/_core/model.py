@@ -13,7 +13,7 @@ from typing import Any, ClassVar, NamedTuple, TypeVar, dataclass_transform, get_
 
 import attrs
 
-from nexus._core.brief import brief
+from nexus._core.reprs import brief
 from nexus._core.times import format_time, parse_time
 from nexus.errors import NexusError
 

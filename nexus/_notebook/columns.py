@@ -11,7 +11,7 @@ from types import NoneType
 from typing import Any, Final, Literal, NamedTuple, get_args, get_origin
 
 from nexus._core.model import Model, fields_of
-from nexus._core.unions import is_union
+from nexus._core.serde.unions import is_union
 
 STRAY_ROW: Final = "(row)"
 """The column for a row that is no object. No field can have this name."""

@@ -7,7 +7,7 @@ from datetime import datetime
 from html import escape
 from typing import Any, Final
 
-from nexus._core.brief import HIDDEN, brief, is_secret
+from nexus._core.reprs import HIDDEN, brief, is_secret
 from nexus._notebook.columns import Column, columns_of
 
 _MAX_ROWS: Final = 20

@@ -14,9 +14,9 @@ import threading
 from collections import OrderedDict
 from typing import Final
 
-from nexus._core.chat.access import RenewingAccess
-from nexus._core.config import Config
-from nexus._core.steps import Flow
+from nexus._core.chat.access import RefreshingChatAccess
+from nexus._core.flow.steps import Flow
+from nexus._core.http.config import Config
 from nexus._relay.messages import Session
 
 SESSION_KEY: Final = "nexus_chats"
@@ -66,11 +66,11 @@ class Tokens:
         self._config = config
         self._deployment_id = deployment_id
         self._secret = (identity_secret or "").strip().encode()
-        self._recent: OrderedDict[str, RenewingAccess] = OrderedDict()
+        self._recent: OrderedDict[str, RefreshingChatAccess] = OrderedDict()
         self._lock = threading.Lock()
 
-    def access(self, user: str | None, chat_id: str | None) -> Flow[RenewingAccess]:
-        """Access to a chat that the session says is this user's, or else to a new one."""
+    def access(self, user: str | None, chat_id: str | None) -> Flow[RefreshingChatAccess]:
+        """ChatAccess to a chat that the session says is this user's, or else to a new one."""
         body = self._identity(user)
         if chat_id is not None:
             with self._lock:
@@ -95,7 +95,7 @@ class Tokens:
         return {"externalUserId": user, "identityHash": signature}
 
 
-class _MintingAccess(RenewingAccess):
+class _MintingAccess(RefreshingChatAccess):
     """Never refreshes: a mint is one request too, and it tells when the chat is gone."""
 
     def _refresh_or_mint(self) -> Flow[None]:

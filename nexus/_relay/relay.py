@@ -15,13 +15,14 @@ from typing import Any, Final
 from uuid import UUID
 
 from nexus._client import NexusClient
-from nexus._core.chat.access import RenewingAccess
+from nexus._core.chat.access import RefreshingChatAccess
 from nexus._core.chat.conversation import attach
-from nexus._core.fetch import open_stream
-from nexus._core.jsontext import dumps
-from nexus._core.log import check_observer, logger
-from nexus._core.steps import Flow, Response
-from nexus._core.urls import fill_route
+from nexus._core.flow.callbacks import check_callback
+from nexus._core.flow.steps import Flow, Response
+from nexus._core.http.fetch import open_stream
+from nexus._core.http.urls import fill_route
+from nexus._core.log import logger
+from nexus._core.serde.jsontext import dumps
 from nexus._relay.chats import Slot, Tokens
 from nexus._relay.gate import Gate
 from nexus._relay.messages import NOT_CACHED, Refusal, Reply, Visit
@@ -54,7 +55,7 @@ class Relay:
             kind = type(client).__name__
             raise TypeError(f"client must be a NexusClient, under ASGI too, not {kind}")
         fill_route("{}", {"deployment_id": deployment_id})  # refuses a bad id now, not per request
-        check_observer("user", user)
+        check_callback("user", user)
         if user is None and not anonymous:
             raise TypeError("Nobody could chat: pass user=, or anonymous=True to let everybody in")
         if re.search(r"[<>?#:]", path):
@@ -129,17 +130,17 @@ class Relay:
         headers = {"Content-Type": "application/json", **NOT_CACHED}
         return Reply(200, headers, dumps(answer).encode())
 
-    def _known_chat(self, visit: Visit, page_id: str) -> Flow[RenewingAccess | None]:
+    def _known_chat(self, visit: Visit, page_id: str) -> Flow[RefreshingChatAccess | None]:
         slot = Slot(visit.session, self._deployment_id, self._gate.identify(visit), page_id)
         if slot.chat_id is None:
             return None
         return (yield from self._tokens.access(slot.user, slot.chat_id))
 
-    def _stream(self, access: RenewingAccess, response: Response) -> Reply:
+    def _stream(self, access: RefreshingChatAccess, response: Response) -> Reply:
         return Reply(200, STREAM_HEADERS, EventStream(self._driver, RelayedTurn(access, response)))
 
 
-def _upload(access: RenewingAccess, files: list[tuple[str, bytes]]) -> Flow[list[str]]:
+def _upload(access: RefreshingChatAccess, files: list[tuple[str, bytes]]) -> Flow[list[str]]:
     """The ids of all the files. No turn starts with only some: the agent would seem to see all."""
     try:
         result = yield from attach(access, files)

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 from typing import Any, Final
 
-from nexus._core.chat.access import Access
-from nexus._core.chat.turn import Turn
-from nexus._core.jsontext import dumps
+from nexus._core.chat.access import ChatAccess
+from nexus._core.chat.turn import TurnReader
+from nexus._core.flow.steps import ItemFlow, Response
 from nexus._core.log import logger
-from nexus._core.steps import Feed, Response
+from nexus._core.serde.jsontext import dumps
 from nexus._relay.chunks import acceptable
 from nexus.errors import NexusError
 
@@ -32,12 +32,12 @@ _STOPPED: Final = {"type": "abort", "reason": "user-stop"}
 _CUT: Final = {"type": "error", "errorText": "The connection was lost: this answer is incomplete."}
 
 
-class RelayedTurn(Turn[bytes]):
+class RelayedTurn(TurnReader[bytes]):
     """Passes on each frame that `ai` can take, as it arrives."""
 
     keep_alive = _COMMENT  # a server learns that the browser has gone only by writing to it
 
-    def __init__(self, access: Access, response: Response) -> None:
+    def __init__(self, access: ChatAccess, response: Response) -> None:
         super().__init__(access, response)
         self._message_id: str | None = None
         self._logged: set[str] = set()
@@ -45,7 +45,7 @@ class RelayedTurn(Turn[bytes]):
         self._held: list[bytes] = []
         self._has_error = False
 
-    def _items(self) -> Feed[bytes]:
+    def _items(self) -> ItemFlow[bytes]:
         yield _COMMENT  # WSGI sends the headers, and so the session's cookie, with the first bytes
         try:
             yield from super()._items()

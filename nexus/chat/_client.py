@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
-import requests
-
-from nexus._client import BaseClient
-from nexus._core.config import ClientOptions, keyless_config
+from nexus._base_client import BaseClient
+from nexus._core.http.config import ClientOptions, keyless_config
 from nexus.chat._resource import Chat
+
+if TYPE_CHECKING:
+    import requests
 
 
 class ChatClient(BaseClient, Chat):

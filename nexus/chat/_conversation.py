@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from nexus._core.call import DEFAULT_REQUEST_TIMEOUT, FileInput
-from nexus._core.chat import answer, conversation
-from nexus._core.chat.access import RenewingAccess
+from nexus._core.chat import chunks, conversation
+from nexus._core.chat.access import RefreshingChatAccess
 from nexus._core.chat.message import ChatMessage
-from nexus._driver import Driver
+from nexus._core.http.call import DEFAULT_REQUEST_TIMEOUT, FileInput
+from nexus._requests.driver import Driver
 from nexus.chat._stream import ChatStream
 from nexus.models import ChatTurnStatus, UploadChatAttachmentsResponse
 
@@ -16,7 +16,7 @@ from nexus.models import ChatTurnStatus, UploadChatAttachmentsResponse
 class Conversation:
     """One chat, kept through the expiry of its token. It can be shared across threads."""
 
-    def __init__(self, driver: Driver, access: RenewingAccess) -> None:
+    def __init__(self, driver: Driver, access: RefreshingChatAccess) -> None:
         self._driver = driver
         self._access = access
 
@@ -42,7 +42,7 @@ class Conversation:
         *,
         knowledge_ids: Sequence[str] | None = None,
         images: Sequence[str] | None = None,
-        on_event_id: answer.OnEventId = None,
+        on_event_id: chunks.OnEventId = None,
     ) -> ChatStream:
         """Send a message now, and stream the answer."""
         message = {"content": content, "knowledge_ids": knowledge_ids, "images": images}
@@ -50,10 +50,10 @@ class Conversation:
         return ChatStream(self._driver, self._driver.run(flow))
 
     def resume(
-        self, *, last_event_id: str | None = None, on_event_id: answer.OnEventId = None
+        self, *, last_event_id: str | None = None, on_event_id: chunks.OnEventId = None
     ) -> ChatStream:
         """Stream the newest turn from after `last_event_id`, or else from its start."""
-        flow = answer.resume(self._access, last_event_id, on_event_id)
+        flow = chunks.resume(self._access, last_event_id, on_event_id)
         return ChatStream(self._driver, self._driver.run(flow))
 
     def upload_attachments(

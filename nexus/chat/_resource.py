@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from typing import Any, Unpack
 from uuid import UUID
 
-from nexus._core.chat import answer, conversation
-from nexus._core.chat.access import Access
-from nexus._core.source import open_raw
+from nexus._core.chat import chunks, conversation
+from nexus._core.chat.access import ChatAccess
+from nexus._core.http.streams import open_raw
 from nexus._stream import RawStream
 from nexus.chat._conversation import Conversation
 from nexus.chat._stream import ChatStream
@@ -31,15 +31,15 @@ class Chat(ChatResource):
         deployment_id: str | UUID,
         *,
         token: str,
-        on_event_id: answer.OnEventId = None,
+        on_event_id: chunks.OnEventId = None,
         **message: Unpack[SendChatMessageBodyParam],
     ) -> ChatStream:
         """Send a message now, and stream the answer. This starts a billed turn.
 
         `on_event_id` is called with each new cursor, for a caller that stores it.
         """
-        access = Access(self._driver.config, deployment_id, token)
-        return ChatStream(self._driver, self._driver.run(answer.send(access, message, on_event_id)))
+        access = ChatAccess(self._driver.config, deployment_id, token)
+        return ChatStream(self._driver, self._driver.run(chunks.send(access, message, on_event_id)))
 
     def resume(
         self,
@@ -47,14 +47,14 @@ class Chat(ChatResource):
         *,
         token: str,
         last_event_id: str | None = None,
-        on_event_id: answer.OnEventId = None,
+        on_event_id: chunks.OnEventId = None,
     ) -> ChatStream:
         """Stream the newest turn from after `last_event_id`, or else from its start.
 
         Pass a cursor that a stream gave you. The one in `status` may be ahead of what you have.
         """
-        access = Access(self._driver.config, deployment_id, token)
-        flow = answer.resume(access, last_event_id, on_event_id)
+        access = ChatAccess(self._driver.config, deployment_id, token)
+        flow = chunks.resume(access, last_event_id, on_event_id)
         return ChatStream(self._driver, self._driver.run(flow))
 
     def stream_raw(
@@ -64,7 +64,7 @@ class Chat(ChatResource):
 
         Nexus trusts the body, so for a browser's use `nexus.flask` or `nexus.django`.
         """
-        access = Access(self._driver.config, deployment_id, token)
+        access = ChatAccess(self._driver.config, deployment_id, token)
         flow = access.perform(open_raw, access.send_call(body))
         return RawStream(self._driver, self._driver.run(flow))
 
@@ -72,6 +72,6 @@ class Chat(ChatResource):
         self, deployment_id: str | UUID, *, token: str, last_event_id: str | None = None
     ) -> RawStream:
         """The bytes of the newest turn from after `last_event_id`, or else from its start."""
-        access = Access(self._driver.config, deployment_id, token)
+        access = ChatAccess(self._driver.config, deployment_id, token)
         flow = access.perform(open_raw, access.resume_call(last_event_id))
         return RawStream(self._driver, self._driver.run(flow))

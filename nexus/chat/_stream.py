@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from nexus._core.chat.answer import Answer
+from nexus._core.chat.chunks import ChunkReader
+from nexus._core.chat.interrupt import stop_after
 from nexus._core.chat.message import ChatMessage
-from nexus._notebook.display import Printer, stop_after
 from nexus._stream import EventStream
 from nexus.models import ChatStreamChunk
 
@@ -17,12 +17,12 @@ class ChatStream(EventStream[ChatStreamChunk]):
     Iteration, `text_stream` and `final_message()` share one pass over the turn.
     """
 
-    _source: Answer
+    _reader: ChunkReader
 
     @property
     def last_event_id(self) -> str | None:
         """The cursor of the last chunk that was handed over: what `resume` takes."""
-        return self._source.cursor
+        return self._reader.cursor
 
     @property
     def text_stream(self) -> Iterator[str]:
@@ -39,18 +39,20 @@ class ChatStream(EventStream[ChatStreamChunk]):
         """
         for _ in self:
             pass
-        return self._driver.run(self._source.final_message())
+        return self._driver.run(self._reader.final_message())
 
     def display(self) -> ChatMessage:
         """Print the text as it arrives, in a notebook or a terminal, and give the final message.
 
         A `KeyboardInterrupt` stops the turn on the server, and is then raised as usual.
         """
+        from nexus._notebook.printer import Printer
+
         try:
             with self, Printer() as printer:
                 for text in self.text_stream:
                     printer.write(text)
         except KeyboardInterrupt as interrupt:
-            self._driver.run(stop_after(interrupt, self._source))
+            self._driver.run(stop_after(interrupt, self._reader))
             raise
         return self.final_message()

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from nexus._core.model import Model, model, wire
-from nexus._notebook.query import QueryResult
+from nexus._core.query_result import QueryResult
 
 
 @model

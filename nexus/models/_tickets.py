@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Literal, TypeAlias
 
 from nexus._core.model import Model, model, wire
-from nexus._core.paged import Paged
+from nexus._core.paging.page import Paged
 from nexus.models._common import PaginationMeta
 
 TicketType: TypeAlias = Literal["BUG", "FEATURE_REQUEST", "IMPROVEMENT"]

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any, Literal, TypeAlias
 
 from nexus._core.model import Model, model, wire
-from nexus._core.paged import Paged
+from nexus._core.paging.page import Paged
 
 
 @model

@@ -3,7 +3,7 @@
 
 from typing import NotRequired, TypedDict
 
-from nexus._core.call import FileInput
+from nexus._core.http.call import FileInput
 
 
 class AgentSkillsCreateBodyParam(TypedDict):

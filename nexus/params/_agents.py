@@ -3,9 +3,9 @@
 
 from typing import Annotated, NotRequired, TypedDict
 
-from nexus._core.call import FileInput
-from nexus._core.encode import Wire
+from nexus._core.http.call import FileInput
 from nexus._core.model import Model
+from nexus._core.serde.encode import Wire
 from nexus.models._common import AgentModel, AgentStatus
 from nexus.params._common import ModelConfigParam
 

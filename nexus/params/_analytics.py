@@ -4,8 +4,8 @@
 from collections.abc import Sequence
 from typing import Annotated, Literal, NotRequired, TypedDict
 
-from nexus._core.encode import Wire
 from nexus._core.model import Model
+from nexus._core.serde.encode import Wire
 
 
 class AnalyticsOverviewParamsParam(TypedDict):

@@ -4,7 +4,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, NotRequired, TypedDict
 
-from nexus._core.encode import Wire
+from nexus._core.serde.encode import Wire
 from nexus.models._api_key_connections import ApiKeyService
 
 

@@ -4,8 +4,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
-from nexus._core.encode import Wire
 from nexus._core.model import Model
+from nexus._core.serde.encode import Wire
 
 
 class DeploymentTemplateVariableParam(TypedDict):

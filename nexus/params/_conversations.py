@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
-from nexus._core.encode import Wire
 from nexus._core.model import Model
+from nexus._core.serde.encode import Wire
 from nexus.models._conversations import (
     ConversationResponseHandling,
     ConversationStatus,

@@ -3,8 +3,8 @@
 
 from typing import Annotated, Any, NotRequired, TypedDict
 
-from nexus._core.call import FileInput
-from nexus._core.encode import Wire
+from nexus._core.http.call import FileInput
+from nexus._core.serde.encode import Wire
 
 
 class AddEvalDatasetRowBodyParam(TypedDict):

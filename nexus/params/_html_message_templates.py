@@ -4,7 +4,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, NotRequired, TypeAlias, TypedDict
 
-from nexus._core.encode import Wire
+from nexus._core.serde.encode import Wire
 
 HtmlMessageTemplateInputSchemaParam: TypeAlias = Mapping[str, Any]
 """Part of `CreateHtmlMessageTemplateBodyParam`, `UpdateHtmlMessageTemplateBodyParam`."""

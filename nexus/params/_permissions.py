@@ -4,7 +4,7 @@
 from collections.abc import Sequence
 from typing import Annotated, NotRequired, TypedDict
 
-from nexus._core.encode import Wire
+from nexus._core.serde.encode import Wire
 from nexus.models._permissions import (
     GenericGrantResourceType,
     PermissionRelation,

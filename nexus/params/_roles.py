@@ -4,8 +4,8 @@
 from collections.abc import Sequence
 from typing import Annotated, Literal, NotRequired, TypeAlias, TypedDict
 
-from nexus._core.encode import Wire
 from nexus._core.model import Model
+from nexus._core.serde.encode import Wire
 from nexus.models._permissions import PermissionRelation
 from nexus.models._roles import (
     RoleAccessRequestStatus,

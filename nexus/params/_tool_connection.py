@@ -3,7 +3,7 @@
 
 from typing import Annotated, Literal, NotRequired, TypeAlias, TypedDict
 
-from nexus._core.encode import Wire
+from nexus._core.serde.encode import Wire
 
 
 class ConnectToolOAuthBodyParam(TypedDict):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, Literal, NotRequired, TypedDict
 
-from nexus._core.encode import Wire
+from nexus._core.serde.encode import Wire
 from nexus.models._common import ModelProvider
 from nexus.models._tracing import CostBreakdownGroupBy, TimelineGranularity, TraceSource
 

@@ -3,7 +3,7 @@
 
 from typing import Annotated, NotRequired, TypedDict
 
-from nexus._core.encode import Wire
+from nexus._core.serde.encode import Wire
 from nexus.models._common import VersionType
 
 

@@ -4,7 +4,7 @@
 from datetime import datetime
 from typing import Annotated, Literal, NotRequired, TypedDict
 
-from nexus._core.encode import Wire
+from nexus._core.serde.encode import Wire
 from nexus.models._workflow_executions import WorkflowExecutionStatus
 
 

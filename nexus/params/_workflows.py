@@ -4,9 +4,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
-from nexus._core.call import FileInput
-from nexus._core.encode import Wire
+from nexus._core.http.call import FileInput
 from nexus._core.model import Model
+from nexus._core.serde.encode import Wire
 from nexus.models._workflows import ApiTriggerType, WorkflowStatusFilter
 
 

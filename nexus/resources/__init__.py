@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from nexus._resource import Resource
 
 if TYPE_CHECKING:
-    from nexus.chat import Chat
     from nexus.resources.agent_collections import AgentCollectionsResource
     from nexus.resources.agents import AgentsResource
     from nexus.resources.analytics import AnalyticsResource
@@ -101,13 +100,6 @@ class Accessors(Resource):
         from nexus.resources.channels import ChannelsResource
 
         return ChannelsResource(self._driver)
-
-    @cached_property
-    def chat(self) -> Chat:
-        """Talking to a deployed agent."""
-        from nexus.chat import Chat
-
-        return Chat(self._driver)
 
     @cached_property
     def cloud_imports(self) -> CloudImportsResource:

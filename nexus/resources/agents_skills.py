@@ -5,8 +5,9 @@ from __future__ import annotations
 
 from uuid import UUID
 
-from nexus._core.call import Call, FileInput, Upload
-from nexus._core.encode import encode, optional_upload
+from nexus._core.http.arguments import optional_upload
+from nexus._core.http.call import Call, FileInput, Upload
+from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
 from nexus._resource import Resource
 from nexus.models._agent_skills import (

@@ -6,9 +6,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Literal
 
-from nexus._core.call import LONG_RUNNING_TIMEOUT, Call
-from nexus._core.encode import encode
+from nexus._core.http.call import LONG_RUNNING_TIMEOUT, Call
 from nexus._core.model import Model
+from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
 from nexus._page import Page
 from nexus._resource import Resource

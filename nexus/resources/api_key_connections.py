@@ -6,8 +6,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from nexus._core.call import Call
-from nexus._core.encode import encode
+from nexus._core.http.call import Call
+from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
 from nexus._resource import Resource
 from nexus.models._api_key_connections import ApiKeyConnection, ApiKeyService

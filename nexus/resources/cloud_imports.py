@@ -5,9 +5,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from nexus._core.call import Call
-from nexus._core.encode import encode
-from nexus._core.paging import ByCursor
+from nexus._core.http.call import Call
+from nexus._core.paging.styles import ByCursor
+from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
 from nexus._resource import Resource
 from nexus.models._cloud_imports import (

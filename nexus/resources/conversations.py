@@ -9,10 +9,10 @@ from datetime import datetime
 from typing import Any, Literal
 from uuid import UUID
 
-from nexus._core.call import Call
-from nexus._core.encode import encode
+from nexus._core.http.call import Call
 from nexus._core.model import Model
-from nexus._core.paging import ByCursor
+from nexus._core.paging.styles import ByCursor
+from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
 from nexus._page import Page
 from nexus._resource import Resource

@@ -6,12 +6,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from uuid import UUID
 
-from nexus._core import waiters
-from nexus._core.call import Call
-from nexus._core.encode import encode
+from nexus._core.http.call import Call
 from nexus._core.model import Model
-from nexus._core.polling import Poll
+from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
+from nexus._core.waiters import conditions
+from nexus._core.waiters.polling import Poll
 from nexus._resource import Resource
 from nexus._stream import EventStream
 from nexus.models._emulator import (
@@ -304,4 +304,4 @@ class EmulatorResource(Resource):
             max_interval=max_interval,
             on_poll=on_poll,
         )
-        return self._driver.run(poll.until(waiters.emulator_wait_for_reply))
+        return self._driver.run(poll.until(conditions.emulator_wait_for_reply))

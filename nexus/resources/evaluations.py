@@ -7,11 +7,11 @@ from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
-from nexus._core import waiters
-from nexus._core.call import Call, FileInput, Upload
-from nexus._core.encode import encode
-from nexus._core.polling import Poll
+from nexus._core.http.call import Call, FileInput, Upload
+from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
+from nexus._core.waiters import conditions
+from nexus._core.waiters.polling import Poll
 from nexus._page import Page
 from nexus._resource import Resource
 from nexus.models._evaluations import (
@@ -298,7 +298,7 @@ class EvaluationsResource(Resource):
             max_interval=max_interval,
             on_poll=on_poll,
         )
-        return self._driver.run(poll.until(waiters.evaluations_wait_for_execution))
+        return self._driver.run(poll.until(conditions.evaluations_wait_for_execution))
 
     def wait_for_judging(
         self,
@@ -330,4 +330,4 @@ class EvaluationsResource(Resource):
             max_interval=max_interval,
             on_poll=on_poll,
         )
-        return self._driver.run(poll.until(waiters.evaluations_wait_for_judging))
+        return self._driver.run(poll.until(conditions.evaluations_wait_for_judging))

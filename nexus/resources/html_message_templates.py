@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from typing import Any
 from uuid import UUID
 
-from nexus._core.call import Call
-from nexus._core.encode import encode
+from nexus._core.http.call import Call
+from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
 from nexus._resource import Resource
 from nexus.models._html_message_templates import (

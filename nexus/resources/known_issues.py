@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from nexus._core.call import Call
+from nexus._core.http.call import Call
 from nexus._resource import Resource
 from nexus.models._known_issues import KnownIssuesForRouteResponse
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 import builtins
 
-from nexus._core.call import Call
+from nexus._core.http.call import Call
 from nexus._resource import Resource
 from nexus.models._models import ModelSummary
 

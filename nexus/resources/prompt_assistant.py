@@ -7,11 +7,11 @@ from collections.abc import Callable
 from typing import Literal
 from uuid import UUID
 
-from nexus._core import waiters
-from nexus._core.call import LONG_RUNNING_TIMEOUT, Call
-from nexus._core.encode import encode
-from nexus._core.polling import Poll
+from nexus._core.http.call import LONG_RUNNING_TIMEOUT, Call
+from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
+from nexus._core.waiters import conditions
+from nexus._core.waiters.polling import Poll
 from nexus._page import Page
 from nexus._resource import Resource
 from nexus.models._prompt_assistant import (
@@ -162,7 +162,7 @@ class PromptAssistantResource(Resource):
             on_poll=on_poll,
         )
         return self._driver.run(
-            waiters.prompt_assistant_wait_for_thread(
+            conditions.prompt_assistant_wait_for_thread(
                 poll, until=until, after_message_count=after_message_count
             )
         )

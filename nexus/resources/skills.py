@@ -7,10 +7,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 from uuid import UUID
 
-from nexus._core.call import LONG_RUNNING_TIMEOUT, Call, FileInput, Upload
-from nexus._core.encode import encode, flag
+from nexus._core.http.arguments import flag
+from nexus._core.http.call import LONG_RUNNING_TIMEOUT, Call, FileInput, Upload
 from nexus._core.model import Model
-from nexus._core.paging import ByNumber, ByOffset
+from nexus._core.paging.styles import ByNumber, ByOffset
+from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
 from nexus._resource import Resource
 from nexus.models._common import ModelProvider

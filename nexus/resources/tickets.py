@@ -6,10 +6,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from uuid import UUID
 
-from nexus._core.call import Call, FileInput, Upload
-from nexus._core.encode import encode
+from nexus._core.http.call import Call, FileInput, Upload
 from nexus._core.model import Model
-from nexus._core.paging import ByNumber
+from nexus._core.paging.styles import ByNumber
+from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
 from nexus._page import Page
 from nexus._resource import Resource

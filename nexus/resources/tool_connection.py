@@ -7,11 +7,11 @@ from collections.abc import Callable
 from typing import Literal, overload
 from uuid import UUID
 
-from nexus._core import waiters
-from nexus._core.call import Call
-from nexus._core.encode import encode
-from nexus._core.polling import Poll
+from nexus._core.http.call import Call
+from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
+from nexus._core.waiters import conditions
+from nexus._core.waiters.polling import Poll
 from nexus._resource import Resource
 from nexus.models._tool_connection import (
     ConnectToolHttpResponse,
@@ -139,4 +139,4 @@ class ToolConnectionResource(Resource):
             result=HandshakeStatusResponse,
         )
         poll = Poll(self._driver.config, call, timeout=timeout, interval=interval, on_poll=on_poll)
-        return self._driver.run(poll.until(waiters.tool_connection_wait_for_connection))
+        return self._driver.run(poll.until(conditions.tool_connection_wait_for_connection))

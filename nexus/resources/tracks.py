@@ -8,10 +8,11 @@ from datetime import datetime
 from typing import Any, Literal
 from uuid import UUID
 
-from nexus._core.call import Call
-from nexus._core.encode import comma_separated, encode
+from nexus._core.http.arguments import comma_separated
+from nexus._core.http.call import Call
 from nexus._core.model import Model
-from nexus._core.paging import ByCursor
+from nexus._core.paging.styles import ByCursor
+from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
 from nexus._resource import Resource
 from nexus.models._tracks import (

@@ -8,12 +8,12 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal
 from uuid import UUID
 
-from nexus._core import waiters
-from nexus._core.call import LONG_RUNNING_TIMEOUT, Call, FileInput, Upload
-from nexus._core.encode import encode
+from nexus._core.http.call import LONG_RUNNING_TIMEOUT, Call, FileInput, Upload
 from nexus._core.model import Model
-from nexus._core.polling import Poll
+from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
+from nexus._core.waiters import conditions
+from nexus._core.waiters.polling import Poll
 from nexus._page import Page
 from nexus._resource import Resource
 from nexus.models._workflows import (
@@ -756,4 +756,4 @@ class WorkflowsResource(Resource):
             max_interval=max_interval,
             on_poll=on_poll,
         )
-        return self._driver.run(poll.until(waiters.workflows_wait_for_node))
+        return self._driver.run(poll.until(conditions.workflows_wait_for_node))

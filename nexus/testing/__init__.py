@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from nexus._lazy import on_first_use
 from nexus.testing._cortex import ScriptedCortex, ScriptedToolCall, ScriptedTurn
-from nexus.testing._local.messages import ReceivedFile, ReceivedRequest
+from nexus.testing._server.messages import ReceivedFile, ReceivedRequest
 
 __all__ = [
     "LocalNexus",
@@ -19,6 +19,6 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from nexus.testing._local.server import LocalNexus
+    from nexus.testing._server.server import LocalNexus
 else:
-    __getattr__ = on_first_use(__name__, {"LocalNexus": "nexus.testing._local.server"})
+    __getattr__ = on_first_use(__name__, {"LocalNexus": "nexus.testing._server.server"})

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Unpack
 
-from nexus._core.config import ClientOptions, keyless_config
-from nexus_async._client import AsyncBaseClient
+from nexus._core.http.config import ClientOptions, keyless_config
+from nexus_async._base_client import AsyncBaseClient
 from nexus_async.chat._resource import AsyncChat
 
 if TYPE_CHECKING:

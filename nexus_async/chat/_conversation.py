@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from nexus._core.call import DEFAULT_REQUEST_TIMEOUT, FileInput
-from nexus._core.chat import answer, conversation
-from nexus._core.chat.access import RenewingAccess
+from nexus._core.chat import chunks, conversation
+from nexus._core.chat.access import RefreshingChatAccess
 from nexus._core.chat.message import ChatMessage
+from nexus._core.http.call import DEFAULT_REQUEST_TIMEOUT, FileInput
 from nexus.models import ChatTurnStatus, UploadChatAttachmentsResponse
-from nexus_async._driver import AsyncDriver
+from nexus_async._aiohttp.driver import AsyncDriver
 from nexus_async.chat._stream import AsyncChatStream
 
 
 class AsyncConversation:
     """One chat, kept through the expiry of its token. It can be shared across tasks."""
 
-    def __init__(self, driver: AsyncDriver, access: RenewingAccess) -> None:
+    def __init__(self, driver: AsyncDriver, access: RefreshingChatAccess) -> None:
         self._driver = driver
         self._access = access
 
@@ -42,7 +42,7 @@ class AsyncConversation:
         *,
         knowledge_ids: Sequence[str] | None = None,
         images: Sequence[str] | None = None,
-        on_event_id: answer.OnEventId = None,
+        on_event_id: chunks.OnEventId = None,
     ) -> AsyncChatStream:
         """Send a message now, and stream the answer."""
         message = {"content": content, "knowledge_ids": knowledge_ids, "images": images}
@@ -50,10 +50,10 @@ class AsyncConversation:
         return AsyncChatStream(self._driver, await self._driver.run(flow))
 
     async def resume(
-        self, *, last_event_id: str | None = None, on_event_id: answer.OnEventId = None
+        self, *, last_event_id: str | None = None, on_event_id: chunks.OnEventId = None
     ) -> AsyncChatStream:
         """Stream the newest turn from after `last_event_id`, or else from its start."""
-        flow = answer.resume(self._access, last_event_id, on_event_id)
+        flow = chunks.resume(self._access, last_event_id, on_event_id)
         return AsyncChatStream(self._driver, await self._driver.run(flow))
 
     async def upload_attachments(

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from typing import Any, Unpack
 from uuid import UUID
 
-from nexus._core.chat import answer, conversation
-from nexus._core.chat.access import Access
-from nexus._core.source import open_raw
+from nexus._core.chat import chunks, conversation
+from nexus._core.chat.access import ChatAccess
+from nexus._core.http.streams import open_raw
 from nexus.params import CreateChatSessionBodyParam, SendChatMessageBodyParam
 from nexus_async._stream import AsyncRawStream
 from nexus_async.chat._conversation import AsyncConversation
@@ -33,16 +33,16 @@ class AsyncChat(AsyncChatResource):
         deployment_id: str | UUID,
         *,
         token: str,
-        on_event_id: answer.OnEventId = None,
+        on_event_id: chunks.OnEventId = None,
         **message: Unpack[SendChatMessageBodyParam],
     ) -> AsyncChatStream:
         """Send a message now, and stream the answer. This starts a billed turn.
 
         `on_event_id` is called with each new cursor, for a caller that stores it.
         """
-        access = Access(self._driver.config, deployment_id, token)
+        access = ChatAccess(self._driver.config, deployment_id, token)
         return AsyncChatStream(
-            self._driver, await self._driver.run(answer.send(access, message, on_event_id))
+            self._driver, await self._driver.run(chunks.send(access, message, on_event_id))
         )
 
     async def resume(
@@ -51,14 +51,14 @@ class AsyncChat(AsyncChatResource):
         *,
         token: str,
         last_event_id: str | None = None,
-        on_event_id: answer.OnEventId = None,
+        on_event_id: chunks.OnEventId = None,
     ) -> AsyncChatStream:
         """Stream the newest turn from after `last_event_id`, or else from its start.
 
         Pass a cursor that a stream gave you. The one in `status` may be ahead of what you have.
         """
-        access = Access(self._driver.config, deployment_id, token)
-        flow = answer.resume(access, last_event_id, on_event_id)
+        access = ChatAccess(self._driver.config, deployment_id, token)
+        flow = chunks.resume(access, last_event_id, on_event_id)
         return AsyncChatStream(self._driver, await self._driver.run(flow))
 
     async def stream_raw(
@@ -68,7 +68,7 @@ class AsyncChat(AsyncChatResource):
 
         Nexus trusts the body, so for a browser's use `nexus.flask` or `nexus.django`.
         """
-        access = Access(self._driver.config, deployment_id, token)
+        access = ChatAccess(self._driver.config, deployment_id, token)
         flow = access.perform(open_raw, access.send_call(body))
         return AsyncRawStream(self._driver, await self._driver.run(flow))
 
@@ -76,6 +76,6 @@ class AsyncChat(AsyncChatResource):
         self, deployment_id: str | UUID, *, token: str, last_event_id: str | None = None
     ) -> AsyncRawStream:
         """The bytes of the newest turn from after `last_event_id`, or else from its start."""
-        access = Access(self._driver.config, deployment_id, token)
+        access = ChatAccess(self._driver.config, deployment_id, token)
         flow = access.perform(open_raw, access.resume_call(last_event_id))
         return AsyncRawStream(self._driver, await self._driver.run(flow))

@@ -5,9 +5,9 @@ from __future__ import annotations
 import asyncio
 from collections.abc import AsyncIterator
 
-from nexus._core.chat.answer import Answer
+from nexus._core.chat.chunks import ChunkReader
+from nexus._core.chat.interrupt import stop_after
 from nexus._core.chat.message import ChatMessage
-from nexus._notebook.display import Printer, stop_after
 from nexus.models import ChatStreamChunk
 from nexus_async._stream import AsyncEventStream
 
@@ -18,12 +18,12 @@ class AsyncChatStream(AsyncEventStream[ChatStreamChunk]):
     Iteration, `text_stream` and `final_message()` share one pass over the turn.
     """
 
-    _source: Answer
+    _reader: ChunkReader
 
     @property
     def last_event_id(self) -> str | None:
         """The cursor of the last chunk that was handed over: what `resume` takes."""
-        return self._source.cursor
+        return self._reader.cursor
 
     @property
     async def text_stream(self) -> AsyncIterator[str]:
@@ -40,13 +40,15 @@ class AsyncChatStream(AsyncEventStream[ChatStreamChunk]):
         """
         async for _ in self:
             pass
-        return await self._driver.run(self._source.final_message())
+        return await self._driver.run(self._reader.final_message())
 
     async def display(self) -> ChatMessage:
         """Print the text as it arrives, in a notebook or a terminal, and give the final message.
 
         Cancelling it, as a notebook's interrupt does, stops the turn on the server first.
         """
+        from nexus._notebook.printer import Printer
+
         waking = asyncio.create_task(_keep_the_loop_awake())
         try:
             async with self:
@@ -54,7 +56,7 @@ class AsyncChatStream(AsyncEventStream[ChatStreamChunk]):
                     async for text in self.text_stream:
                         printer.write(text)
         except (asyncio.CancelledError, KeyboardInterrupt) as interrupt:
-            await self._driver.run(stop_after(interrupt, self._source))
+            await self._driver.run(stop_after(interrupt, self._reader))
             raise
         finally:
             waking.cancel()

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from nexus_async._resource import AsyncResource
 
 if TYPE_CHECKING:
-    from nexus_async.chat import AsyncChat
     from nexus_async.resources.agent_collections import AsyncAgentCollectionsResource
     from nexus_async.resources.agents import AsyncAgentsResource
     from nexus_async.resources.analytics import AsyncAnalyticsResource
@@ -101,13 +100,6 @@ class AsyncAccessors(AsyncResource):
         from nexus_async.resources.channels import AsyncChannelsResource
 
         return AsyncChannelsResource(self._driver)
-
-    @cached_property
-    def chat(self) -> AsyncChat:
-        """Talking to a deployed agent."""
-        from nexus_async.chat import AsyncChat
-
-        return AsyncChat(self._driver)
 
     @cached_property
     def cloud_imports(self) -> AsyncCloudImportsResource:

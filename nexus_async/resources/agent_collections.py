@@ -7,8 +7,8 @@ import builtins
 from collections.abc import Sequence
 from uuid import UUID
 
-from nexus._core.call import Call
-from nexus._core.encode import encode
+from nexus._core.http.call import Call
+from nexus._core.serde.encode import encode
 from nexus.models._agent_collections import AgentCollection, AttachAgentCollectionsResponse
 from nexus.params._agent_collections import AttachAgentCollectionsBodyParam
 from nexus_async._resource import AsyncResource

@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 from uuid import UUID
 
-from nexus._core.call import Call, FileInput, Upload
-from nexus._core.encode import encode
+from nexus._core.http.call import Call, FileInput, Upload
 from nexus._core.model import Model
+from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
 from nexus.models._agents import (
     AgentDetail,

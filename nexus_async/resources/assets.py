@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from uuid import UUID
 
-from nexus._core.call import Call, FileInput, Upload
+from nexus._core.http.call import Call, FileInput, Upload
 from nexus._core.unset import UNSET, Unset
 from nexus.models._assets import Asset, AssetDeleteResult
 from nexus_async._page import AsyncPage

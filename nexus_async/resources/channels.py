@@ -7,11 +7,11 @@ from collections.abc import Callable, Mapping
 from typing import Any, Literal
 from uuid import UUID
 
-from nexus._core import waiters
-from nexus._core.call import Call
-from nexus._core.encode import encode
-from nexus._core.polling import Poll
+from nexus._core.http.call import Call
+from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
+from nexus._core.waiters import conditions
+from nexus._core.waiters.polling import Poll
 from nexus.models._channels import (
     ChannelsDeleteWhatsAppTemplateResponse,
     ChannelSetupResponse,
@@ -455,4 +455,4 @@ class AsyncChannelsResource(AsyncResource):
             max_interval=max_interval,
             on_poll=on_poll,
         )
-        return await self._driver.run(poll.until(waiters.channels_wait_for_test_send))
+        return await self._driver.run(poll.until(conditions.channels_wait_for_test_send))

@@ -6,9 +6,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from uuid import UUID
 
-from nexus._core.call import Call
-from nexus._core.encode import encode
+from nexus._core.http.call import Call
 from nexus._core.model import Model
+from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
 from nexus.models._access_cards import (
     AccessCard,

@@ -6,7 +6,7 @@ from __future__ import annotations
 from datetime import datetime
 from uuid import UUID
 
-from nexus._core.call import LONG_RUNNING_TIMEOUT, Call
+from nexus._core.http.call import LONG_RUNNING_TIMEOUT, Call
 from nexus._core.unset import UNSET, Unset
 from nexus.models._cue_transcripts import (
     CueConversationSummary,

@@ -7,8 +7,8 @@ import builtins
 from typing import Literal
 from uuid import UUID
 
-from nexus._core.call import Call
-from nexus._core.encode import encode
+from nexus._core.http.call import Call
+from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
 from nexus.models._custom_models import CustomModelsDeleteResponse, CustomModelSummary
 from nexus.params._custom_models import CreateCustomModelBodyParam, UpdateCustomModelBodyParam

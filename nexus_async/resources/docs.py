@@ -3,8 +3,8 @@
 
 from __future__ import annotations
 
-from nexus._core.call import Call
-from nexus._core.encode import encode
+from nexus._core.http.call import Call
+from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
 from nexus.models._docs import SearchDocsResponse
 from nexus.params._docs import SearchDocsParamsParam

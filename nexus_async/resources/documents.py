@@ -7,12 +7,12 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 from uuid import UUID
 
-from nexus._core import waiters
-from nexus._core.call import Call, FileInput, Upload
-from nexus._core.encode import encode
+from nexus._core.http.call import Call, FileInput, Upload
 from nexus._core.model import Model
-from nexus._core.polling import Poll
+from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
+from nexus._core.waiters import conditions
+from nexus._core.waiters.polling import Poll
 from nexus.models._documents import (
     DeleteDocumentResponse,
     DocumentDetail,
@@ -350,4 +350,4 @@ class AsyncDocumentsResource(AsyncResource):
             max_interval=max_interval,
             on_poll=on_poll,
         )
-        return await self._driver.run(poll.until(waiters.documents_wait))
+        return await self._driver.run(poll.until(conditions.documents_wait))

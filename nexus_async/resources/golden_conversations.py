@@ -7,9 +7,9 @@ import builtins
 from collections.abc import Sequence
 from uuid import UUID
 
-from nexus._core.call import Call
-from nexus._core.encode import encode
+from nexus._core.http.call import Call
 from nexus._core.model import Model
+from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
 from nexus.models._golden_conversations import (
     DeleteGoldenConversationResult,

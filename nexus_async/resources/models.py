@@ -5,7 +5,7 @@ from __future__ import annotations
 
 import builtins
 
-from nexus._core.call import Call
+from nexus._core.http.call import Call
 from nexus.models._models import ModelSummary
 from nexus_async._resource import AsyncResource
 

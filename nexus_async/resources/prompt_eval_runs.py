@@ -7,12 +7,12 @@ import builtins
 from collections.abc import Callable, Sequence
 from uuid import UUID
 
-from nexus._core import waiters
-from nexus._core.call import Call
-from nexus._core.encode import encode
+from nexus._core.http.call import Call
 from nexus._core.model import Model
-from nexus._core.polling import Poll
+from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
+from nexus._core.waiters import conditions
+from nexus._core.waiters.polling import Poll
 from nexus.models._prompt_eval_runs import (
     CreatePromptEvalRunResult,
     PromptEvalCaseDetail,
@@ -191,4 +191,4 @@ class AsyncPromptEvalRunsResource(AsyncResource):
             max_interval=max_interval,
             on_poll=on_poll,
         )
-        return await self._driver.run(poll.until(waiters.prompt_eval_runs_wait))
+        return await self._driver.run(poll.until(conditions.prompt_eval_runs_wait))

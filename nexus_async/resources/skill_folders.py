@@ -5,8 +5,8 @@ from __future__ import annotations
 
 from uuid import UUID
 
-from nexus._core.call import Call
-from nexus._core.encode import encode
+from nexus._core.http.call import Call
+from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
 from nexus.models._skill_folders import (
     AssignSkillToFolderResponse,

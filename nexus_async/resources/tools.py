@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from typing import Any, Literal
 from uuid import UUID
 
-from nexus._core.call import LONG_RUNNING_TIMEOUT, Call
-from nexus._core.encode import encode
-from nexus._core.paging import ByOffset
+from nexus._core.http.call import LONG_RUNNING_TIMEOUT, Call
+from nexus._core.paging.styles import ByOffset
+from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
 from nexus.models._tool_discovery import (
     ExecuteToolDirectResponse,

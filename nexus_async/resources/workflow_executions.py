@@ -8,11 +8,11 @@ from datetime import datetime
 from typing import Literal
 from uuid import UUID
 
-from nexus._core import waiters
-from nexus._core.call import Call
-from nexus._core.encode import flag
-from nexus._core.polling import Poll
+from nexus._core.http.arguments import flag
+from nexus._core.http.call import Call
 from nexus._core.unset import UNSET, Unset
+from nexus._core.waiters import conditions
+from nexus._core.waiters.polling import Poll
 from nexus.models._workflow_executions import (
     CancelExecutionResponse,
     ExecutionDetail,
@@ -266,4 +266,4 @@ class AsyncWorkflowExecutionsResource(AsyncResource):
             max_interval=max_interval,
             on_poll=on_poll,
         )
-        return await self._driver.run(poll.until(waiters.workflow_executions_wait))
+        return await self._driver.run(poll.until(conditions.workflow_executions_wait))

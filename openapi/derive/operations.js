@@ -50,6 +50,7 @@ export async function addMethod(method) {
     summary: entry.summary,
     "x-methods": [entry, ...(earlier?.["x-methods"] ?? [])],
     "x-deadline": note("deadline") ?? recordedDeadline(recorded),
+    "x-repeatable": note("repeatable"),
     security: recorded.usesToken ? [{ chatSessionToken: [] }] : undefined,
     parameters,
     requestBody: body && {

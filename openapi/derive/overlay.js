@@ -24,7 +24,8 @@ function add(file, keys, value, depth) {
   for (const [key, child] of Object.entries(children)) add(file, [...keys, key], child, depth - 1);
 }
 
-for (const file of readdirSync(directory).sort()) {
+const files = readdirSync(directory).filter((name) => name.endsWith(".yaml"));
+for (const file of files.sort()) {
   const sections = parse(readFileSync(new URL(file, directory), "utf8"));
   for (const [section, value] of Object.entries(sections)) {
     if (TYPE_SECTIONS.includes(section)) add(file, [section], value, 1);

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 import nexus
 from nexus import NexusError, models
-from nexus._core.decode import decoder
 from nexus._core.model import Model, model
+from nexus._core.serde.decode import decoder
 
 TIME = "datetime64[us, UTC]"
 

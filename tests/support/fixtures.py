@@ -9,7 +9,7 @@ import pytest
 import requests
 import trustme
 
-from nexus._core.steps import Sleep
+from nexus._core.flow.steps import Sleep
 from tests.support.wire import Wire
 
 __all__ = ["api", "authority", "lend", "secure_wire", "skip_ahead", "waits", "wire"]
@@ -78,7 +78,7 @@ def waits(monkeypatch):
         waits.append(seconds)
         return Sleep(0)
 
-    monkeypatch.setattr("nexus._core.retry.Sleep", note)
+    monkeypatch.setattr("nexus._core.http.retry.Sleep", note)
     monkeypatch.setattr("nexus._core.chat.turn.Sleep", note)
     return waits
 

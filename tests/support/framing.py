@@ -2,7 +2,7 @@
 
 import re
 
-from nexus._core.sse import EventSplitter
+from nexus._core.http.sse import EventSplitter
 
 
 def reference_events(data):

@@ -8,11 +8,11 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 from uuid import UUID
 
-from nexus._core.call import Call
-from nexus._core.config import Config, check_seconds
-from nexus._core.credentials import header_value
-from nexus._core.fetch import fetch
-from nexus._core.steps import Flow, Sleep
+from nexus._core.flow.steps import Flow, Sleep
+from nexus._core.http.call import Call
+from nexus._core.http.config import Config, check_seconds
+from nexus._core.http.credentials import header_value
+from nexus._core.http.fetch import fetch
 from nexus.errors import (
     NexusAuthenticationError,
     NexusError,
@@ -27,7 +27,7 @@ _STATUS_INTERVAL = 0.25
 _LOCK_INTERVAL = 0.01
 
 
-class Access:
+class ChatAccess:
     """One chat, reached with one token that the caller holds."""
 
     def __init__(self, config: Config, deployment_id: str | UUID, token: str) -> None:
@@ -77,7 +77,7 @@ class Access:
             yield Sleep(_STATUS_INTERVAL)
 
 
-class RenewingAccess(Access):
+class RefreshingChatAccess(ChatAccess):
     """One chat, with a token that is minted here and replaced when the server refuses it.
 
     A token can be refreshed only once, so callers that meet the same 401 renew it one at a time,

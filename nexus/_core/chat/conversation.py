@@ -6,38 +6,38 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from uuid import UUID
 
-from nexus._core.call import FileInput, Upload, uploads_of
-from nexus._core.chat import answer
-from nexus._core.chat.access import Access, RenewingAccess
-from nexus._core.config import Config
-from nexus._core.encode import encode
-from nexus._core.fetch import fetch
-from nexus._core.multipart import read_upload
-from nexus._core.steps import Flow, Offload
+from nexus._core.chat import chunks
+from nexus._core.chat.access import ChatAccess, RefreshingChatAccess
+from nexus._core.flow.steps import Flow, Offload
+from nexus._core.http.call import FileInput, Upload, uploads_of
+from nexus._core.http.config import Config
+from nexus._core.http.fetch import fetch
+from nexus._core.http.multipart import read_upload
+from nexus._core.serde.encode import encode
 from nexus.models import UploadChatAttachmentsResponse
 from nexus.params import CreateChatSessionBodyParam
 
 
 def begin(
     config: Config, deployment_id: str | UUID, fields: Mapping[str, object]
-) -> Flow[RenewingAccess]:
+) -> Flow[RefreshingChatAccess]:
     """Mint the first token."""
-    access = RenewingAccess(config, deployment_id, encode(CreateChatSessionBodyParam, fields))
+    access = RefreshingChatAccess(config, deployment_id, encode(CreateChatSessionBodyParam, fields))
     yield from access.mint()
     return access
 
 
 def say(
-    access: RenewingAccess, fields: Mapping[str, object], on_event_id: answer.OnEventId
-) -> Flow[answer.Answer]:
+    access: RefreshingChatAccess, fields: Mapping[str, object], on_event_id: chunks.OnEventId
+) -> Flow[chunks.ChunkReader]:
     """Start a turn. Once one is accepted the chat exists, and no other may take its place."""
-    accepted = yield from answer.send(access, fields, on_event_id)
+    accepted = yield from chunks.send(access, fields, on_event_id)
     access.has_messages = True
     return accepted
 
 
 def attach(
-    access: Access, files: Iterable[FileInput | tuple[str, FileInput]]
+    access: ChatAccess, files: Iterable[FileInput | tuple[str, FileInput]]
 ) -> Flow[UploadChatAttachmentsResponse]:
     """Upload files. They are read first, as the request may go twice, with a new token."""
     uploads = []

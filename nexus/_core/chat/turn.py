@@ -9,22 +9,22 @@ from __future__ import annotations
 
 from typing import Any, Final, TypeVar
 
-from nexus._core.call import Call
-from nexus._core.chat.access import Access, turns_differ
-from nexus._core.config import Config
-from nexus._core.credentials import fits_header
+from nexus._core.chat.access import ChatAccess, turns_differ
+from nexus._core.flow.steps import Flow, ItemFlow, Response, Sleep
+from nexus._core.http.call import Call
+from nexus._core.http.config import Config
+from nexus._core.http.credentials import fits_header
+from nexus._core.http.request import prepare
+from nexus._core.http.retry import delay_after, is_transient, send_once
+from nexus._core.http.sse import EventSplitter
+from nexus._core.http.streams import StreamReader, parse_frame
 from nexus._core.log import logger
-from nexus._core.request import prepare
-from nexus._core.retry import delay_after, is_passing, send_once
-from nexus._core.source import Source, parse_frame
-from nexus._core.sse import EventSplitter
-from nexus._core.steps import Feed, Flow, Response, Sleep
 from nexus.errors import NexusConnectionError, NexusError, NexusTimeoutError
 from nexus.models import ChatTurnStatus
 
 T = TypeVar("T")
 
-MAX_FRUITLESS_RESUMES: Final = 5
+MAX_RESUMES_WITHOUT_PROGRESS: Final = 5
 
 _OPENERS = ("start", "start-step", "text-start", "reasoning-start", "tool-input-start")
 _ENDINGS = ("finish", "abort", "error")
@@ -34,13 +34,13 @@ class _OtherTurnError(Exception):
     """A resumed stream holds frames of another turn."""
 
 
-class Turn(Source[T]):
+class TurnReader(StreamReader[T]):
     """Follows a turn to its end. A subclass says, in `_convert`, what each frame becomes."""
 
     keep_alive: T | None = None
     """What to hand over for bytes that bring no frame, if anything."""
 
-    def __init__(self, access: Access, response: Response, cursor: str | None = None) -> None:
+    def __init__(self, access: ChatAccess, response: Response, cursor: str | None = None) -> None:
         super().__init__(access.config, response)
         self.access = access
         self.cursor = cursor
@@ -74,7 +74,7 @@ class Turn(Source[T]):
         """What to hand over for a frame, if anything."""
         raise NotImplementedError
 
-    def _items(self) -> Feed[T]:
+    def _items(self) -> ItemFlow[T]:
         while not self.closed:
             try:
                 yield from self._read_connection()
@@ -96,7 +96,7 @@ class Turn(Source[T]):
                     return
                 raise
 
-    def _read_connection(self) -> Feed[T]:
+    def _read_connection(self) -> ItemFlow[T]:
         """Hand over the new frames of the current connection. Raises if it ends too soon."""
         read, splitter = self._read_step(), EventSplitter()
         resumed = self.cursor is not None
@@ -151,7 +151,7 @@ class Turn(Source[T]):
             raise _given_up(cut, "No event had given an id to resume from")
         if self.config.max_retries == 0:
             raise _given_up(cut, "max_retries=0 forbids resuming")
-        tries = 1 if self._ending == "finish" else MAX_FRUITLESS_RESUMES
+        tries = 1 if self._ending == "finish" else MAX_RESUMES_WITHOUT_PROGRESS
         if not self._fruitless:
             self._waited = 0.0
         while self._fruitless < tries:
@@ -169,7 +169,7 @@ class Turn(Source[T]):
                 call = self.access.resume_call(self.cursor)
                 self.response = yield from self.access.perform(_open_once, call)
             except NexusError as error:
-                if not is_passing(error):
+                if not is_transient(error):
                     raise
                 cut = error
             else:

@@ -1,0 +1,163 @@
+"""What stands behind a stream object: an open answer, read once, from first to last.
+
+A stream ends in one of three ways, and they are never confused: it is complete, its reader closed
+it, or it failed. A failure is raised again on every later read.
+"""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Mapping
+from typing import Any, Final, Generic, TypeVar
+
+from sseclient import Event
+
+from nexus._core.flow.steps import Flow, ItemFlow, Read, Response
+from nexus._core.http.call import Call
+from nexus._core.http.config import Config
+from nexus._core.http.fetch import decode, open_stream
+from nexus._core.http.sse import EventSplitter
+from nexus._core.serde.jsontext import loads
+from nexus._headers import Headers
+from nexus.errors import NexusConnectionError, NexusError
+
+T = TypeVar("T")
+
+ALREADY_BEING_READ: Final = "This stream is already being read by another thread or task."
+
+_DRAIN_TIMEOUT = 0.25
+# These describe one hop, or the bytes before they were decoded, or are meant for this client alone.
+_NOT_FORWARDED: Final = frozenset(
+    {
+        *("connection", "keep-alive", "proxy-authenticate", "proxy-authorization"),
+        *("proxy-connection", "te", "trailer", "trailers", "transfer-encoding", "upgrade"),
+        *("content-length", "content-encoding", "set-cookie"),
+    }
+)
+
+
+class StreamReader(Generic[T]):
+    """Turns an open answer into `T`s. A subclass says how, in `_items`."""
+
+    def __init__(self, config: Config, response: Response) -> None:
+        self.config = config
+        self.response = response
+        self.closed = False
+        self.being_read = False  # a second reader would take the first one's place in the feed
+        self._complete = False
+        self._failure: NexusError | None = None
+
+    def feed(self) -> ItemFlow[T]:
+        """The one pass over the stream."""
+        try:
+            yield from self._items()
+            self._complete = not self.closed
+        except RecursionError:
+            self._failure = NexusError("A stream event is nested too deeply to be read.")
+            raise self._failure from None
+        except NexusError as error:
+            if not self.closed:  # hanging up breaks a read that another thread is waiting in
+                self._failure = error
+                raise
+        finally:
+            self.response.close()
+
+    def close(self) -> None:
+        """Hang up. Any thread may."""
+        self.closed = True
+        self.response.close()
+
+    def check_end(self, *, whole: bool = False) -> None:
+        """Raise unless the stream is complete or, short of `whole`, its reader closed it."""
+        if self._failure is not None:
+            raise self._failure
+        if not self._complete and (whole or not self.closed):
+            raise NexusError("The stream was closed or interrupted before its end.")
+
+    def _items(self) -> ItemFlow[T]:
+        raise NotImplementedError
+
+    def _read_step(self, timeout: float | None = None) -> Read:
+        assert self.response.connection is not None
+        return Read(self.response.connection, timeout or self.config.stream_idle_timeout)
+
+    def _drain(self) -> Flow[None]:
+        """Read the end of the body, after the last event, so that the connection can be reused."""
+        with contextlib.suppress(NexusConnectionError):
+            yield self._read_step(_DRAIN_TIMEOUT)
+
+
+class RawReader(StreamReader[bytes]):
+    """The bytes as they come."""
+
+    def _items(self) -> ItemFlow[bytes]:
+        read = self._read_step()
+        while data := (yield read):
+            yield data
+
+
+class RawResponseMixin:
+    """What a raw stream of either client tells of its answer."""
+
+    _reader: StreamReader[bytes]
+
+    @property
+    def status_code(self) -> int:
+        """The HTTP status, always a 2xx: any other was raised."""
+        return self._reader.response.status
+
+    @property
+    def headers(self) -> Mapping[str, str]:
+        """The headers that are fit to pass on with the bytes. Look-ups ignore case."""
+        headers = Headers(self._reader.response.headers.items())
+        named = {name.strip() for name in headers.get("connection", "").lower().split(",")}
+        dropped = _NOT_FORWARDED | named
+        return Headers((name, value) for name, value in headers.items() if name not in dropped)
+
+    @property
+    def is_ui_message_stream(self) -> bool:
+        """Whether the protocol's header got here. If not, a proxy has rewritten the answer."""
+        return "x-vercel-ai-ui-message-stream" in self._reader.response.headers
+
+
+class EventReader(StreamReader[T]):
+    """Typed events up to one of type `done`. There is no resuming these."""
+
+    def __init__(self, config: Config, response: Response, result: Any) -> None:
+        super().__init__(config, response)
+        self._result = result
+
+    def _items(self) -> ItemFlow[T]:
+        read, splitter = self._read_step(), EventSplitter()
+        while data := (yield read):
+            for event in splitter.feed(data):
+                if (frame := parse_frame(event)) is None:
+                    continue
+                yield decode(self._result, frame)
+                if frame.get("type") == "done":
+                    return (yield from self._drain())
+        raise NexusConnectionError("The stream ended before its 'done' event.")
+
+
+def open_raw(config: Config, call: Call[Any]) -> Flow[RawReader]:
+    return RawReader(config, (yield from open_stream(config, call)))
+
+
+def open_events(config: Config, call: Call[T]) -> Flow[EventReader[T]]:
+    return EventReader(config, (yield from open_stream(config, call)), call.result)
+
+
+def parse_frame(event: Event) -> dict[str, Any] | None:
+    """The JSON object in an event, or `None` for noise.
+
+    An event with an id is part of the answer, so to skip it would leave a hole.
+    """
+    try:
+        frame = loads(event.data)
+    except (ValueError, RecursionError):
+        frame = None
+    if isinstance(frame, dict):
+        return frame
+    if event.id:
+        raise NexusError(f"Stream event {event.id[:100]!r} is not a readable JSON object.")
+    return None

@@ -1,0 +1,1 @@
+"""Waiting for a job: the polling loop, and each job's end condition."""

@@ -1,0 +1,48 @@
+"""`nexus.to_dataframe`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from nexus._core.model import Model
+from nexus._core.paging.page import PageBase, frame_of_pages
+from nexus._core.query_result import QueryResult, frame_of_query
+from nexus._notebook.columns import alternatives, is_model
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+def to_dataframe(models: Iterable[Model] | Model, *, of: Any = None) -> DataFrame:
+    """A pandas DataFrame with a row for each model. Needs the `notebook` extra.
+
+    Columns are the models' attributes, and a nested model's are `parent.child`.
+
+    Args:
+        models: Any results of the SDK, or just one. A page of the sync client gives its items and
+            all later ones, and an analytics query its rows.
+        of: The models' class, or a union of classes. With it, an empty list has columns too.
+    """
+    from nexus._notebook.frames import frame_of_models
+
+    if not all(map(is_model, alternatives(of))):
+        raise TypeError(f"`of` must be a class from nexus.models, not {of!r}")
+    if isinstance(models, PageBase):
+        return frame_of_pages(models)
+    if isinstance(models, QueryResult):
+        return frame_of_query(models)
+    return frame_of_models([models] if isinstance(models, Model) else _rows(models), of)
+
+
+def _rows(models: Iterable[Model]) -> list[Model]:
+    if isinstance(models, str | bytes | Mapping) or not isinstance(models, Iterable):
+        raise TypeError(f"to_dataframe takes models, not a {type(models).__name__}")
+    rows = list(models)
+    # Beside models, anything else is a row that the server got wrong, and is kept.
+    if rows and not any(isinstance(row, Model) for row in rows):
+        raise TypeError(
+            f"to_dataframe takes models, and these are of type {type(rows[0]).__name__}. "
+            "For plain data, use pandas.DataFrame."
+        )
+    return rows

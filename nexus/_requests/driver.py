@@ -1,0 +1,84 @@
+"""Performs the steps of flows on the calling thread."""
+
+from __future__ import annotations
+
+import time
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+
+from nexus._core.flow.steps import Flow, ItemFlow, Offload, Read, Send, Sleep, Step
+from nexus._core.http.call import Call
+from nexus._core.http.config import Config
+from nexus._core.http.failures import detached
+from nexus._core.http.fetch import fetch
+from nexus._core.paging.page import fetch_page, fetch_paged
+from nexus._core.paging.styles import Style
+from nexus._page import Page
+from nexus._requests.transport import Transport
+from nexus.errors import NexusError
+
+if TYPE_CHECKING:
+    from nexus._stream import EventStream
+
+T = TypeVar("T")
+
+
+class Driver:
+    """A configuration and the transport that serves it."""
+
+    is_async: ClassVar[bool] = False
+
+    def __init__(self, config: Config, transport: Transport) -> None:
+        self.config = config
+        self.transport = transport
+
+    def call(self, call: Call[T]) -> T:
+        return self.run(fetch(self.config, call))
+
+    def page(self, call: Call[T]) -> Page[T]:
+        return self.run(fetch_page(self, call, Page))
+
+    def paged(self, call: Call[T], style: Style) -> T:
+        return self.run(fetch_paged(self, call, style))
+
+    def events(self, call: Call[T]) -> EventStream[T]:
+        # Imported here, so that a program which never streams starts sooner.
+        from nexus._core.http.streams import open_events
+        from nexus._stream import EventStream
+
+        return EventStream(self, self.run(open_events(self.config, call)))
+
+    def pull(self, feed: ItemFlow[T]) -> T | None:
+        """The next item of `feed`, or `None` at its end."""
+        flow: Flow[T | None] = feed  # type: ignore[assignment]  # `run` stops at an item too
+        return self.run(flow)
+
+    def run(self, flow: Flow[T]) -> T:
+        """Perform the steps of `flow` until it returns, or hands over something else."""
+        try:
+            step = next(flow)
+            while isinstance(step, Step):
+                try:
+                    result = self._perform(step)
+                except NexusError as error:
+                    failure = detached(error)
+                except BaseException:
+                    flow.close()
+                    raise
+                else:
+                    step = flow.send(result)
+                    continue
+                step = flow.throw(failure)
+        except StopIteration as end:
+            value: T = end.value
+            return value
+        return step
+
+    def _perform(self, step: Step) -> Any:
+        if type(step) is Read:  # not `match`, whose cost would show in every chunk
+            return self.transport.read(step)
+        if type(step) is Send:
+            return self.transport.send(step)
+        if type(step) is Sleep:
+            return time.sleep(step.seconds)
+        assert type(step) is Offload
+        return step.function()

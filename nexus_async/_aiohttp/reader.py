@@ -1,0 +1,69 @@
+"""Reads the body of one answer from aiohttp, as it arrives."""
+
+from __future__ import annotations
+
+import asyncio
+
+import aiohttp
+
+from nexus._core.http import body
+
+_FRAMING_HEADERS = ("content-length", "transfer-encoding")
+
+
+class Connection:
+    """The body of one answer.
+
+    It watches the socket, since aiohttp tells a reader nothing of a malformed chunk, and takes a
+    reset for the end of a body that has no length.
+    """
+
+    def __init__(self, response: aiohttp.ClientResponse) -> None:
+        self._response = response
+        self._content = response.content
+        self._read_ahead = response._body or b""  # by a middleware of the caller's
+        self._inflater = body.Inflater.for_response(response.headers)
+        protocol = getattr(response.connection, "protocol", None)  # none once all has arrived
+        self._lost: asyncio.Future[None] | None = None if protocol is None else protocol.closed
+        if self._lost is not None:
+            self._lost.add_done_callback(self._wake)
+
+    async def read(self, timeout: float | None) -> bytes:
+        """What has arrived, once anything has. At the end the connection goes back to its pool."""
+        while self._inflater is None or (piece := self._inflater.take()) is None:
+            if self._content.at_eof():
+                data, self._read_ahead = self._read_ahead, b""
+            # Not `read_nowait`: after a cut it raises, and loses the bytes that came before.
+            elif not (data := self._content._read_nowait(-1)):
+                async with asyncio.timeout(timeout):
+                    data = await self._content.readany()
+            if not data and self._was_reset():
+                raise ConnectionResetError("the connection was reset before the body's end")
+            if self._inflater is None:
+                return data
+            self._inflater.add(data)
+        return piece
+
+    def close(self) -> None:
+        if not self._response.closed:  # as it is once the whole body has arrived
+            self._response.close()
+        # A socket that lives on keeps one callback, not one a use. A lost one may have no loop.
+        if self._lost is not None and not self._lost.done():
+            self._lost.remove_done_callback(self._wake)
+            self._lost.remove_done_callback(_failure_of)
+            self._lost.add_done_callback(_failure_of)
+
+    def _wake(self, lost: asyncio.Future[None]) -> None:
+        failure = _failure_of(lost) or ConnectionError("the connection closed within the body")
+        if not self._content.is_eof() and self._content.exception() is None:
+            self._content.set_exception(failure)
+
+    def _was_reset(self) -> bool:
+        if self._lost is None or not self._lost.done() or _failure_of(self._lost) is None:
+            return False
+        return not any(name in self._response.headers for name in _FRAMING_HEADERS)
+
+
+def _failure_of(lost: asyncio.Future[None]) -> BaseException | None:
+    """Why a socket closed. Asking also keeps asyncio from logging that nobody did."""
+    return None if lost.cancelled() else lost.exception()

@@ -1,0 +1,229 @@
+"""Each route of the OpenAPI document is served, and its answer is valid against that document."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from jsonschema import Draft202012Validator
+
+from codegen import samples
+
+ROOT = Path(__file__).parents[3]
+SPEC = json.loads((ROOT / "openapi/nexus.json").read_text(encoding="utf-8"))
+OPERATIONS = {
+    (method.upper(), path): operation
+    for path, operations in SPEC["paths"].items()
+    for method, operation in operations.items()
+}
+TAGS = sorted({operation["tags"][0] for operation in OPERATIONS.values()})
+
+
+def faults(value, schema):
+    root = {**schema, "components": SPEC["components"]}
+    checker = Draft202012Validator(root, format_checker=Draft202012Validator.FORMAT_CHECKER)
+    return [f"{error.json_path}: {error.message}" for error in checker.iter_errors(value)]
+
+
+def resolve(schema):
+    while "$ref" in schema or "allOf" in schema:
+        if "allOf" in schema:
+            schema = schema["allOf"][0]
+        else:
+            schema = SPEC["components"]["schemas"][schema["$ref"].rpartition("/")[2]]
+    return schema
+
+
+def example(schema, known, full, depth=0):
+    """An argument with only what is required, or with all fields and each union's last member."""
+    match resolve(schema):
+        case {"anyOf": members}:
+            return example(members[-1 if full else 0], known, full, depth)
+        case {"const": value} | {"enum": [*_, value]}:
+            return value
+        case {"type": "array", "items": item}:
+            return [example(item, known, full, depth + 1)] if depth < 5 else []
+        case {"properties": fields} as whole:
+            return {
+                key: known[key] if key in known else example(field, known, full, depth + 1)
+                for key, field in fields.items()
+                if full or key in whole.get("required", ())
+            }
+        case {"format": "date-time"}:
+            return "2025-06-01T12:00:00Z"
+        case {"type": "string" | "integer" | "number" | "boolean" | "null" as kind}:
+            return {"string": "text", "boolean": True, "null": None}.get(kind, 1)
+    return {}
+
+
+def known_ids(api, visit, path):
+    """Fresh rows for the routes that keep state to work on."""
+    if not path.startswith(("/agents", "/deployments", "/folders", "/tools")):
+        return {}, None
+    person = {"firstName": "A", "lastName": "B", "role": "C", "prompt": "Be kind."}
+    agent = api("POST /agents", person)["id"]
+    tool = api(f"POST /agents/{agent}/tools", {"label": "T", "type": "PLUGIN"})["id"]
+    deployment = api("POST /deployments", {"name": "D", "type": "API", "agentId": agent})["id"]
+    template = {"templateId": "t1", "name": "N", "description": "D"}
+    api(f"POST /deployments/{deployment}/whatsapp-templates", template)
+    folder = api("POST /folders", {"name": "F"})["id"]
+    api("POST /folders/assign", {"agentId": agent, "folderId": folder})
+    visitor = visit(deployment)
+    list(visitor.say())
+    return {
+        "agentId": agent,
+        "toolId": tool if path.startswith("/agents") else "tool-gmail",
+        "toolConfigId": tool,
+        "versionId": api(f"POST /agents/{agent}/versions", {})["id"],
+        "deploymentId": deployment,
+        "templateId": "t1",
+        "folderId": folder,
+        "parentId": api("POST /folders", {"name": "P"})["id"],
+        "chatId": visitor.chat_id,
+        "componentId": "gmail-send-email",
+        "action": "gmail-send-email",
+        "propName": "label",
+        "credentialId": "credential-gmail",
+    }, visitor
+
+
+def call(api, visit, method, path, full):
+    operation = OPERATIONS[method, path]
+    known, visitor = known_ids(api, visit, path)
+    values = {
+        one["name"]: known.get(one["name"]) or example(one["schema"], {}, False)
+        for one in operation.get("parameters", ())
+        if one.get("required")
+    }
+    options = {"params": {key: value for key, value in values.items() if f"{{{key}}}" not in path}}
+    for media_type, content in operation.get("requestBody", {}).get("content", {}).items():
+        body = example(content["schema"], known, full)
+        if media_type == "application/json":
+            options["body"] = body | {"content": "Hi"} if path.endswith("}/chat") else body
+        else:
+            names = {key: "a.txt" if key.startswith("file") else None for key in body}
+            options["files"] = {key: (name, "{}") for key, name in names.items()}
+    if "security" in operation:
+        options["headers"] = visitor.headers | {"api-key": None}
+    return api.send(f"{method} {path.format(**values)}", **options)
+
+
+def answer_faults(response, operation):
+    ((status, promised),) = operation["responses"].items()
+    if response.status_code != int(status):
+        return [f"{response.status_code} {response.text}"]
+    if status == "204":
+        return []
+    ((media_type, content),) = promised["content"].items()
+    assert response.headers["Content-Type"].startswith(media_type)
+    if media_type == "application/json":
+        values = [response.json()]
+    elif media_type == "text/event-stream":
+        values = [json.loads(data) for data in re.findall(r"^data: (\{.*)$", response.text, re.M)]
+    else:
+        values = response.text.splitlines()
+    assert values
+    return [fault for value in values for fault in faults(value, content["schema"])]
+
+
+@pytest.mark.parametrize("tag", TAGS)
+def test_answers_are_valid(api, visit, tag):
+    found = {
+        (route, full): answer_faults(call(api, visit, *route, full), operation)
+        for route, operation in OPERATIONS.items()
+        if operation["tags"][0] == tag
+        for full in (False, True)
+    }
+    assert {route: faults for route, faults in found.items() if faults} == {}
+
+
+def test_the_table_is_current_and_has_every_route():
+    ((path, text),) = samples.render(SPEC).items()
+    assert (ROOT / path).read_text(encoding="utf-8") == text
+    assert len(json.loads(text)["routes"]) == len(OPERATIONS) == 489
+
+
+def test_every_list_has_an_item_and_ends(api, visit):
+    paged = {path: one["x-paging"] for (_, path), one in OPERATIONS.items() if "x-paging" in one}
+    assert len(paged) > 30
+    for path, paging in paged.items():
+        response = call(api, visit, "GET", path, full=False)
+        envelope = response.json()
+        payload = envelope["data"]
+        items = payload[paging["items"]] if "items" in paging else payload
+        assert items, path
+        if paging["style"] == "cursor":
+            assert payload.get(paging["next"]) is None, path
+            continue
+        if paging["style"] == "offset":
+            assert payload[paging["total"]] == len(items), path
+        else:
+            meta = (envelope if paging["meta"] == "envelope" else payload)["meta"]
+            assert (meta["hasMore"], meta["total"]) == (False, len(items)), path
+        beyond = api(f"GET {response.url.removeprefix(api.base)}", params={paging["parameter"]: 9})
+        assert (beyond[paging["items"]] if "items" in paging else beyond) == [], path
+
+
+def test_a_sample_repeats_the_ids_and_fields_of_the_request(api):
+    assert api("GET /documents/a%2Fb")["id"] == "a/b"
+    assert api("POST /documents/text", {"name": "FAQ", "content": "…"})["name"] == "FAQ"
+    assert api("GET /documents/d2")["id"] == "d2"
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "cause"),
+    [
+        ("POST /agents", {"firstName": "A", "role": "C"}, "body.lastName is required"),
+        ("POST /agents", None, "body.firstName is required"),
+        ("POST /agents", [], "body must be of type object"),
+        ("POST /folders", {"name": 7}, "body.name must be of type string"),
+        ("PATCH /folders/f1", {"parentId": 7}, "body.parentId must be of type string"),
+        ("POST /deployments", {"name": "D", "type": "SMS"}, 'body.type must be one of ["EMBED"'),
+        ("PATCH /agents/a1", {"modelConfig": {}}, "body.modelConfig.modelName is required"),
+        ("POST /agents/a1/collections", {"collectionIds": ["c", 1]}, "body.collectionIds[1]"),
+        ("POST /documents/text", {"name": "FAQ"}, "body.content is required"),
+        ("POST /agents/a1/profile-picture", None, "form.file is required"),
+        ("GET /agents?status=ASLEEP", None, "query.status must be one of"),
+        ("GET /agents?page=0", None, "query.page must be a whole number"),
+        ("GET /agents?limit=many", None, "query.limit must be a whole number"),
+        ("GET /workspaces/w/file", None, "query.path is required"),
+    ],
+)
+def test_a_request_that_breaks_the_types_is_refused_by_name(api, route, body, cause):
+    status, message = api.refused(route, body)
+    assert status == 400
+    assert cause in message
+
+
+@pytest.mark.parametrize(
+    ("content_type", "body"),
+    [
+        ("application/json", b"{"),
+        ("application/json", b'{"name": "\xff"}'),
+        ("application/json", b'{"name": "F", "size": NaN}'),
+        ("application/json", b"[" * 100_000),
+        ("text/plain", b'{"name": "F"}'),
+        ("multipart/form-data", b"no boundary"),
+        ("multipart/form-data; boundary=b", b"no part"),
+        ("multipart/form-data; boundary=b", b"--b\r\n\r\nno name\r\n--b--"),
+    ],
+    ids=range(8),
+)
+def test_a_body_that_cannot_be_read_is_refused(api, server, content_type, body):
+    status, why = api.refused("POST /folders", data=body, headers={"Content-Type": content_type})
+    assert status == 400
+    assert why.startswith(("The body cannot be read", "A body is JSON or multipart"))
+    assert server.requests[-1].path == "/folders"
+    assert api("GET /folders")["folders"] == []
+
+
+@pytest.mark.parametrize("key", [None, "nxs_other"])
+def test_a_wrong_key_is_refused(api, key):
+    assert api.refused("GET /agents", headers={"api-key": key})[0] == 401
+
+
+def test_an_unknown_route_is_not_found(api, server):
+    assert api.refused("GET /agent") == (404, "Route GET /agent not found")
+    assert api.refused("PUT /agents")[0] == 404
+    api.base = server.url
+    assert "/api/public/v1" in api.refused("GET /agents")[1]
