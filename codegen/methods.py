@@ -123,8 +123,7 @@ class _Builder:
             (self.add_form if self.operation.is_multipart else self.add_body)(body)
         self.add_result()
         self.add_deadline()
-        if method.verb in ("POST", "PATCH"):
-            method.notes.append("Sent again only after a 429.")
+        self.add_repeatability()
         names.distinct(
             ["self", "encode", *(p.name for p in method.positional + method.keywords)],
             f"{method.official}",
@@ -240,6 +239,18 @@ class _Builder:
         elif source := _DEADLINES.get(seconds, literal(seconds)):
             self.method.call["timeout"] = source
             self.method.notes.append(f"Deadline: {seconds} s.")
+
+    def add_repeatability(self) -> None:
+        method, by_verb = self.method, self.method.verb in ("GET", "PUT")
+        is_repeatable = self.operation.facts.get("x-repeatable", by_verb)
+        if is_repeatable and method.verb == "DELETE":
+            raise GenerationError(f"{method.official} is a DELETE, which is never safe to repeat.")
+        if is_repeatable != by_verb:
+            method.call["repeatable"] = literal(is_repeatable)
+        if not is_repeatable:
+            method.notes.append("Not retried if the server may already have acted on it.")
+        elif not by_verb:
+            method.notes.append("Safe to repeat, so it is retried like a GET.")
 
 
 def _merged(members: list[Object]) -> Iterator[Field]:

@@ -38,7 +38,8 @@ class AgentCollectionsResource(Resource):
     ) -> AttachAgentCollectionsResponse:
         """Let an agent draw on collections.
 
-        `POST /agents/{agentId}/collections`. Sent again only after a 429.
+        `POST /agents/{agentId}/collections`. Not retried if the server may already have acted on
+        it.
         """
         return self._driver.call(
             Call(
@@ -55,7 +56,8 @@ class AgentCollectionsResource(Resource):
     ) -> AttachAgentCollectionsResponse:
         """Take collections away from an agent without deleting them.
 
-        `DELETE /agents/{agentId}/collections`.
+        `DELETE /agents/{agentId}/collections`. Not retried if the server may already have acted
+        on it.
         """
         return self._driver.call(
             Call(

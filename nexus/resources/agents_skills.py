@@ -50,7 +50,7 @@ class AgentSkillsResource(Resource):
     ) -> AgentSkill:
         """Add a skill from a ZIP that holds `SKILL.md`, or a starter one if no file is given.
 
-        `POST /agents/{agentId}/skills`. Sent again only after a 429.
+        `POST /agents/{agentId}/skills`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -90,7 +90,8 @@ class AgentSkillsResource(Resource):
     ) -> AgentSkill:
         """Change a skill's name or description.
 
-        `PATCH /agents/{agentId}/skills/{skillId}`. Sent again only after a 429.
+        `PATCH /agents/{agentId}/skills/{skillId}`. Not retried if the server may already have
+        acted on it.
         """
         return self._driver.call(
             Call(
@@ -107,7 +108,8 @@ class AgentSkillsResource(Resource):
 
         Warning: Its files are erased.
 
-        `DELETE /agents/{agentId}/skills/{skillId}`.
+        `DELETE /agents/{agentId}/skills/{skillId}`. Not retried if the server may already have
+        acted on it.
         """
         return self._driver.call(
             Call(
@@ -130,7 +132,8 @@ class AgentSkillsResource(Resource):
 
         Warning: It replaces all of the skill's files.
 
-        `POST /agents/{agentId}/skills/{skillId}/upload`. Sent again only after a 429.
+        `POST /agents/{agentId}/skills/{skillId}/upload`. Not retried if the server may already
+        have acted on it.
         """
         return self._driver.call(
             Call(

@@ -22,7 +22,7 @@ class AssetsResource(Resource):
 
         Warning: Anyone who has the resulting URL can read it.
 
-        `POST /assets`. Sent again only after a 429.
+        `POST /assets`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call("POST", "/assets", form={"file": Upload(file, file_name, "file")}, result=Asset)
@@ -63,7 +63,7 @@ class AssetsResource(Resource):
         Warning: If the result's `object_removed` is false, the URL still works, and a second
         call cannot fix that.
 
-        `DELETE /assets/{assetId}`.
+        `DELETE /assets/{assetId}`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(

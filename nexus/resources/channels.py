@@ -56,7 +56,7 @@ class ChannelsResource(Resource):
     ) -> ChannelSetupResponse:
         """Have Nexus carry out the set-up steps that it can for a type of channel.
 
-        `POST /channels/setup`. Sent again only after a 429.
+        `POST /channels/setup`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -79,7 +79,7 @@ class ChannelsResource(Resource):
     ) -> Connection:
         """Create a messaging connection.
 
-        `POST /channels/connections`. Sent again only after a 429.
+        `POST /channels/connections`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -148,7 +148,8 @@ class ChannelsResource(Resource):
 
         Warning: Your organization is billed for it.
 
-        `POST /channels/phone-numbers/buy`. Sent again only after a 429.
+        `POST /channels/phone-numbers/buy`. Not retried if the server may already have acted on
+        it.
         """
         return self._driver.call(
             Call(
@@ -220,7 +221,8 @@ class ChannelsResource(Resource):
     ) -> WhatsAppSender:
         """Register one of your numbers as a WhatsApp sender.
 
-        `POST /channels/whatsapp-senders`. Sent again only after a 429.
+        `POST /channels/whatsapp-senders`. Not retried if the server may already have acted on
+        it.
         """
         return self._driver.call(
             Call(
@@ -280,7 +282,8 @@ class ChannelsResource(Resource):
     ) -> WhatsAppTemplate:
         """Create a WhatsApp template.
 
-        `POST /channels/whatsapp-templates`. Sent again only after a 429.
+        `POST /channels/whatsapp-templates`. Not retried if the server may already have acted on
+        it.
         """
         return self._driver.call(
             Call(
@@ -321,7 +324,8 @@ class ChannelsResource(Resource):
 
         Warning: The API has no way to bring it back.
 
-        `DELETE /channels/whatsapp-templates/{templateId}`.
+        `DELETE /channels/whatsapp-templates/{templateId}`. Not retried if the server may already
+        have acted on it.
         """
         return self._driver.call(
             Call(
@@ -358,7 +362,8 @@ class ChannelsResource(Resource):
     ) -> SubmitTemplateApprovalResponse:
         """Send a WhatsApp template for review.
 
-        `POST /channels/whatsapp-templates/approvals`. Sent again only after a 429.
+        `POST /channels/whatsapp-templates/approvals`. Not retried if the server may already have
+        acted on it.
         """
         return self._driver.call(
             Call(
@@ -389,7 +394,8 @@ class ChannelsResource(Resource):
 
         Warning: A real message is sent.
 
-        `POST /channels/whatsapp-templates/{templateId}/test-send`. Sent again only after a 429.
+        `POST /channels/whatsapp-templates/{templateId}/test-send`. Not retried if the server may
+        already have acted on it.
         """
         return self._driver.call(
             Call(

@@ -203,7 +203,8 @@ class ConversationsResource(Resource):
     ) -> ConversationDetail:
         """Change a conversation's status, ticket status or who answers it.
 
-        `PATCH /conversations/{conversationId}/statuses`. Sent again only after a 429.
+        `PATCH /conversations/{conversationId}/statuses`. Not retried if the server may already
+        have acted on it.
         """
         return self._driver.call(
             Call(
@@ -242,7 +243,8 @@ class ConversationsResource(Resource):
     def update_topic(self, conversation_id: str | UUID, *, topic: str) -> ConversationDetail:
         """Change a conversation's topic.
 
-        `PATCH /conversations/{conversationId}/topic`. Sent again only after a 429.
+        `PATCH /conversations/{conversationId}/topic`. Not retried if the server may already have
+        acted on it.
         """
         return self._driver.call(
             Call(
@@ -273,7 +275,8 @@ class ConversationsResource(Resource):
     ) -> ConversationDetail:
         """Merge keys into a conversation's metadata; a value of `None` removes its key.
 
-        `PATCH /conversations/{conversationId}/metadata`. Sent again only after a 429.
+        `PATCH /conversations/{conversationId}/metadata`. Not retried if the server may already
+        have acted on it.
         """
         return self._driver.call(
             Call(
@@ -288,7 +291,8 @@ class ConversationsResource(Resource):
     def add_comment(self, conversation_id: str | UUID, *, content: str) -> ConversationComment:
         """Leave a comment for the team on a conversation.
 
-        `POST /conversations/{conversationId}/comments`. Sent again only after a 429.
+        `POST /conversations/{conversationId}/comments`. Not retried if the server may already
+        have acted on it.
         """
         return self._driver.call(
             Call(
@@ -307,7 +311,8 @@ class ConversationsResource(Resource):
 
         Warning: A real message is sent.
 
-        `POST /conversations/{conversationId}/agent-message`. Sent again only after a 429.
+        `POST /conversations/{conversationId}/agent-message`. Not retried if the server may
+        already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -330,7 +335,8 @@ class ConversationsResource(Resource):
 
         Warning: A real message is sent.
 
-        `POST /conversations/{conversationId}/whatsapp-template`. Sent again only after a 429.
+        `POST /conversations/{conversationId}/whatsapp-template`. Not retried if the server may
+        already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -348,7 +354,8 @@ class ConversationsResource(Resource):
     def mark_as_read(self, conversation_id: str | UUID) -> ConversationsMarkAsReadResponse:
         """Mark a conversation as read.
 
-        `POST /conversations/{conversationId}/mark-as-read`. Sent again only after a 429.
+        `POST /conversations/{conversationId}/mark-as-read`. Not retried if the server may
+        already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -365,7 +372,8 @@ class ConversationsResource(Resource):
         Warning: This is a `DELETE`; to keep the conversation, change its status with
         `update_statuses`.
 
-        `DELETE /conversations/{conversationId}`.
+        `DELETE /conversations/{conversationId}`. Not retried if the server may already have
+        acted on it.
         """
         return self._driver.call(
             Call(

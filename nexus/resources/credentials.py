@@ -102,7 +102,7 @@ class CredentialsResource(Resource):
     ) -> ConnectCredentialResult:
         """Connect an account, by API key or by starting an OAuth handshake.
 
-        `POST /credentials/connect`. Sent again only after a 429.
+        `POST /credentials/connect`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -159,8 +159,8 @@ class CredentialsResource(Resource):
     ) -> Credential:
         """Change a credential's name or description.
 
-        `PATCH /credentials/{credentialId}`. `None` is sent as null for `description`. Sent again
-        only after a 429.
+        `PATCH /credentials/{credentialId}`. `None` is sent as null for `description`. Not
+        retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -177,7 +177,8 @@ class CredentialsResource(Resource):
 
         Warning: The API has no way to bring it back.
 
-        `DELETE /credentials/{credentialId}`.
+        `DELETE /credentials/{credentialId}`. Not retried if the server may already have acted on
+        it.
         """
         return self._driver.call(
             Call(

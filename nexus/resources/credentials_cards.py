@@ -56,8 +56,8 @@ class AccessCardsResource(Resource):
     ) -> AccessCard:
         """Create an access card for a credential.
 
-        `POST /credentials/{credentialId}/cards`. `None` is sent as null for `description`. Sent
-        again only after a 429.
+        `POST /credentials/{credentialId}/cards`. `None` is sent as null for `description`. Not
+        retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -104,8 +104,8 @@ class AccessCardsResource(Resource):
     ) -> AccessCard:
         """Change the given fields of an access card.
 
-        `PATCH /access-cards/{accessCardId}`. `None` is sent as null for `description`. Sent
-        again only after a 429.
+        `PATCH /access-cards/{accessCardId}`. `None` is sent as null for `description`. Not
+        retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -131,7 +131,8 @@ class AccessCardsResource(Resource):
 
         Warning: The API has no way to bring it back.
 
-        `DELETE /access-cards/{accessCardId}`.
+        `DELETE /access-cards/{accessCardId}`. Not retried if the server may already have acted
+        on it.
         """
         return self._driver.call(
             Call(

@@ -53,7 +53,7 @@ class CustomModelsResource(Resource):
     ) -> CustomModelSummary:
         """Register a model endpoint of your own.
 
-        `POST /custom-models`. Sent again only after a 429.
+        `POST /custom-models`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -87,7 +87,8 @@ class CustomModelsResource(Resource):
     ) -> CustomModelSummary:
         """Change the given fields of one of your own models.
 
-        `PATCH /custom-models/{customModelId}`. Sent again only after a 429.
+        `PATCH /custom-models/{customModelId}`. Not retried if the server may already have acted
+        on it.
         """
         return self._driver.call(
             Call(
@@ -114,7 +115,8 @@ class CustomModelsResource(Resource):
 
         Warning: The API has no way to bring it back.
 
-        `DELETE /custom-models/{customModelId}`.
+        `DELETE /custom-models/{customModelId}`. Not retried if the server may already have acted
+        on it.
         """
         return self._driver.call(
             Call(

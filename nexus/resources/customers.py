@@ -100,7 +100,7 @@ class CustomersResource(Resource):
     ) -> CustomerSummary:
         """Create a customer.
 
-        `POST /customers`. Sent again only after a 429.
+        `POST /customers`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -136,7 +136,7 @@ class CustomersResource(Resource):
         """Change the given fields of a customer.
 
         `PATCH /customers/{id}`. `None` is sent as null for `external_user_id`, `primary_email`,
-        `primary_phone`, `avatar_url`. Sent again only after a 429.
+        `primary_phone`, `avatar_url`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -164,7 +164,7 @@ class CustomersResource(Resource):
 
         Warning: The API has no way to bring it back.
 
-        `DELETE /customers/{id}`.
+        `DELETE /customers/{id}`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -178,7 +178,7 @@ class CustomersResource(Resource):
     def add_note(self, customer_id: str | UUID, *, content: str) -> CustomerNote:
         """Write a note about a customer.
 
-        `POST /customers/{id}/notes`. Sent again only after a 429.
+        `POST /customers/{id}/notes`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(

@@ -39,7 +39,7 @@ class DeploymentFoldersResource(Resource):
     def create(self, *, name: str, parent_id: str | Unset | None = UNSET) -> DeploymentFolder:
         """Create a folder for deployments.
 
-        `POST /deployment-folders`. Sent again only after a 429.
+        `POST /deployment-folders`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -61,8 +61,8 @@ class DeploymentFoldersResource(Resource):
     ) -> DeploymentFolder:
         """Rename or move a folder.
 
-        `PATCH /deployment-folders/{folderId}`. `None` is sent as null for `parent_id`. Sent
-        again only after a 429.
+        `PATCH /deployment-folders/{folderId}`. `None` is sent as null for `parent_id`. Not
+        retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -79,7 +79,8 @@ class DeploymentFoldersResource(Resource):
     def delete(self, folder_id: str | UUID) -> DeleteResponse:
         """Delete a folder and keep its deployments.
 
-        `DELETE /deployment-folders/{folderId}`.
+        `DELETE /deployment-folders/{folderId}`. Not retried if the server may already have acted
+        on it.
         """
         return self._driver.call(
             Call(
@@ -95,8 +96,8 @@ class DeploymentFoldersResource(Resource):
     ) -> AssignDeploymentToFolderResponse:
         """Put a deployment in a folder, or in none with `folder_id=None`.
 
-        `POST /deployment-folders/assign`. `None` is sent as null for `folder_id`. Sent again
-        only after a 429.
+        `POST /deployment-folders/assign`. `None` is sent as null for `folder_id`. Not retried if
+        the server may already have acted on it.
         """
         return self._driver.call(
             Call(

@@ -21,7 +21,7 @@ class DocsResource(Resource):
     ) -> SearchDocsResponse:
         """Search the Nexus documentation.
 
-        `POST /docs/search`. Sent again only after a 429.
+        `POST /docs/search`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(

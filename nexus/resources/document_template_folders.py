@@ -39,7 +39,8 @@ class DocumentTemplateFoldersResource(Resource):
     def create(self, *, name: str, parent_id: str | Unset | None = UNSET) -> DocumentTemplateFolder:
         """Create a folder for document templates.
 
-        `POST /document-template-folders`. Sent again only after a 429.
+        `POST /document-template-folders`. Not retried if the server may already have acted on
+        it.
         """
         return self._driver.call(
             Call(
@@ -62,7 +63,7 @@ class DocumentTemplateFoldersResource(Resource):
         """Rename or move a folder.
 
         `PATCH /document-template-folders/{folderId}`. `None` is sent as null for `parent_id`.
-        Sent again only after a 429.
+        Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -79,7 +80,8 @@ class DocumentTemplateFoldersResource(Resource):
     def delete(self, folder_id: str | UUID) -> DeleteResponse:
         """Delete a folder and keep its templates.
 
-        `DELETE /document-template-folders/{folderId}`.
+        `DELETE /document-template-folders/{folderId}`. Not retried if the server may already
+        have acted on it.
         """
         return self._driver.call(
             Call(
@@ -93,8 +95,8 @@ class DocumentTemplateFoldersResource(Resource):
     def assign(self, *, template_id: str, folder_id: str | None) -> AssignTemplateToFolderResponse:
         """Put a template in a folder, or in none with `folder_id=None`.
 
-        `POST /document-template-folders/assign`. `None` is sent as null for `folder_id`. Sent
-        again only after a 429.
+        `POST /document-template-folders/assign`. `None` is sent as null for `folder_id`. Not
+        retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(

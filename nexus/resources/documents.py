@@ -67,7 +67,7 @@ class DocumentsResource(Resource):
     ) -> DocumentInfo:
         """Add a file to the knowledge base.
 
-        `POST /documents/file`. Sent again only after a 429.
+        `POST /documents/file`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -92,7 +92,7 @@ class DocumentsResource(Resource):
     ) -> DocumentInfo:
         """Add a piece of text to the knowledge base.
 
-        `POST /documents/text`. Sent again only after a 429.
+        `POST /documents/text`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -122,7 +122,7 @@ class DocumentsResource(Resource):
     ) -> DocumentInfo:
         """Add a website's pages, by sitemap or by crawling.
 
-        `POST /documents/website`. Sent again only after a 429.
+        `POST /documents/website`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -151,7 +151,7 @@ class DocumentsResource(Resource):
     ) -> GoogleSheetResult:
         """Add a Google spreadsheet as a folder with a document for each sheet.
 
-        `POST /documents/google-sheet`. Sent again only after a 429.
+        `POST /documents/google-sheet`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -210,7 +210,7 @@ class DocumentsResource(Resource):
     ) -> DocumentDetail:
         """Change how a document is named, described and tagged.
 
-        `PATCH /documents/{documentId}`. Sent again only after a 429.
+        `PATCH /documents/{documentId}`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -230,7 +230,7 @@ class DocumentsResource(Resource):
 
         Warning: The API has no way to bring it back.
 
-        `DELETE /documents/{documentId}`.
+        `DELETE /documents/{documentId}`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -294,7 +294,8 @@ class DocumentsResource(Resource):
     def reprocess(self, document_id: str | UUID) -> ReprocessDocumentResponse:
         """Have a document read and indexed again.
 
-        `POST /documents/{documentId}/reprocess`. Sent again only after a 429.
+        `POST /documents/{documentId}/reprocess`. Not retried if the server may already have
+        acted on it.
         """
         return self._driver.call(
             Call(
@@ -308,7 +309,7 @@ class DocumentsResource(Resource):
     def create_folder(self, *, name: str, parent_id: str | Unset | None = UNSET) -> DocumentInfo:
         """Create a folder for documents.
 
-        `POST /documents/folder`. Sent again only after a 429.
+        `POST /documents/folder`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(

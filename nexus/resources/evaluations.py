@@ -43,7 +43,8 @@ class EvaluationsResource(Resource):
     ) -> EvalSession:
         """Start a new evaluation of a task.
 
-        `POST /skills/tasks/{taskId}/evaluations`. Sent again only after a 429.
+        `POST /skills/tasks/{taskId}/evaluations`. Not retried if the server may already have
+        acted on it.
         """
         return self._driver.call(
             Call(
@@ -98,7 +99,8 @@ class EvaluationsResource(Resource):
 
         Warning: Its results go with it.
 
-        `DELETE /skills/tasks/{taskId}/evaluations/{sessionId}`.
+        `DELETE /skills/tasks/{taskId}/evaluations/{sessionId}`. Not retried if the server may
+        already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -144,7 +146,8 @@ class EvaluationsResource(Resource):
         """Add a row to an evaluation's dataset.
 
         `POST /skills/tasks/{taskId}/evaluations/{sessionId}/dataset/rows`. `None` is sent as
-        null for `input`, `expected_output`, `metadata`. Sent again only after a 429.
+        null for `input`, `expected_output`, `metadata`. Not retried if the server may already
+        have acted on it.
         """
         return self._driver.call(
             Call(
@@ -171,8 +174,8 @@ class EvaluationsResource(Resource):
 
         Warning: It replaces every row, and is read as CSV unless its name ends in `.json`.
 
-        `POST /skills/tasks/{taskId}/evaluations/{sessionId}/dataset`. Sent again only after a
-        429.
+        `POST /skills/tasks/{taskId}/evaluations/{sessionId}/dataset`. Not retried if the server
+        may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -189,8 +192,8 @@ class EvaluationsResource(Resource):
 
         Warning: It calls a model for each row, which costs money.
 
-        `POST /skills/tasks/{taskId}/evaluations/{sessionId}/execute`. Sent again only after a
-        429.
+        `POST /skills/tasks/{taskId}/evaluations/{sessionId}/execute`. Not retried if the server
+        may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -213,7 +216,8 @@ class EvaluationsResource(Resource):
 
         Warning: It calls a model for each row, which costs money.
 
-        `POST /skills/tasks/{taskId}/evaluations/{sessionId}/judge`. Sent again only after a 429.
+        `POST /skills/tasks/{taskId}/evaluations/{sessionId}/judge`. Not retried if the server
+        may already have acted on it.
         """
         return self._driver.call(
             Call(

@@ -33,7 +33,7 @@ class FoldersResource(Resource):
     def create(self, *, name: str, parent_id: str | Unset | None = UNSET) -> AgentFolder:
         """Create a folder for agents.
 
-        `POST /folders`. Sent again only after a 429.
+        `POST /folders`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -53,8 +53,8 @@ class FoldersResource(Resource):
     ) -> AgentFolder:
         """Rename or move a folder.
 
-        `PATCH /folders/{folderId}`. `None` is sent as null for `parent_id`. Sent again only
-        after a 429.
+        `PATCH /folders/{folderId}`. `None` is sent as null for `parent_id`. Not retried if the
+        server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -69,7 +69,7 @@ class FoldersResource(Resource):
     def delete(self, folder_id: str | UUID) -> DeleteResponse:
         """Delete a folder and keep its agents.
 
-        `DELETE /folders/{folderId}`.
+        `DELETE /folders/{folderId}`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -83,8 +83,8 @@ class FoldersResource(Resource):
     def assign_agent(self, *, agent_id: str, folder_id: str | None) -> AssignAgentToFolderResponse:
         """Put an agent in a folder, or in none with `folder_id=None`.
 
-        `POST /folders/assign`. `None` is sent as null for `folder_id`. Sent again only after a
-        429.
+        `POST /folders/assign`. `None` is sent as null for `folder_id`. Not retried if the server
+        may already have acted on it.
         """
         return self._driver.call(
             Call(

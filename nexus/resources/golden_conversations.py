@@ -45,7 +45,8 @@ class GoldenConversationsResource(Resource):
     ) -> GoldenConversation:
         """Start a model conversation as a draft.
 
-        `POST /prompt-eval/golden-conversations`. Sent again only after a 429.
+        `POST /prompt-eval/golden-conversations`. Not retried if the server may already have
+        acted on it.
         """
         return self._driver.call(
             Call(
@@ -98,7 +99,8 @@ class GoldenConversationsResource(Resource):
 
         Warning: This cannot be undone.
 
-        `DELETE /prompt-eval/golden-conversations/{conversationId}`.
+        `DELETE /prompt-eval/golden-conversations/{conversationId}`. Not retried if the server
+        may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -112,8 +114,8 @@ class GoldenConversationsResource(Resource):
     def add_user_turn(self, conversation_id: str | UUID, *, text: str) -> GoldenTurn:
         """Add a user's message, which drops any answer not yet accepted.
 
-        `POST /prompt-eval/golden-conversations/{conversationId}/turns/user`. Sent again only
-        after a 429.
+        `POST /prompt-eval/golden-conversations/{conversationId}/turns/user`. Not retried if the
+        server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -130,8 +132,8 @@ class GoldenConversationsResource(Resource):
 
         Warning: It calls a model, which costs money.
 
-        `POST /prompt-eval/golden-conversations/{conversationId}/generate`. Sent again only after
-        a 429.
+        `POST /prompt-eval/golden-conversations/{conversationId}/generate`. Not retried if the
+        server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -147,8 +149,8 @@ class GoldenConversationsResource(Resource):
     ) -> GoldenTurn:
         """Keep the proposed answer, or your own text in its place.
 
-        `POST /prompt-eval/golden-conversations/{conversationId}/accept`. Sent again only after a
-        429.
+        `POST /prompt-eval/golden-conversations/{conversationId}/accept`. Not retried if the
+        server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -206,8 +208,8 @@ class GoldenConversationsResource(Resource):
     def ready(self, conversation_id: str | UUID) -> GoldenConversation:
         """Mark a conversation that has a checkpoint as ready for evaluation.
 
-        `POST /prompt-eval/golden-conversations/{conversationId}/ready`. Sent again only after a
-        429.
+        `POST /prompt-eval/golden-conversations/{conversationId}/ready`. Not retried if the
+        server may already have acted on it.
         """
         return self._driver.call(
             Call(

@@ -53,7 +53,8 @@ class PromptVariantsResource(Resource):
     ) -> PromptVariant:
         """Start a variant from a version, by default Main's latest.
 
-        `POST /agents/{agentId}/prompt-variants`. Sent again only after a 429.
+        `POST /agents/{agentId}/prompt-variants`. Not retried if the server may already have
+        acted on it.
         """
         return self._driver.call(
             Call(
@@ -70,7 +71,8 @@ class PromptVariantsResource(Resource):
     def rename(self, agent_id: str | UUID, variant_ref: str | UUID, *, name: str) -> PromptVariant:
         """Give a variant other than Main a new name.
 
-        `PATCH /agents/{agentId}/prompt-variants/{variantRef}`. Sent again only after a 429.
+        `PATCH /agents/{agentId}/prompt-variants/{variantRef}`. Not retried if the server may
+        already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -87,7 +89,8 @@ class PromptVariantsResource(Resource):
 
         Warning: The API has no way to undo this.
 
-        `DELETE /agents/{agentId}/prompt-variants/{variantRef}`.
+        `DELETE /agents/{agentId}/prompt-variants/{variantRef}`. Not retried if the server may
+        already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -101,7 +104,8 @@ class PromptVariantsResource(Resource):
     def fork(self, agent_id: str | UUID, variant_ref: str | UUID, *, name: str) -> PromptVariant:
         """Start a variant from another one's latest version.
 
-        `POST /agents/{agentId}/prompt-variants/{variantRef}/fork`. Sent again only after a 429.
+        `POST /agents/{agentId}/prompt-variants/{variantRef}/fork`. Not retried if the server may
+        already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -120,8 +124,8 @@ class PromptVariantsResource(Resource):
 
         Warning: With `publish=True` it goes live at once.
 
-        `POST /agents/{agentId}/prompt-variants/{variantRef}/promote`. Sent again only after a
-        429.
+        `POST /agents/{agentId}/prompt-variants/{variantRef}/promote`. Not retried if the server
+        may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -144,8 +148,8 @@ class PromptVariantsResource(Resource):
     ) -> PromptVariantVersion:
         """Add a version to a variant without publishing it.
 
-        `POST /agents/{agentId}/prompt-variants/{variantRef}/versions`. Sent again only after a
-        429.
+        `POST /agents/{agentId}/prompt-variants/{variantRef}/versions`. Not retried if the server
+        may already have acted on it.
         """
         return self._driver.call(
             Call(

@@ -237,7 +237,8 @@ class RolesResource(Resource):
 
         Warning: If the result's `status` is `pending`, no role exists yet.
 
-        `POST /roles`. `None` is sent as null for `job_description`. Sent again only after a 429.
+        `POST /roles`. `None` is sent as null for `job_description`. Not retried if the server
+        may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -268,7 +269,7 @@ class RolesResource(Resource):
         Warning: A former owner is left with no place in the role.
 
         `PATCH /roles/{roleId}`. `None` is sent as null for `job_description`, `owner_user_id`.
-        Sent again only after a 429.
+        Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -293,7 +294,7 @@ class RolesResource(Resource):
         Warning: Its systems run on with no role; if the result's `status` is `pending`, nothing
         is deleted yet.
 
-        `DELETE /roles/{roleId}`.
+        `DELETE /roles/{roleId}`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call("DELETE", "/roles/{roleId}", path={"role_id": role_id}, result=DeleteRoleResult)
@@ -304,7 +305,7 @@ class RolesResource(Resource):
 
         Warning: Its deployments and AI tasks carry on, and nobody loses access.
 
-        `POST /roles/{roleId}/pause`. Sent again only after a 429.
+        `POST /roles/{roleId}/pause`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -318,7 +319,7 @@ class RolesResource(Resource):
     def resume(self, role_id: str | UUID) -> RolePauseStateResponse:
         """Lift a role's pause; systems that were paused one by one stay so.
 
-        `POST /roles/{roleId}/resume`. Sent again only after a 429.
+        `POST /roles/{roleId}/resume`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -336,7 +337,7 @@ class RolesResource(Resource):
 
         Warning: The role that had it, and that role's members, lose it.
 
-        `POST /roles/{roleId}/resources`. Sent again only after a 429.
+        `POST /roles/{roleId}/resources`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -358,7 +359,8 @@ class RolesResource(Resource):
 
         Warning: It runs on, but nobody can reach it through a role.
 
-        `DELETE /role-resources/{resourceType}/{resourceId}`.
+        `DELETE /role-resources/{resourceType}/{resourceId}`. Not retried if the server may
+        already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -374,7 +376,7 @@ class RolesResource(Resource):
     ) -> RoleMember:
         """Add a user to a role, or change their tier.
 
-        `POST /roles/{roleId}/members`. Sent again only after a 429.
+        `POST /roles/{roleId}/members`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -389,7 +391,8 @@ class RolesResource(Resource):
     def remove_member(self, role_id: str | UUID, user_id: str | UUID) -> RoleRemovalResult:
         """Remove a user other than the owner from a role and its permission sets.
 
-        `DELETE /roles/{roleId}/members/{userId}`.
+        `DELETE /roles/{roleId}/members/{userId}`. Not retried if the server may already have
+        acted on it.
         """
         return self._driver.call(
             Call(
@@ -405,7 +408,8 @@ class RolesResource(Resource):
     ) -> RoleCollectionGrantResponse:
         """Let a role use a collection.
 
-        `POST /roles/{roleId}/collection-grants`. Sent again only after a 429.
+        `POST /roles/{roleId}/collection-grants`. Not retried if the server may already have
+        acted on it.
         """
         return self._driver.call(
             Call(
@@ -420,7 +424,8 @@ class RolesResource(Resource):
     def revoke_collection(self, role_id: str | UUID, grant_id: str | UUID) -> RoleRemovalResult:
         """Withdraw a role's use of a collection.
 
-        `DELETE /roles/{roleId}/collection-grants/{grantId}`.
+        `DELETE /roles/{roleId}/collection-grants/{grantId}`. Not retried if the server may
+        already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -436,7 +441,8 @@ class RolesResource(Resource):
     ) -> RoleWorkspaceGrantResponse:
         """Let a role use a workspace.
 
-        `POST /roles/{roleId}/workspace-grants`. Sent again only after a 429.
+        `POST /roles/{roleId}/workspace-grants`. Not retried if the server may already have acted
+        on it.
         """
         return self._driver.call(
             Call(
@@ -451,7 +457,8 @@ class RolesResource(Resource):
     def revoke_workspace(self, role_id: str | UUID, grant_id: str | UUID) -> RoleRemovalResult:
         """Withdraw a role's use of a workspace.
 
-        `DELETE /roles/{roleId}/workspace-grants/{grantId}`.
+        `DELETE /roles/{roleId}/workspace-grants/{grantId}`. Not retried if the server may
+        already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -474,7 +481,7 @@ class RolesResource(Resource):
         """Add a permission set to a role.
 
         `POST /roles/{roleId}/permission-sets`. `None` is sent as null for `resource_relation`.
-        Sent again only after a 429.
+        Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -509,7 +516,7 @@ class RolesResource(Resource):
         Warning: `capabilities` and `surfaces` each replace the whole list.
 
         `PATCH /roles/{roleId}/permission-sets/{permissionSetId}`. `None` is sent as null for
-        `resource_relation`. Sent again only after a 429.
+        `resource_relation`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -536,7 +543,8 @@ class RolesResource(Resource):
 
         Warning: All of its members lose what it gave them.
 
-        `DELETE /roles/{roleId}/permission-sets/{permissionSetId}`.
+        `DELETE /roles/{roleId}/permission-sets/{permissionSetId}`. Not retried if the server may
+        already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -552,8 +560,8 @@ class RolesResource(Resource):
     ) -> RolePermissionSetMemberAddedResult:
         """Add someone who is already in a role to one of its permission sets.
 
-        `POST /roles/{roleId}/permission-sets/{permissionSetId}/members`. Sent again only after a
-        429.
+        `POST /roles/{roleId}/permission-sets/{permissionSetId}/members`. Not retried if the
+        server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -570,7 +578,8 @@ class RolesResource(Resource):
     ) -> RoleRemovalResult:
         """Remove someone from a permission set but not from the role.
 
-        `DELETE /roles/{roleId}/permission-sets/{permissionSetId}/members/{userId}`.
+        `DELETE /roles/{roleId}/permission-sets/{permissionSetId}/members/{userId}`. Not retried
+        if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -595,8 +604,8 @@ class RolesResource(Resource):
     ) -> RoleAccessRequestResponse:
         """Request the use of a role's system.
 
-        `POST /roles/{roleId}/access-requests`. `None` is sent as null for `note`. Sent again
-        only after a 429.
+        `POST /roles/{roleId}/access-requests`. `None` is sent as null for `note`. Not retried if
+        the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -620,7 +629,8 @@ class RolesResource(Resource):
     ) -> RoleAccessRequestResponse:
         """Decide a request to use a role's system.
 
-        `PATCH /roles/{roleId}/access-requests/{requestId}`. Sent again only after a 429.
+        `PATCH /roles/{roleId}/access-requests/{requestId}`. Not retried if the server may
+        already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -678,7 +688,8 @@ class RolesResource(Resource):
 
         Warning: Approval creates the role.
 
-        `PATCH /role-creation-requests/{requestId}`. Sent again only after a 429.
+        `PATCH /role-creation-requests/{requestId}`. Not retried if the server may already have
+        acted on it.
         """
         return self._driver.call(
             Call(
@@ -727,7 +738,8 @@ class RolesResource(Resource):
 
         Warning: Approval deletes the role, and its systems run on with none.
 
-        `PATCH /role-deletion-requests/{requestId}`. Sent again only after a 429.
+        `PATCH /role-deletion-requests/{requestId}`. Not retried if the server may already have
+        acted on it.
         """
         return self._driver.call(
             Call(
@@ -757,7 +769,8 @@ class RolesResource(Resource):
         """Create a job type, which says how one kind of work is priced.
 
         `POST /role-job-types`. `None` is sent as null for `note`, `fte`, `cost_expression`,
-        `hours_expression`, `revenue_expression`. Sent again only after a 429.
+        `hours_expression`, `revenue_expression`. Not retried if the server may already have
+        acted on it.
         """
         return self._driver.call(
             Call(
@@ -836,7 +849,8 @@ class RolesResource(Resource):
 
         Warning: The API has no way to bring it back.
 
-        `DELETE /role-job-types/{jobTypeId}`.
+        `DELETE /role-job-types/{jobTypeId}`. Not retried if the server may already have acted on
+        it.
         """
         return self._driver.call(
             Call(
@@ -1082,7 +1096,8 @@ class RolesResource(Resource):
     def add_responsibility(self, role_id: str | UUID, *, text: str) -> RoleResponsibility:
         """Give a role one more duty.
 
-        `POST /roles/{roleId}/responsibilities`. Sent again only after a 429.
+        `POST /roles/{roleId}/responsibilities`. Not retried if the server may already have acted
+        on it.
         """
         return self._driver.call(
             Call(
@@ -1099,7 +1114,8 @@ class RolesResource(Resource):
     ) -> RoleResponsibilityRemoved:
         """Remove a duty from a role and from the tasks that cover it.
 
-        `DELETE /roles/{roleId}/responsibilities/{responsibilityId}`.
+        `DELETE /roles/{roleId}/responsibilities/{responsibilityId}`. Not retried if the server
+        may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -1188,7 +1204,7 @@ class RolesResource(Resource):
     ) -> RoleBoard:
         """Add a board after a role's others.
 
-        `POST /roles/{roleId}/boards`. Sent again only after a 429.
+        `POST /roles/{roleId}/boards`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -1225,7 +1241,8 @@ class RolesResource(Resource):
     ) -> RoleBoard:
         """Change a board's name or colour.
 
-        `PATCH /roles/{roleId}/boards/{boardId}`. Sent again only after a 429.
+        `PATCH /roles/{roleId}/boards/{boardId}`. Not retried if the server may already have
+        acted on it.
         """
         return self._driver.call(
             Call(
@@ -1240,7 +1257,8 @@ class RolesResource(Resource):
     def delete_board(self, role_id: str | UUID, board_id: str | UUID) -> RoleBoardDeleted:
         """Delete a board and keep its cards.
 
-        `DELETE /roles/{roleId}/boards/{boardId}`.
+        `DELETE /roles/{roleId}/boards/{boardId}`. Not retried if the server may already have
+        acted on it.
         """
         return self._driver.call(
             Call(
@@ -1262,7 +1280,7 @@ class RolesResource(Resource):
         """Put a card on a board, or on none with `board_id=None`.
 
         `PATCH /roles/{roleId}/cards/{cardType}/{cardId}`. `None` is sent as null for `board_id`.
-        Sent again only after a 429.
+        Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(

@@ -83,7 +83,7 @@ class ScoresResource(Resource):
         Warning: A second score of the same name is added beside the first.
 
         `POST /scores`. `None` is sent as null for `emitter_id`, `emitter_name`, `reasoning`,
-        `metadata`. Sent again only after a 429.
+        `metadata`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(

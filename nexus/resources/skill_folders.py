@@ -37,7 +37,7 @@ class SkillFoldersResource(Resource):
     def create(self, *, name: str, parent_id: str | Unset | None = UNSET) -> SkillFolder:
         """Create a folder for skills.
 
-        `POST /skill-folders`. Sent again only after a 429.
+        `POST /skill-folders`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -57,8 +57,8 @@ class SkillFoldersResource(Resource):
     ) -> SkillFolder:
         """Rename or move a folder.
 
-        `PATCH /skill-folders/{folderId}`. `None` is sent as null for `parent_id`. Sent again
-        only after a 429.
+        `PATCH /skill-folders/{folderId}`. `None` is sent as null for `parent_id`. Not retried if
+        the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -73,7 +73,8 @@ class SkillFoldersResource(Resource):
     def delete(self, folder_id: str | UUID) -> SkillFoldersDeleteResponse:
         """Delete a folder of skills.
 
-        `DELETE /skill-folders/{folderId}`.
+        `DELETE /skill-folders/{folderId}`. Not retried if the server may already have acted on
+        it.
         """
         return self._driver.call(
             Call(
@@ -87,8 +88,8 @@ class SkillFoldersResource(Resource):
     def assign(self, *, skill_id: str, folder_id: str | None) -> AssignSkillToFolderResponse:
         """Put a skill in a folder, or in none with `folder_id=None`.
 
-        `POST /skill-folders/assign`. `None` is sent as null for `folder_id`. Sent again only
-        after a 429.
+        `POST /skill-folders/assign`. `None` is sent as null for `folder_id`. Not retried if the
+        server may already have acted on it.
         """
         return self._driver.call(
             Call(

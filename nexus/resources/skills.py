@@ -226,7 +226,8 @@ class SkillsResource(Resource):
     ) -> DocumentTemplateDetail:
         """Create a document template that has no file yet.
 
-        `POST /skills/document-templates`. Sent again only after a 429.
+        `POST /skills/document-templates`. Not retried if the server may already have acted on
+        it.
         """
         return self._driver.call(
             Call(
@@ -245,7 +246,8 @@ class SkillsResource(Resource):
     ) -> DocumentTemplateDetail:
         """Give a document template its file.
 
-        `POST /skills/document-templates/{templateId}/upload-file`. Sent again only after a 429.
+        `POST /skills/document-templates/{templateId}/upload-file`. Not retried if the server may
+        already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -262,7 +264,8 @@ class SkillsResource(Resource):
 
         Warning: This cannot be undone.
 
-        `DELETE /skills/document-templates/{templateId}`.
+        `DELETE /skills/document-templates/{templateId}`. Not retried if the server may already
+        have acted on it.
         """
         return self._driver.call(
             Call(
@@ -290,7 +293,7 @@ class SkillsResource(Resource):
     ) -> TaskDetail:
         """Create an AI task.
 
-        `POST /skills/tasks`. Sent again only after a 429.
+        `POST /skills/tasks`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -330,7 +333,8 @@ class SkillsResource(Resource):
 
         Warning: The copy has none of the original's collections.
 
-        `POST /skills/tasks/{taskId}/duplicate`. Sent again only after a 429.
+        `POST /skills/tasks/{taskId}/duplicate`. Not retried if the server may already have acted
+        on it.
         """
         return self._driver.call(
             Call(
@@ -371,7 +375,7 @@ class SkillsResource(Resource):
 
         Warning: `few_shots` replaces all of its examples.
 
-        `PATCH /skills/tasks/{taskId}`. Sent again only after a 429.
+        `PATCH /skills/tasks/{taskId}`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -403,7 +407,7 @@ class SkillsResource(Resource):
 
         Warning: This cannot be undone.
 
-        `DELETE /skills/tasks/{taskId}`.
+        `DELETE /skills/tasks/{taskId}`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -427,7 +431,7 @@ class SkillsResource(Resource):
     ) -> CollectionDetail:
         """Create a knowledge collection.
 
-        `POST /skills/collections`. Sent again only after a 429.
+        `POST /skills/collections`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -498,7 +502,7 @@ class SkillsResource(Resource):
     ) -> ExternalToolDetail:
         """Make a tool out of an OpenAPI document.
 
-        `POST /skills/external-tools`. Sent again only after a 429.
+        `POST /skills/external-tools`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -528,7 +532,8 @@ class SkillsResource(Resource):
     ) -> ExternalToolDetail:
         """Set an external tool's icon from an image file.
 
-        `POST /skills/external-tools/{externalToolId}/upload-icon`. Sent again only after a 429.
+        `POST /skills/external-tools/{externalToolId}/upload-icon`. Not retried if the server may
+        already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -552,8 +557,8 @@ class SkillsResource(Resource):
 
         Warning: The request really goes to the tool's endpoint.
 
-        `POST /skills/external-tools/{externalToolId}/test`. Deadline: 600 s. Sent again only
-        after a 429.
+        `POST /skills/external-tools/{externalToolId}/test`. Deadline: 600 s. Not retried if the
+        server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -578,7 +583,8 @@ class SkillsResource(Resource):
     ) -> InitiateClientCredentialsResponse:
         """Get an external tool a credential by the OAuth client credentials grant.
 
-        `POST /tools/{toolId}/initiate-client-credentials`. Sent again only after a 429.
+        `POST /tools/{toolId}/initiate-client-credentials`. Not retried if the server may already
+        have acted on it.
         """
         return self._driver.call(
             Call(
@@ -595,7 +601,8 @@ class SkillsResource(Resource):
     ) -> ExternalToolDetail:
         """Change how an external tool authenticates.
 
-        `PATCH /skills/external-tools/{externalToolId}`. Sent again only after a 429.
+        `PATCH /skills/external-tools/{externalToolId}`. Not retried if the server may already
+        have acted on it.
         """
         return self._driver.call(
             Call(
@@ -625,7 +632,7 @@ class SkillsResource(Resource):
         still use.
 
         `PATCH /skills/external-tools/{externalToolId}`. `None` is sent as null for
-        `description`, `documentation`. Sent again only after a 429.
+        `description`, `documentation`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -656,7 +663,8 @@ class SkillsResource(Resource):
         Warning: Its credentials go too, and `force=True` also removes it from the agents that
         use it.
 
-        `DELETE /skills/external-tools/{externalToolId}`.
+        `DELETE /skills/external-tools/{externalToolId}`. Not retried if the server may already
+        have acted on it.
         """
         return self._driver.call(
             Call(
@@ -673,7 +681,8 @@ class SkillsResource(Resource):
     ) -> AttachCollectionDocumentsResponse:
         """Add documents to a collection.
 
-        `POST /skills/collections/{collectionId}/documents`. Sent again only after a 429.
+        `POST /skills/collections/{collectionId}/documents`. Not retried if the server may
+        already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -692,7 +701,8 @@ class SkillsResource(Resource):
 
         Warning: Nexus keeps no record of the link, so save it.
 
-        `POST /skills/document-templates/{templateId}/generate`. Sent again only after a 429.
+        `POST /skills/document-templates/{templateId}/generate`. Not retried if the server may
+        already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -715,7 +725,8 @@ class SkillsResource(Resource):
 
         Warning: It calls a model, which costs money.
 
-        `POST /skills/tasks/{taskId}/execute`. Deadline: 600 s. Sent again only after a 429.
+        `POST /skills/tasks/{taskId}/execute`. Deadline: 600 s. Not retried if the server may
+        already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -758,7 +769,8 @@ class SkillsResource(Resource):
     ) -> RemoveCollectionDocumentResponse:
         """Take a document out of a collection and keep it in the knowledge base.
 
-        `DELETE /skills/collections/{collectionId}/documents/{documentId}`.
+        `DELETE /skills/collections/{collectionId}/documents/{documentId}`. Not retried if the
+        server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -795,7 +807,8 @@ class SkillsResource(Resource):
 
         Warning: It does not look at their content; `query_collection` does.
 
-        `POST /skills/collections/{collectionId}/search`. Sent again only after a 429.
+        `POST /skills/collections/{collectionId}/search`. Not retried if the server may already
+        have acted on it.
         """
         return self._driver.call(
             Call(
@@ -821,7 +834,8 @@ class SkillsResource(Resource):
     ) -> CollectionQueryResponse:
         """Find the passages of a collection that are closest in meaning to a query.
 
-        `POST /skills/collections/{collectionId}/query`. Sent again only after a 429.
+        `POST /skills/collections/{collectionId}/query`. Not retried if the server may already
+        have acted on it.
         """
         return self._driver.call(
             Call(
@@ -848,7 +862,8 @@ class SkillsResource(Resource):
 
         Warning: It does not look at their content.
 
-        `POST /skills/collections/search`. Sent again only after a 429.
+        `POST /skills/collections/search`. Not retried if the server may already have acted on
+        it.
         """
         return self._driver.call(
             Call(
@@ -875,7 +890,8 @@ class SkillsResource(Resource):
     ) -> CollectionDetail:
         """Change how a collection is shown and how it retrieves.
 
-        `PATCH /skills/collections/{collectionId}`. Sent again only after a 429.
+        `PATCH /skills/collections/{collectionId}`. Not retried if the server may already have
+        acted on it.
         """
         return self._driver.call(
             Call(
@@ -902,7 +918,8 @@ class SkillsResource(Resource):
 
         Warning: The API has no way to bring it back.
 
-        `DELETE /skills/collections/{collectionId}`.
+        `DELETE /skills/collections/{collectionId}`. Not retried if the server may already have
+        acted on it.
         """
         return self._driver.call(
             Call(

@@ -53,7 +53,7 @@ class ToolConnectionResource(Resource):
     ) -> ConnectToolOAuthResponse | ConnectToolHttpResponse:
         """Connect an account to a tool, by API key or by starting an OAuth handshake.
 
-        `POST /tools/{toolId}/connect`. Sent again only after a 429.
+        `POST /tools/{toolId}/connect`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -87,7 +87,8 @@ class ToolConnectionResource(Resource):
     ) -> CreatePipedreamCredentialResponse:
         """Store an account authorized through Pipedream as a tool's credential.
 
-        `POST /tools/{toolId}/credentials`. Sent again only after a 429.
+        `POST /tools/{toolId}/credentials`. Not retried if the server may already have acted on
+        it.
         """
         return self._driver.call(
             Call(
@@ -106,7 +107,8 @@ class ToolConnectionResource(Resource):
 
         Warning: The API has no way to bring it back.
 
-        `DELETE /tools/{toolId}/credentials/{credentialId}`.
+        `DELETE /tools/{toolId}/credentials/{credentialId}`. Not retried if the server may
+        already have acted on it.
         """
         self._driver.call(
             Call(

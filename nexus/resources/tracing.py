@@ -93,7 +93,8 @@ class TracingResource(Resource):
 
         Warning: The API has no way to bring it back.
 
-        `DELETE /tracing/traces/{traceId}`.
+        `DELETE /tracing/traces/{traceId}`. Not retried if the server may already have acted on
+        it.
         """
         return self._driver.call(
             Call(
@@ -241,7 +242,8 @@ class TracingResource(Resource):
     ) -> TraceExport:
         """Export a trace as JSON or CSV.
 
-        `POST /tracing/traces/{traceId}/export`. Sent again only after a 429.
+        `POST /tracing/traces/{traceId}/export`. Not retried if the server may already have acted
+        on it.
         """
         return self._driver.call(
             Call(
@@ -266,7 +268,7 @@ class TracingResource(Resource):
     ) -> TraceExport:
         """Export many traces as JSON or CSV.
 
-        `POST /tracing/export`. Sent again only after a 429.
+        `POST /tracing/export`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(

@@ -91,8 +91,8 @@ class TracksResource(Resource):
     ) -> CreateTrackResponse:
         """Start a track.
 
-        `POST /tracks`. `None` is sent as null for `short_title`, `current_step`. Sent again only
-        after a 429.
+        `POST /tracks`. `None` is sent as null for `short_title`, `current_step`. Not retried if
+        the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -117,8 +117,8 @@ class TracksResource(Resource):
     ) -> UpdateTrackCurrentStepResponse:
         """Set a track's one-line note of where it stands, or clear it with `None`.
 
-        `POST /tracks/{trackId}/current-step`. `None` is sent as null for `current_step`. Sent
-        again only after a 429.
+        `POST /tracks/{trackId}/current-step`. `None` is sent as null for `current_step`. Not
+        retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -133,7 +133,7 @@ class TracksResource(Resource):
     def set_status(self, track_id: str | UUID, *, status: TrackStatus) -> SetTrackStatusResponse:
         """Change a track's status; `DONE` finishes it.
 
-        `POST /tracks/{trackId}/status`. Sent again only after a 429.
+        `POST /tracks/{trackId}/status`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -148,7 +148,7 @@ class TracksResource(Resource):
     def archive(self, track_id: str | UUID, *, archived: bool) -> ArchiveTrackResponse:
         """Archive a track, or undo that with `archived=False`.
 
-        `POST /tracks/{trackId}/archive`. Sent again only after a 429.
+        `POST /tracks/{trackId}/archive`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -171,8 +171,8 @@ class TracksResource(Resource):
 
         Warning: Leaving out `next_owner_ref` clears it.
 
-        `POST /tracks/{trackId}/next-owner`. `None` is sent as null for `next_owner_ref`. Sent
-        again only after a 429.
+        `POST /tracks/{trackId}/next-owner`. `None` is sent as null for `next_owner_ref`. Not
+        retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -296,7 +296,7 @@ class TracksResource(Resource):
     ) -> TrackEdgeCreated:
         """Make one track wait for another.
 
-        `POST /tracks/dependencies`. Sent again only after a 429.
+        `POST /tracks/dependencies`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -322,8 +322,8 @@ class TracksResource(Resource):
     ) -> TrackSection:
         """Add a section to a track's document.
 
-        `POST /tracks/{trackId}/sections`. `None` is sent as null for `parent_section_id`. Sent
-        again only after a 429.
+        `POST /tracks/{trackId}/sections`. `None` is sent as null for `parent_section_id`. Not
+        retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -363,7 +363,8 @@ class TracksResource(Resource):
     ) -> RenameTrackSectionResponse:
         """Change a section's slug, and so the paths beneath it.
 
-        `POST /tracks/{trackId}/sections/{sectionId}/rename`. Sent again only after a 429.
+        `POST /tracks/{trackId}/sections/{sectionId}/rename`. Not retried if the server may
+        already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -389,7 +390,8 @@ class TracksResource(Resource):
 
         Warning: It is no lock: an earlier claim is simply replaced.
 
-        `POST /tracks/tasks/{taskId}/claim`. Sent again only after a 429.
+        `POST /tracks/tasks/{taskId}/claim`. Not retried if the server may already have acted on
+        it.
         """
         return self._driver.call(
             Call(
@@ -406,8 +408,8 @@ class TracksResource(Resource):
     ) -> ToggleTrackTaskResponse:
         """Mark a task done or not done; a gate needs `evidence`.
 
-        `POST /tracks/tasks/{taskId}/toggle`. `None` is sent as null for `evidence`. Sent again
-        only after a 429.
+        `POST /tracks/tasks/{taskId}/toggle`. `None` is sent as null for `evidence`. Not retried
+        if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -424,7 +426,8 @@ class TracksResource(Resource):
     ) -> TrackEdgeCreated:
         """Make one of a track's tasks wait for another.
 
-        `POST /tracks/{trackId}/task-edges`. Sent again only after a 429.
+        `POST /tracks/{trackId}/task-edges`. Not retried if the server may already have acted on
+        it.
         """
         return self._driver.call(
             Call(
@@ -463,8 +466,8 @@ class TracksResource(Resource):
     ) -> ImportTrackPlanResponse:
         """Add a tree of tasks and their dependencies, all or nothing.
 
-        `POST /tracks/{trackId}/import-plan`. `None` is sent as null for `parent_task_id`. Sent
-        again only after a 429.
+        `POST /tracks/{trackId}/import-plan`. `None` is sent as null for `parent_task_id`. Not
+        retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -510,7 +513,7 @@ class TracksResource(Resource):
         """Record that an agent has started on a track.
 
         `POST /tracks/{trackId}/agents`. `None` is sent as null for `acceptance`, `inputs`,
-        `output_path`, `model`. Sent again only after a 429.
+        `output_path`, `model`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -535,7 +538,8 @@ class TracksResource(Resource):
     def beat_agent(self, track_id: str | UUID, agent_id: str | UUID) -> TrackAgent:
         """Record that an agent is still alive.
 
-        `POST /tracks/{trackId}/agents/{agentId}/beat`. Sent again only after a 429.
+        `POST /tracks/{trackId}/agents/{agentId}/beat`. Not retried if the server may already
+        have acted on it.
         """
         return self._driver.call(
             Call(
@@ -556,8 +560,8 @@ class TracksResource(Resource):
     ) -> TrackAgent:
         """Record that an agent has ended; `DEAD` and `RETIRED` need a `reason`.
 
-        `POST /tracks/{trackId}/agents/{agentId}/close`. `None` is sent as null for `reason`.
-        Sent again only after a 429.
+        `POST /tracks/{trackId}/agents/{agentId}/close`. `None` is sent as null for `reason`. Not
+        retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -606,7 +610,7 @@ class TracksResource(Resource):
         Warning: An entry can never be changed or removed.
 
         `POST /tracks/{trackId}/diary`. `None` is sent as null for `task_id`, `agent_id`,
-        `workspace_id`, `artifact_path`. Sent again only after a 429.
+        `workspace_id`, `artifact_path`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -664,7 +668,8 @@ class TracksResource(Resource):
     ) -> DeleteTrackMemoryEntryResponse:
         """Remove a key from a track's memory.
 
-        `DELETE /tracks/{trackId}/memory/{key}`.
+        `DELETE /tracks/{trackId}/memory/{key}`. Not retried if the server may already have acted
+        on it.
         """
         return self._driver.call(
             Call(
@@ -725,8 +730,8 @@ class TracksResource(Resource):
     ) -> TrackEvent:
         """Record an event on a track.
 
-        `POST /tracks/{trackId}/events`. `None` is sent as null for `payload`. Sent again only
-        after a 429.
+        `POST /tracks/{trackId}/events`. `None` is sent as null for `payload`. Not retried if the
+        server may already have acted on it.
         """
         return self._driver.call(
             Call(

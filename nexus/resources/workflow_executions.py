@@ -167,8 +167,8 @@ class WorkflowExecutionsResource(Resource):
 
         Warning: This works only while the run is still going.
 
-        `POST /workflows/executions/{executionId}/nodes/{nodeId}/retry`. Sent again only after a
-        429.
+        `POST /workflows/executions/{executionId}/nodes/{nodeId}/retry`. Not retried if the
+        server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -182,7 +182,8 @@ class WorkflowExecutionsResource(Resource):
     def cancel(self, execution_id: str | UUID) -> CancelExecutionResponse:
         """Cancel a run and the runs that it started.
 
-        `POST /workflows/executions/{executionId}/cancel`. Sent again only after a 429.
+        `POST /workflows/executions/{executionId}/cancel`. Not retried if the server may already
+        have acted on it.
         """
         return self._driver.call(
             Call(
@@ -224,7 +225,8 @@ class WorkflowExecutionsResource(Resource):
     def export(self, execution_id: str | UUID) -> ExportExecutionResponse:
         """Get a link to a file that records a run.
 
-        `POST /workflows/executions/{executionId}/export`. Sent again only after a 429.
+        `POST /workflows/executions/{executionId}/export`. Not retried if the server may already
+        have acted on it.
         """
         return self._driver.call(
             Call(

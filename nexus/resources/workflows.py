@@ -102,7 +102,7 @@ class WorkflowsResource(Resource):
     def create(self, *, name: str, description: str | Unset | None = UNSET) -> WorkflowDetail:
         """Create a draft workflow.
 
-        `POST /workflows`. Sent again only after a 429.
+        `POST /workflows`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -136,7 +136,7 @@ class WorkflowsResource(Resource):
     ) -> WorkflowDetail:
         """Change a workflow's name or description.
 
-        `PATCH /workflows/{workflowId}`. Sent again only after a 429.
+        `PATCH /workflows/{workflowId}`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -153,7 +153,7 @@ class WorkflowsResource(Resource):
 
         Warning: Its triggers are removed.
 
-        `DELETE /workflows/{workflowId}`.
+        `DELETE /workflows/{workflowId}`. Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -167,7 +167,8 @@ class WorkflowsResource(Resource):
     def duplicate(self, workflow_id: str | UUID) -> WorkflowDetail:
         """Copy a workflow.
 
-        `POST /workflows/{workflowId}/duplicate`. Sent again only after a 429.
+        `POST /workflows/{workflowId}/duplicate`. Not retried if the server may already have
+        acted on it.
         """
         return self._driver.call(
             Call(
@@ -183,7 +184,8 @@ class WorkflowsResource(Resource):
 
         Warning: Its trigger can start real runs from then on.
 
-        `POST /workflows/{workflowId}/publish`. Sent again only after a 429.
+        `POST /workflows/{workflowId}/publish`. Not retried if the server may already have acted
+        on it.
         """
         return self._driver.call(
             Call(
@@ -197,7 +199,8 @@ class WorkflowsResource(Resource):
     def unpublish(self, workflow_id: str | UUID) -> UnpublishResult:
         """Take a workflow out of production.
 
-        `POST /workflows/{workflowId}/unpublish`. Sent again only after a 429.
+        `POST /workflows/{workflowId}/unpublish`. Not retried if the server may already have
+        acted on it.
         """
         return self._driver.call(
             Call(
@@ -213,7 +216,8 @@ class WorkflowsResource(Resource):
     ) -> IconResult:
         """Set a workflow's icon from an image file.
 
-        `POST /workflows/{workflowId}/icon`. Sent again only after a 429.
+        `POST /workflows/{workflowId}/icon`. Not retried if the server may already have acted on
+        it.
         """
         return self._driver.call(
             Call(
@@ -236,7 +240,8 @@ class WorkflowsResource(Resource):
     ) -> BatchResult:
         """Add many nodes, branches and edges at once.
 
-        `POST /workflows/{workflowId}/batch`. Sent again only after a 429.
+        `POST /workflows/{workflowId}/batch`. Not retried if the server may already have acted on
+        it.
         """
         return self._driver.call(
             Call(
@@ -301,7 +306,8 @@ class WorkflowsResource(Resource):
     ) -> NodeResponse:
         """Add a node.
 
-        `POST /workflows/{workflowId}/nodes`. Sent again only after a 429.
+        `POST /workflows/{workflowId}/nodes`. Not retried if the server may already have acted on
+        it.
         """
         return self._driver.call(
             Call(
@@ -343,7 +349,7 @@ class WorkflowsResource(Resource):
         Warning: `data` replaces the node's configuration.
 
         `PATCH /workflows/{workflowId}/nodes/{nodeId}`. `None` is sent as null for `parent_id`.
-        Sent again only after a 429.
+        Not retried if the server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -360,7 +366,8 @@ class WorkflowsResource(Resource):
 
         Warning: Deleting a loop also deletes every node inside it.
 
-        `DELETE /workflows/{workflowId}/nodes/{nodeId}`.
+        `DELETE /workflows/{workflowId}/nodes/{nodeId}`. Not retried if the server may already
+        have acted on it.
         """
         return self._driver.call(
             Call(
@@ -381,7 +388,8 @@ class WorkflowsResource(Resource):
     ) -> ReloadPropsResponse:
         """Work out a node's parameters again from the values chosen so far.
 
-        `POST /workflows/{workflowId}/nodes/{nodeId}/reload-props`. Sent again only after a 429.
+        `POST /workflows/{workflowId}/nodes/{nodeId}/reload-props`. Not retried if the server may
+        already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -439,7 +447,8 @@ class WorkflowsResource(Resource):
     ) -> Branch:
         """Add a branch to a node.
 
-        `POST /workflows/{workflowId}/nodes/{nodeId}/branches`. Sent again only after a 429.
+        `POST /workflows/{workflowId}/nodes/{nodeId}/branches`. Not retried if the server may
+        already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -462,8 +471,8 @@ class WorkflowsResource(Resource):
     ) -> Branch:
         """Change a branch's name or description.
 
-        `PATCH /workflows/{workflowId}/nodes/{nodeId}/branches/{branchId}`. Sent again only after
-        a 429.
+        `PATCH /workflows/{workflowId}/nodes/{nodeId}/branches/{branchId}`. Not retried if the
+        server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -480,7 +489,8 @@ class WorkflowsResource(Resource):
     ) -> None:
         """Remove one of a node's branches.
 
-        `DELETE /workflows/{workflowId}/nodes/{nodeId}/branches/{branchId}`.
+        `DELETE /workflows/{workflowId}/nodes/{nodeId}/branches/{branchId}`. Not retried if the
+        server may already have acted on it.
         """
         self._driver.call(
             Call(
@@ -502,7 +512,8 @@ class WorkflowsResource(Resource):
     ) -> WorkflowEdge:
         """Connect two nodes.
 
-        `POST /workflows/{workflowId}/edges`. Sent again only after a 429.
+        `POST /workflows/{workflowId}/edges`. Not retried if the server may already have acted on
+        it.
         """
         return self._driver.call(
             Call(
@@ -525,7 +536,8 @@ class WorkflowsResource(Resource):
     def delete_edge(self, workflow_id: str | UUID, edge_id: str | UUID) -> None:
         """Remove a connection between two nodes.
 
-        `DELETE /workflows/{workflowId}/edges/{edgeId}`.
+        `DELETE /workflows/{workflowId}/edges/{edgeId}`. Not retried if the server may already
+        have acted on it.
         """
         self._driver.call(
             Call(
@@ -553,7 +565,8 @@ class WorkflowsResource(Resource):
     def layout(self, workflow_id: str | UUID) -> WorkflowOverview:
         """Arrange a workflow's nodes on the canvas.
 
-        `POST /workflows/{workflowId}/layout`. Sent again only after a 429.
+        `POST /workflows/{workflowId}/layout`. Not retried if the server may already have acted
+        on it.
         """
         return self._driver.call(
             Call(
@@ -635,8 +648,8 @@ class WorkflowsResource(Resource):
 
         Warning: Whatever the node does really happens.
 
-        `POST /workflows/{workflowId}/nodes/{nodeId}/test`. Deadline: 600 s. Sent again only
-        after a 429.
+        `POST /workflows/{workflowId}/nodes/{nodeId}/test`. Deadline: 600 s. Not retried if the
+        server may already have acted on it.
         """
         return self._driver.call(
             Call(
@@ -660,7 +673,8 @@ class WorkflowsResource(Resource):
 
         Warning: Whatever its nodes do really happens.
 
-        `POST /workflows/{workflowId}/test`. Sent again only after a 429.
+        `POST /workflows/{workflowId}/test`. Not retried if the server may already have acted on
+        it.
         """
         return self._driver.call(
             Call(
@@ -712,8 +726,8 @@ class WorkflowsResource(Resource):
     ) -> StopExecutionResult:
         """Stop a run.
 
-        `POST /workflows/{workflowId}/executions/{executionId}/stop`. Sent again only after a
-        429.
+        `POST /workflows/{workflowId}/executions/{executionId}/stop`. Not retried if the server
+        may already have acted on it.
         """
         return self._driver.call(
             Call(

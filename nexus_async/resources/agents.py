@@ -108,8 +108,8 @@ class AsyncAgentsResource(AsyncResource):
     ) -> AgentDetail:
         """Create an agent.
 
-        `POST /agents`. `None` is sent as null for `playground_first_message`. Sent again only
-        after a 429.
+        `POST /agents`. `None` is sent as null for `playground_first_message`. Not retried if the
+        server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -160,8 +160,8 @@ class AsyncAgentsResource(AsyncResource):
 
         Warning: A new `prompt` goes live at once, unless you pass `auto_publish=False`.
 
-        `PATCH /agents/{agentId}`. `None` is sent as null for `playground_first_message`. Sent
-        again only after a 429.
+        `PATCH /agents/{agentId}`. `None` is sent as null for `playground_first_message`. Not
+        retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -196,7 +196,7 @@ class AsyncAgentsResource(AsyncResource):
 
         Warning: Its tools and prompt versions go with it, and this cannot be undone.
 
-        `DELETE /agents/{agentId}`.
+        `DELETE /agents/{agentId}`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call("DELETE", "/agents/{agentId}", path={"agent_id": agent_id}, result=DeleteResponse)
@@ -205,7 +205,8 @@ class AsyncAgentsResource(AsyncResource):
     async def duplicate(self, agent_id: str | UUID) -> AgentDetail:
         """Copy an agent with its settings and tools.
 
-        `POST /agents/{agentId}/duplicate`. Sent again only after a 429.
+        `POST /agents/{agentId}/duplicate`. Not retried if the server may already have acted on
+        it.
         """
         return await self._driver.call(
             Call(
@@ -221,7 +222,8 @@ class AsyncAgentsResource(AsyncResource):
     ) -> UploadProfilePictureResponse:
         """Set an agent's picture from an image file.
 
-        `POST /agents/{agentId}/profile-picture`. Sent again only after a 429.
+        `POST /agents/{agentId}/profile-picture`. Not retried if the server may already have
+        acted on it.
         """
         return await self._driver.call(
             Call(
@@ -240,7 +242,8 @@ class AsyncAgentsResource(AsyncResource):
 
         Warning: It calls a model, which costs money.
 
-        `POST /agents/{agentId}/generate-profile-picture`. Sent again only after a 429.
+        `POST /agents/{agentId}/generate-profile-picture`. Not retried if the server may already
+        have acted on it.
         """
         return await self._driver.call(
             Call(

@@ -70,7 +70,7 @@ class AsyncAgentToolsResource(AsyncResource):
         """Give an agent a tool.
 
         `POST /agents/{agentId}/tools`. `None` is sent as null for `agent_input_schema`,
-        `config`. Sent again only after a 429.
+        `config`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -113,7 +113,7 @@ class AsyncAgentToolsResource(AsyncResource):
         """Change the given fields of an agent's tool.
 
         `PATCH /agents/{agentId}/tools/{toolId}`. `None` is sent as null for
-        `agent_input_schema`, `config`. Sent again only after a 429.
+        `agent_input_schema`, `config`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -141,7 +141,8 @@ class AsyncAgentToolsResource(AsyncResource):
     async def delete(self, agent_id: str | UUID, tool_id: str | UUID) -> DeleteResponse:
         """Take a tool away from an agent.
 
-        `DELETE /agents/{agentId}/tools/{toolId}`.
+        `DELETE /agents/{agentId}/tools/{toolId}`. Not retried if the server may already have
+        acted on it.
         """
         return await self._driver.call(
             Call(
@@ -163,7 +164,8 @@ class AsyncAgentToolsResource(AsyncResource):
     ) -> AgentToolConfig:
         """Give an agent a tool that searches a knowledge collection.
 
-        `POST /agents/{agentId}/tools/attach-collection`. Sent again only after a 429.
+        `POST /agents/{agentId}/tools/attach-collection`. Not retried if the server may already
+        have acted on it.
         """
         return await self._driver.call(
             Call(

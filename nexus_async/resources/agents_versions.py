@@ -71,7 +71,8 @@ class AsyncVersionsResource(AsyncResource):
         Warning: If nothing is published yet it goes live, unless you pass `auto_publish=False`;
         a `prompt` also overwrites the draft.
 
-        `POST /agents/{agentId}/versions`. Sent again only after a 429.
+        `POST /agents/{agentId}/versions`. Not retried if the server may already have acted on
+        it.
         """
         return await self._driver.call(
             Call(
@@ -101,7 +102,8 @@ class AsyncVersionsResource(AsyncResource):
     ) -> VersionDetail:
         """Change a version's name or description.
 
-        `PATCH /agents/{agentId}/versions/{versionId}`. Sent again only after a 429.
+        `PATCH /agents/{agentId}/versions/{versionId}`. Not retried if the server may already
+        have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -118,7 +120,8 @@ class AsyncVersionsResource(AsyncResource):
 
         Warning: The API has no way to bring it back.
 
-        `DELETE /agents/{agentId}/versions/{versionId}`.
+        `DELETE /agents/{agentId}/versions/{versionId}`. Not retried if the server may already
+        have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -135,7 +138,8 @@ class AsyncVersionsResource(AsyncResource):
         Warning: The draft is overwritten and production stays as it is; to roll back, use
         `publish`.
 
-        `POST /agents/{agentId}/versions/{versionId}/restore`. Sent again only after a 429.
+        `POST /agents/{agentId}/versions/{versionId}/restore`. Not retried if the server may
+        already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -151,7 +155,8 @@ class AsyncVersionsResource(AsyncResource):
 
         Warning: Live conversations get it at once.
 
-        `POST /agents/{agentId}/versions/{versionId}/publish`. Sent again only after a 429.
+        `POST /agents/{agentId}/versions/{versionId}/publish`. Not retried if the server may
+        already have acted on it.
         """
         return await self._driver.call(
             Call(

@@ -98,7 +98,7 @@ class AsyncAnalyticsResource(AsyncResource):
 
         Warning: A query that fails does not raise: check the result's `error`.
 
-        `POST /analytics/query`. Sent again only after a 429.
+        `POST /analytics/query`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -126,7 +126,8 @@ class AsyncAnalyticsResource(AsyncResource):
 
         Warning: A query that fails does not raise: check the result's `error`.
 
-        `POST /analytics/query/structured`. Sent again only after a 429.
+        `POST /analytics/query/structured`. Not retried if the server may already have acted on
+        it.
         """
         return await self._driver.call(
             Call(

@@ -31,7 +31,7 @@ class AsyncApiKeyConnectionsResource(AsyncResource):
     ) -> ApiKeyConnection:
         """Check and store a channel's key, for a deployment to use.
 
-        `POST /api-key-connections`. Sent again only after a 429.
+        `POST /api-key-connections`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(

@@ -56,7 +56,7 @@ class AsyncChannelsResource(AsyncResource):
     ) -> ChannelSetupResponse:
         """Have Nexus carry out the set-up steps that it can for a type of channel.
 
-        `POST /channels/setup`. Sent again only after a 429.
+        `POST /channels/setup`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -81,7 +81,7 @@ class AsyncChannelsResource(AsyncResource):
     ) -> Connection:
         """Create a messaging connection.
 
-        `POST /channels/connections`. Sent again only after a 429.
+        `POST /channels/connections`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -150,7 +150,8 @@ class AsyncChannelsResource(AsyncResource):
 
         Warning: Your organization is billed for it.
 
-        `POST /channels/phone-numbers/buy`. Sent again only after a 429.
+        `POST /channels/phone-numbers/buy`. Not retried if the server may already have acted on
+        it.
         """
         return await self._driver.call(
             Call(
@@ -222,7 +223,8 @@ class AsyncChannelsResource(AsyncResource):
     ) -> WhatsAppSender:
         """Register one of your numbers as a WhatsApp sender.
 
-        `POST /channels/whatsapp-senders`. Sent again only after a 429.
+        `POST /channels/whatsapp-senders`. Not retried if the server may already have acted on
+        it.
         """
         return await self._driver.call(
             Call(
@@ -282,7 +284,8 @@ class AsyncChannelsResource(AsyncResource):
     ) -> WhatsAppTemplate:
         """Create a WhatsApp template.
 
-        `POST /channels/whatsapp-templates`. Sent again only after a 429.
+        `POST /channels/whatsapp-templates`. Not retried if the server may already have acted on
+        it.
         """
         return await self._driver.call(
             Call(
@@ -323,7 +326,8 @@ class AsyncChannelsResource(AsyncResource):
 
         Warning: The API has no way to bring it back.
 
-        `DELETE /channels/whatsapp-templates/{templateId}`.
+        `DELETE /channels/whatsapp-templates/{templateId}`. Not retried if the server may already
+        have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -360,7 +364,8 @@ class AsyncChannelsResource(AsyncResource):
     ) -> SubmitTemplateApprovalResponse:
         """Send a WhatsApp template for review.
 
-        `POST /channels/whatsapp-templates/approvals`. Sent again only after a 429.
+        `POST /channels/whatsapp-templates/approvals`. Not retried if the server may already have
+        acted on it.
         """
         return await self._driver.call(
             Call(
@@ -391,7 +396,8 @@ class AsyncChannelsResource(AsyncResource):
 
         Warning: A real message is sent.
 
-        `POST /channels/whatsapp-templates/{templateId}/test-send`. Sent again only after a 429.
+        `POST /channels/whatsapp-templates/{templateId}/test-send`. Not retried if the server may
+        already have acted on it.
         """
         return await self._driver.call(
             Call(

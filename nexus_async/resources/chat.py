@@ -36,7 +36,8 @@ class AsyncChatResource(AsyncResource):
 
         Warning: Nexus ignores `external_user_id` unless the deployment's identity check is met.
 
-        `POST /deployments/{deploymentId}/chat-session`. Sent again only after a 429.
+        `POST /deployments/{deploymentId}/chat-session`. Not retried if the server may already
+        have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -61,7 +62,7 @@ class AsyncChatResource(AsyncResource):
         Warning: Each token can be traded only once.
 
         `POST /deployments/{deploymentId}/chat-session/refresh`. Sends the chat `token`, not the
-        API key. Sent again only after a 429.
+        API key. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -81,7 +82,7 @@ class AsyncChatResource(AsyncResource):
         Warning: `accepted` does not mean that it has stopped; `status` tells.
 
         `POST /deployments/{deploymentId}/chat/stop`. Sends the chat `token`, not the API key.
-        Sent again only after a 429.
+        Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -121,7 +122,7 @@ class AsyncChatResource(AsyncResource):
         Warning: A refused file does not raise: check each attachment's `status`.
 
         `POST /deployments/{deploymentId}/chat/attachments`. Sends the chat `token`, not the API
-        key. Sent again only after a 429.
+        key. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(

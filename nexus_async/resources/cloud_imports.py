@@ -111,7 +111,8 @@ class AsyncCloudImportsResource(AsyncResource):
     ) -> ImportResult:
         """Add a provider's items to the knowledge base.
 
-        `POST /documents/imports/{provider}/import`. Sent again only after a 429.
+        `POST /documents/imports/{provider}/import`. Not retried if the server may already have
+        acted on it.
         """
         return await self._driver.call(
             Call(
@@ -136,7 +137,8 @@ class AsyncCloudImportsResource(AsyncResource):
     ) -> ImportResult:
         """Add Google Drive items to the knowledge base.
 
-        `POST /documents/imports/{provider}/import`. Sent again only after a 429.
+        `POST /documents/imports/{provider}/import`. Not retried if the server may already have
+        acted on it.
         """
         return await self._driver.call(
             Call(
@@ -161,7 +163,8 @@ class AsyncCloudImportsResource(AsyncResource):
     ) -> ImportResult:
         """Add items of a SharePoint site to the knowledge base.
 
-        `POST /documents/imports/{provider}/import`. Sent again only after a 429.
+        `POST /documents/imports/{provider}/import`. Not retried if the server may already have
+        acted on it.
         """
         return await self._driver.call(
             Call(
@@ -186,7 +189,8 @@ class AsyncCloudImportsResource(AsyncResource):
     ) -> ImportResult:
         """Add Notion items to the knowledge base.
 
-        `POST /documents/imports/{provider}/import`. Sent again only after a 429.
+        `POST /documents/imports/{provider}/import`. Not retried if the server may already have
+        acted on it.
         """
         return await self._driver.call(
             Call(

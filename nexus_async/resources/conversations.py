@@ -203,7 +203,8 @@ class AsyncConversationsResource(AsyncResource):
     ) -> ConversationDetail:
         """Change a conversation's status, ticket status or who answers it.
 
-        `PATCH /conversations/{conversationId}/statuses`. Sent again only after a 429.
+        `PATCH /conversations/{conversationId}/statuses`. Not retried if the server may already
+        have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -242,7 +243,8 @@ class AsyncConversationsResource(AsyncResource):
     async def update_topic(self, conversation_id: str | UUID, *, topic: str) -> ConversationDetail:
         """Change a conversation's topic.
 
-        `PATCH /conversations/{conversationId}/topic`. Sent again only after a 429.
+        `PATCH /conversations/{conversationId}/topic`. Not retried if the server may already have
+        acted on it.
         """
         return await self._driver.call(
             Call(
@@ -273,7 +275,8 @@ class AsyncConversationsResource(AsyncResource):
     ) -> ConversationDetail:
         """Merge keys into a conversation's metadata; a value of `None` removes its key.
 
-        `PATCH /conversations/{conversationId}/metadata`. Sent again only after a 429.
+        `PATCH /conversations/{conversationId}/metadata`. Not retried if the server may already
+        have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -290,7 +293,8 @@ class AsyncConversationsResource(AsyncResource):
     ) -> ConversationComment:
         """Leave a comment for the team on a conversation.
 
-        `POST /conversations/{conversationId}/comments`. Sent again only after a 429.
+        `POST /conversations/{conversationId}/comments`. Not retried if the server may already
+        have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -309,7 +313,8 @@ class AsyncConversationsResource(AsyncResource):
 
         Warning: A real message is sent.
 
-        `POST /conversations/{conversationId}/agent-message`. Sent again only after a 429.
+        `POST /conversations/{conversationId}/agent-message`. Not retried if the server may
+        already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -332,7 +337,8 @@ class AsyncConversationsResource(AsyncResource):
 
         Warning: A real message is sent.
 
-        `POST /conversations/{conversationId}/whatsapp-template`. Sent again only after a 429.
+        `POST /conversations/{conversationId}/whatsapp-template`. Not retried if the server may
+        already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -350,7 +356,8 @@ class AsyncConversationsResource(AsyncResource):
     async def mark_as_read(self, conversation_id: str | UUID) -> ConversationsMarkAsReadResponse:
         """Mark a conversation as read.
 
-        `POST /conversations/{conversationId}/mark-as-read`. Sent again only after a 429.
+        `POST /conversations/{conversationId}/mark-as-read`. Not retried if the server may
+        already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -367,7 +374,8 @@ class AsyncConversationsResource(AsyncResource):
         Warning: This is a `DELETE`; to keep the conversation, change its status with
         `update_statuses`.
 
-        `DELETE /conversations/{conversationId}`.
+        `DELETE /conversations/{conversationId}`. Not retried if the server may already have
+        acted on it.
         """
         return await self._driver.call(
             Call(

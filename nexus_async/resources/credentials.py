@@ -104,7 +104,7 @@ class AsyncCredentialsResource(AsyncResource):
     ) -> ConnectCredentialResult:
         """Connect an account, by API key or by starting an OAuth handshake.
 
-        `POST /credentials/connect`. Sent again only after a 429.
+        `POST /credentials/connect`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -161,8 +161,8 @@ class AsyncCredentialsResource(AsyncResource):
     ) -> Credential:
         """Change a credential's name or description.
 
-        `PATCH /credentials/{credentialId}`. `None` is sent as null for `description`. Sent again
-        only after a 429.
+        `PATCH /credentials/{credentialId}`. `None` is sent as null for `description`. Not
+        retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -179,7 +179,8 @@ class AsyncCredentialsResource(AsyncResource):
 
         Warning: The API has no way to bring it back.
 
-        `DELETE /credentials/{credentialId}`.
+        `DELETE /credentials/{credentialId}`. Not retried if the server may already have acted on
+        it.
         """
         return await self._driver.call(
             Call(

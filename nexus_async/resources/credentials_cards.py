@@ -58,8 +58,8 @@ class AsyncAccessCardsResource(AsyncResource):
     ) -> AccessCard:
         """Create an access card for a credential.
 
-        `POST /credentials/{credentialId}/cards`. `None` is sent as null for `description`. Sent
-        again only after a 429.
+        `POST /credentials/{credentialId}/cards`. `None` is sent as null for `description`. Not
+        retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -106,8 +106,8 @@ class AsyncAccessCardsResource(AsyncResource):
     ) -> AccessCard:
         """Change the given fields of an access card.
 
-        `PATCH /access-cards/{accessCardId}`. `None` is sent as null for `description`. Sent
-        again only after a 429.
+        `PATCH /access-cards/{accessCardId}`. `None` is sent as null for `description`. Not
+        retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -133,7 +133,8 @@ class AsyncAccessCardsResource(AsyncResource):
 
         Warning: The API has no way to bring it back.
 
-        `DELETE /access-cards/{accessCardId}`.
+        `DELETE /access-cards/{accessCardId}`. Not retried if the server may already have acted
+        on it.
         """
         return await self._driver.call(
             Call(

@@ -55,7 +55,7 @@ class AsyncCustomModelsResource(AsyncResource):
     ) -> CustomModelSummary:
         """Register a model endpoint of your own.
 
-        `POST /custom-models`. Sent again only after a 429.
+        `POST /custom-models`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -89,7 +89,8 @@ class AsyncCustomModelsResource(AsyncResource):
     ) -> CustomModelSummary:
         """Change the given fields of one of your own models.
 
-        `PATCH /custom-models/{customModelId}`. Sent again only after a 429.
+        `PATCH /custom-models/{customModelId}`. Not retried if the server may already have acted
+        on it.
         """
         return await self._driver.call(
             Call(
@@ -116,7 +117,8 @@ class AsyncCustomModelsResource(AsyncResource):
 
         Warning: The API has no way to bring it back.
 
-        `DELETE /custom-models/{customModelId}`.
+        `DELETE /custom-models/{customModelId}`. Not retried if the server may already have acted
+        on it.
         """
         return await self._driver.call(
             Call(

@@ -91,7 +91,7 @@ class AsyncDeploymentsResource(AsyncResource):
     ) -> DeploymentDetail:
         """Deploy an agent on a channel.
 
-        `POST /deployments`. Sent again only after a 429.
+        `POST /deployments`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -138,7 +138,7 @@ class AsyncDeploymentsResource(AsyncResource):
         """Change the given fields of a deployment.
 
         `PATCH /deployments/{deploymentId}`. `None` is sent as null for `description`,
-        `agent_id`. Sent again only after a 429.
+        `agent_id`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -164,7 +164,8 @@ class AsyncDeploymentsResource(AsyncResource):
 
         Warning: The API has no way to bring it back.
 
-        `DELETE /deployments/{deploymentId}`.
+        `DELETE /deployments/{deploymentId}`. Not retried if the server may already have acted on
+        it.
         """
         return await self._driver.call(
             Call(
@@ -288,7 +289,8 @@ class AsyncDeploymentsResource(AsyncResource):
     ) -> EmbedConfig:
         """Change the look and wording of a deployment's chat widget.
 
-        `PATCH /deployments/{deploymentId}/embed-config`. Sent again only after a 429.
+        `PATCH /deployments/{deploymentId}/embed-config`. Not retried if the server may already
+        have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -402,7 +404,8 @@ class AsyncDeploymentsResource(AsyncResource):
     ) -> WhatsAppTemplateMessage:
         """Let a deployment send a WhatsApp template.
 
-        `POST /deployments/{deploymentId}/whatsapp-templates`. Sent again only after a 429.
+        `POST /deployments/{deploymentId}/whatsapp-templates`. Not retried if the server may
+        already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -452,8 +455,8 @@ class AsyncDeploymentsResource(AsyncResource):
     ) -> WhatsAppTemplateMessage:
         """Change how a deployment uses a WhatsApp template.
 
-        `PATCH /deployments/{deploymentId}/whatsapp-templates/{templateId}`. Sent again only
-        after a 429.
+        `PATCH /deployments/{deploymentId}/whatsapp-templates/{templateId}`. Not retried if the
+        server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -483,7 +486,8 @@ class AsyncDeploymentsResource(AsyncResource):
     ) -> DeploymentsDetachDeploymentTemplateResponse:
         """Take a WhatsApp template away from a deployment.
 
-        `DELETE /deployments/{deploymentId}/whatsapp-templates/{templateId}`.
+        `DELETE /deployments/{deploymentId}/whatsapp-templates/{templateId}`. Not retried if the
+        server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -502,8 +506,8 @@ class AsyncDeploymentsResource(AsyncResource):
     ) -> DeploymentsUpdateDeploymentTemplateSettingsResponse:
         """Choose whether the agent may write and send WhatsApp templates of its own.
 
-        `PATCH /deployments/{deploymentId}/whatsapp-templates/settings`. Sent again only after a
-        429.
+        `PATCH /deployments/{deploymentId}/whatsapp-templates/settings`. Not retried if the
+        server may already have acted on it.
         """
         return await self._driver.call(
             Call(

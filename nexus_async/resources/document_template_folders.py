@@ -41,7 +41,8 @@ class AsyncDocumentTemplateFoldersResource(AsyncResource):
     ) -> DocumentTemplateFolder:
         """Create a folder for document templates.
 
-        `POST /document-template-folders`. Sent again only after a 429.
+        `POST /document-template-folders`. Not retried if the server may already have acted on
+        it.
         """
         return await self._driver.call(
             Call(
@@ -64,7 +65,7 @@ class AsyncDocumentTemplateFoldersResource(AsyncResource):
         """Rename or move a folder.
 
         `PATCH /document-template-folders/{folderId}`. `None` is sent as null for `parent_id`.
-        Sent again only after a 429.
+        Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -81,7 +82,8 @@ class AsyncDocumentTemplateFoldersResource(AsyncResource):
     async def delete(self, folder_id: str | UUID) -> DeleteResponse:
         """Delete a folder and keep its templates.
 
-        `DELETE /document-template-folders/{folderId}`.
+        `DELETE /document-template-folders/{folderId}`. Not retried if the server may already
+        have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -97,8 +99,8 @@ class AsyncDocumentTemplateFoldersResource(AsyncResource):
     ) -> AssignTemplateToFolderResponse:
         """Put a template in a folder, or in none with `folder_id=None`.
 
-        `POST /document-template-folders/assign`. `None` is sent as null for `folder_id`. Sent
-        again only after a 429.
+        `POST /document-template-folders/assign`. `None` is sent as null for `folder_id`. Not
+        retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(

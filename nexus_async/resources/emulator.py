@@ -47,7 +47,8 @@ class AsyncEmulatorResource(AsyncResource):
     ) -> EmulatorSession:
         """Start a test conversation.
 
-        `POST /emulator/{deploymentId}/sessions`. Sent again only after a 429.
+        `POST /emulator/{deploymentId}/sessions`. Not retried if the server may already have
+        acted on it.
         """
         return await self._driver.call(
             Call(
@@ -106,8 +107,8 @@ class AsyncEmulatorResource(AsyncResource):
         Warning: A slow turn comes back as `processing`, and the answer is never in the result;
         `wait_for_reply` gets it.
 
-        `POST /emulator/{deploymentId}/sessions/{sessionId}/messages`. Sent again only after a
-        429.
+        `POST /emulator/{deploymentId}/sessions/{sessionId}/messages`. Not retried if the server
+        may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -143,8 +144,8 @@ class AsyncEmulatorResource(AsyncResource):
     ) -> AsyncEventStream[EmulatorStreamEvent]:
         """Send a test message and read the agent's turn as events.
 
-        `POST /emulator/{deploymentId}/sessions/{sessionId}/messages/stream`. Sent again only
-        after a 429.
+        `POST /emulator/{deploymentId}/sessions/{sessionId}/messages/stream`. Not retried if the
+        server may already have acted on it.
         """
         return await self._driver.events(
             Call(
@@ -171,7 +172,8 @@ class AsyncEmulatorResource(AsyncResource):
 
         Warning: The API has no way to bring it back.
 
-        `DELETE /emulator/{deploymentId}/sessions/{sessionId}`.
+        `DELETE /emulator/{deploymentId}/sessions/{sessionId}`. Not retried if the server may
+        already have acted on it.
         """
         await self._driver.call(
             Call(
@@ -192,7 +194,7 @@ class AsyncEmulatorResource(AsyncResource):
     ) -> EmulatorScenario:
         """Keep a test conversation as a scenario to play again.
 
-        `POST /emulator/scenarios`. Sent again only after a 429.
+        `POST /emulator/scenarios`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -246,7 +248,8 @@ class AsyncEmulatorResource(AsyncResource):
     ) -> ReplayScenarioResponse:
         """Start playing a scenario to a deployment.
 
-        `POST /emulator/scenarios/{scenarioId}/replay`. Sent again only after a 429.
+        `POST /emulator/scenarios/{scenarioId}/replay`. Not retried if the server may already
+        have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -263,7 +266,8 @@ class AsyncEmulatorResource(AsyncResource):
 
         Warning: The API has no way to bring it back.
 
-        `DELETE /emulator/scenarios/{scenarioId}`.
+        `DELETE /emulator/scenarios/{scenarioId}`. Not retried if the server may already have
+        acted on it.
         """
         await self._driver.call(
             Call(

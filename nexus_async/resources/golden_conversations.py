@@ -45,7 +45,8 @@ class AsyncGoldenConversationsResource(AsyncResource):
     ) -> GoldenConversation:
         """Start a model conversation as a draft.
 
-        `POST /prompt-eval/golden-conversations`. Sent again only after a 429.
+        `POST /prompt-eval/golden-conversations`. Not retried if the server may already have
+        acted on it.
         """
         return await self._driver.call(
             Call(
@@ -100,7 +101,8 @@ class AsyncGoldenConversationsResource(AsyncResource):
 
         Warning: This cannot be undone.
 
-        `DELETE /prompt-eval/golden-conversations/{conversationId}`.
+        `DELETE /prompt-eval/golden-conversations/{conversationId}`. Not retried if the server
+        may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -114,8 +116,8 @@ class AsyncGoldenConversationsResource(AsyncResource):
     async def add_user_turn(self, conversation_id: str | UUID, *, text: str) -> GoldenTurn:
         """Add a user's message, which drops any answer not yet accepted.
 
-        `POST /prompt-eval/golden-conversations/{conversationId}/turns/user`. Sent again only
-        after a 429.
+        `POST /prompt-eval/golden-conversations/{conversationId}/turns/user`. Not retried if the
+        server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -132,8 +134,8 @@ class AsyncGoldenConversationsResource(AsyncResource):
 
         Warning: It calls a model, which costs money.
 
-        `POST /prompt-eval/golden-conversations/{conversationId}/generate`. Sent again only after
-        a 429.
+        `POST /prompt-eval/golden-conversations/{conversationId}/generate`. Not retried if the
+        server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -149,8 +151,8 @@ class AsyncGoldenConversationsResource(AsyncResource):
     ) -> GoldenTurn:
         """Keep the proposed answer, or your own text in its place.
 
-        `POST /prompt-eval/golden-conversations/{conversationId}/accept`. Sent again only after a
-        429.
+        `POST /prompt-eval/golden-conversations/{conversationId}/accept`. Not retried if the
+        server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -208,8 +210,8 @@ class AsyncGoldenConversationsResource(AsyncResource):
     async def ready(self, conversation_id: str | UUID) -> GoldenConversation:
         """Mark a conversation that has a checkpoint as ready for evaluation.
 
-        `POST /prompt-eval/golden-conversations/{conversationId}/ready`. Sent again only after a
-        429.
+        `POST /prompt-eval/golden-conversations/{conversationId}/ready`. Not retried if the
+        server may already have acted on it.
         """
         return await self._driver.call(
             Call(

@@ -77,7 +77,7 @@ class AsyncHtmlMessageTemplatesResource(AsyncResource):
     ) -> HtmlMessageTemplate:
         """Create a template for a deployment.
 
-        `POST /html-message-templates`. Sent again only after a 429.
+        `POST /html-message-templates`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -109,7 +109,7 @@ class AsyncHtmlMessageTemplatesResource(AsyncResource):
         """Change the given fields of a template.
 
         `PATCH /html-message-templates/{templateId}`. `None` is sent as null for `description`,
-        `input_schema`. Sent again only after a 429.
+        `input_schema`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -134,7 +134,8 @@ class AsyncHtmlMessageTemplatesResource(AsyncResource):
 
         Warning: The API has no way to bring it back.
 
-        `DELETE /html-message-templates/{templateId}`.
+        `DELETE /html-message-templates/{templateId}`. Not retried if the server may already have
+        acted on it.
         """
         return await self._driver.call(
             Call(
@@ -150,7 +151,8 @@ class AsyncHtmlMessageTemplatesResource(AsyncResource):
     ) -> RenderHtmlMessageTemplateResponse:
         """Turn a template and your data into HTML.
 
-        `POST /html-message-templates/{templateId}/render`. Sent again only after a 429.
+        `POST /html-message-templates/{templateId}/render`. Not retried if the server may already
+        have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -169,7 +171,8 @@ class AsyncHtmlMessageTemplatesResource(AsyncResource):
 
         Warning: It calls a model, which costs money.
 
-        `POST /html-message-templates/{templateId}/fill`. Sent again only after a 429.
+        `POST /html-message-templates/{templateId}/fill`. Not retried if the server may already
+        have acted on it.
         """
         return await self._driver.call(
             Call(

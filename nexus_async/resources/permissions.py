@@ -61,7 +61,7 @@ class AsyncPermissionsResource(AsyncResource):
     ) -> GrantPermissionResponse:
         """Give a user, group, role or key access to a resource.
 
-        `POST /permissions/grant`. Sent again only after a 429.
+        `POST /permissions/grant`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -92,7 +92,7 @@ class AsyncPermissionsResource(AsyncResource):
     ) -> RevokePermissionResponse:
         """Withdraw a grant, and those passed on from it that you name.
 
-        `POST /permissions/revoke`. Sent again only after a 429.
+        `POST /permissions/revoke`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -127,7 +127,7 @@ class AsyncPermissionsResource(AsyncResource):
         """Open or close one type of resource for the whole organization.
 
         `PATCH /permissions/org-settings/resource-type`. `None` is sent as null for `visibility`.
-        Sent again only after a 429.
+        Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(

@@ -69,7 +69,7 @@ class AsyncPhoneNumbersResource(AsyncResource):
 
         Warning: Your organization is billed for it.
 
-        `POST /phone-numbers/buy`. Sent again only after a 429.
+        `POST /phone-numbers/buy`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -128,7 +128,8 @@ class AsyncPhoneNumbersResource(AsyncResource):
         Warning: This cannot be undone, and its deployments and WhatsApp senders lose it. If the
         result's `twilio_released` is false, the billing may go on.
 
-        `DELETE /phone-numbers/{phoneNumberId}`.
+        `DELETE /phone-numbers/{phoneNumberId}`. Not retried if the server may already have acted
+        on it.
         """
         return await self._driver.call(
             Call(

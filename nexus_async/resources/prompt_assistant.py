@@ -42,7 +42,8 @@ class AsyncPromptAssistantResource(AsyncResource):
 
         Warning: The prompt is written later, in the background; `wait_for_thread` gets it.
 
-        `POST /prompt-assistant/chat`. Deadline: 600 s. Sent again only after a 429.
+        `POST /prompt-assistant/chat`. Deadline: 600 s. Not retried if the server may already
+        have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -118,7 +119,8 @@ class AsyncPromptAssistantResource(AsyncResource):
 
         Warning: The API has no way to bring it back.
 
-        `DELETE /prompt-assistant/threads/{threadId}`.
+        `DELETE /prompt-assistant/threads/{threadId}`. Not retried if the server may already have
+        acted on it.
         """
         return await self._driver.call(
             Call(

@@ -50,7 +50,7 @@ class AsyncPromptEvalRunsResource(AsyncResource):
         Warning: Each case calls models, which costs money; `preview` counts them and
         `budget_cap_usd_ten_thousandths` sets a limit.
 
-        `POST /prompt-eval/runs`. Sent again only after a 429.
+        `POST /prompt-eval/runs`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -83,7 +83,7 @@ class AsyncPromptEvalRunsResource(AsyncResource):
     ) -> PromptEvalRunPreview:
         """See which cases a run would have, at no cost.
 
-        `POST /prompt-eval/runs/preview`. Sent again only after a 429.
+        `POST /prompt-eval/runs/preview`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -126,7 +126,8 @@ class AsyncPromptEvalRunsResource(AsyncResource):
     async def abort(self, run_id: str | UUID) -> PromptEvalRun:
         """Stop a run and keep the cases done so far.
 
-        `POST /prompt-eval/runs/{runId}/abort`. Sent again only after a 429.
+        `POST /prompt-eval/runs/{runId}/abort`. Not retried if the server may already have acted
+        on it.
         """
         return await self._driver.call(
             Call(

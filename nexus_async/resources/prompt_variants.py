@@ -53,7 +53,8 @@ class AsyncPromptVariantsResource(AsyncResource):
     ) -> PromptVariant:
         """Start a variant from a version, by default Main's latest.
 
-        `POST /agents/{agentId}/prompt-variants`. Sent again only after a 429.
+        `POST /agents/{agentId}/prompt-variants`. Not retried if the server may already have
+        acted on it.
         """
         return await self._driver.call(
             Call(
@@ -72,7 +73,8 @@ class AsyncPromptVariantsResource(AsyncResource):
     ) -> PromptVariant:
         """Give a variant other than Main a new name.
 
-        `PATCH /agents/{agentId}/prompt-variants/{variantRef}`. Sent again only after a 429.
+        `PATCH /agents/{agentId}/prompt-variants/{variantRef}`. Not retried if the server may
+        already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -89,7 +91,8 @@ class AsyncPromptVariantsResource(AsyncResource):
 
         Warning: The API has no way to undo this.
 
-        `DELETE /agents/{agentId}/prompt-variants/{variantRef}`.
+        `DELETE /agents/{agentId}/prompt-variants/{variantRef}`. Not retried if the server may
+        already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -105,7 +108,8 @@ class AsyncPromptVariantsResource(AsyncResource):
     ) -> PromptVariant:
         """Start a variant from another one's latest version.
 
-        `POST /agents/{agentId}/prompt-variants/{variantRef}/fork`. Sent again only after a 429.
+        `POST /agents/{agentId}/prompt-variants/{variantRef}/fork`. Not retried if the server may
+        already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -124,8 +128,8 @@ class AsyncPromptVariantsResource(AsyncResource):
 
         Warning: With `publish=True` it goes live at once.
 
-        `POST /agents/{agentId}/prompt-variants/{variantRef}/promote`. Sent again only after a
-        429.
+        `POST /agents/{agentId}/prompt-variants/{variantRef}/promote`. Not retried if the server
+        may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -148,8 +152,8 @@ class AsyncPromptVariantsResource(AsyncResource):
     ) -> PromptVariantVersion:
         """Add a version to a variant without publishing it.
 
-        `POST /agents/{agentId}/prompt-variants/{variantRef}/versions`. Sent again only after a
-        429.
+        `POST /agents/{agentId}/prompt-variants/{variantRef}/versions`. Not retried if the server
+        may already have acted on it.
         """
         return await self._driver.call(
             Call(

@@ -237,7 +237,8 @@ class AsyncRolesResource(AsyncResource):
 
         Warning: If the result's `status` is `pending`, no role exists yet.
 
-        `POST /roles`. `None` is sent as null for `job_description`. Sent again only after a 429.
+        `POST /roles`. `None` is sent as null for `job_description`. Not retried if the server
+        may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -268,7 +269,7 @@ class AsyncRolesResource(AsyncResource):
         Warning: A former owner is left with no place in the role.
 
         `PATCH /roles/{roleId}`. `None` is sent as null for `job_description`, `owner_user_id`.
-        Sent again only after a 429.
+        Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -293,7 +294,7 @@ class AsyncRolesResource(AsyncResource):
         Warning: Its systems run on with no role; if the result's `status` is `pending`, nothing
         is deleted yet.
 
-        `DELETE /roles/{roleId}`.
+        `DELETE /roles/{roleId}`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call("DELETE", "/roles/{roleId}", path={"role_id": role_id}, result=DeleteRoleResult)
@@ -304,7 +305,7 @@ class AsyncRolesResource(AsyncResource):
 
         Warning: Its deployments and AI tasks carry on, and nobody loses access.
 
-        `POST /roles/{roleId}/pause`. Sent again only after a 429.
+        `POST /roles/{roleId}/pause`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -318,7 +319,7 @@ class AsyncRolesResource(AsyncResource):
     async def resume(self, role_id: str | UUID) -> RolePauseStateResponse:
         """Lift a role's pause; systems that were paused one by one stay so.
 
-        `POST /roles/{roleId}/resume`. Sent again only after a 429.
+        `POST /roles/{roleId}/resume`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -336,7 +337,7 @@ class AsyncRolesResource(AsyncResource):
 
         Warning: The role that had it, and that role's members, lose it.
 
-        `POST /roles/{roleId}/resources`. Sent again only after a 429.
+        `POST /roles/{roleId}/resources`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -358,7 +359,8 @@ class AsyncRolesResource(AsyncResource):
 
         Warning: It runs on, but nobody can reach it through a role.
 
-        `DELETE /role-resources/{resourceType}/{resourceId}`.
+        `DELETE /role-resources/{resourceType}/{resourceId}`. Not retried if the server may
+        already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -374,7 +376,7 @@ class AsyncRolesResource(AsyncResource):
     ) -> RoleMember:
         """Add a user to a role, or change their tier.
 
-        `POST /roles/{roleId}/members`. Sent again only after a 429.
+        `POST /roles/{roleId}/members`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -389,7 +391,8 @@ class AsyncRolesResource(AsyncResource):
     async def remove_member(self, role_id: str | UUID, user_id: str | UUID) -> RoleRemovalResult:
         """Remove a user other than the owner from a role and its permission sets.
 
-        `DELETE /roles/{roleId}/members/{userId}`.
+        `DELETE /roles/{roleId}/members/{userId}`. Not retried if the server may already have
+        acted on it.
         """
         return await self._driver.call(
             Call(
@@ -405,7 +408,8 @@ class AsyncRolesResource(AsyncResource):
     ) -> RoleCollectionGrantResponse:
         """Let a role use a collection.
 
-        `POST /roles/{roleId}/collection-grants`. Sent again only after a 429.
+        `POST /roles/{roleId}/collection-grants`. Not retried if the server may already have
+        acted on it.
         """
         return await self._driver.call(
             Call(
@@ -422,7 +426,8 @@ class AsyncRolesResource(AsyncResource):
     ) -> RoleRemovalResult:
         """Withdraw a role's use of a collection.
 
-        `DELETE /roles/{roleId}/collection-grants/{grantId}`.
+        `DELETE /roles/{roleId}/collection-grants/{grantId}`. Not retried if the server may
+        already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -438,7 +443,8 @@ class AsyncRolesResource(AsyncResource):
     ) -> RoleWorkspaceGrantResponse:
         """Let a role use a workspace.
 
-        `POST /roles/{roleId}/workspace-grants`. Sent again only after a 429.
+        `POST /roles/{roleId}/workspace-grants`. Not retried if the server may already have acted
+        on it.
         """
         return await self._driver.call(
             Call(
@@ -455,7 +461,8 @@ class AsyncRolesResource(AsyncResource):
     ) -> RoleRemovalResult:
         """Withdraw a role's use of a workspace.
 
-        `DELETE /roles/{roleId}/workspace-grants/{grantId}`.
+        `DELETE /roles/{roleId}/workspace-grants/{grantId}`. Not retried if the server may
+        already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -478,7 +485,7 @@ class AsyncRolesResource(AsyncResource):
         """Add a permission set to a role.
 
         `POST /roles/{roleId}/permission-sets`. `None` is sent as null for `resource_relation`.
-        Sent again only after a 429.
+        Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -513,7 +520,7 @@ class AsyncRolesResource(AsyncResource):
         Warning: `capabilities` and `surfaces` each replace the whole list.
 
         `PATCH /roles/{roleId}/permission-sets/{permissionSetId}`. `None` is sent as null for
-        `resource_relation`. Sent again only after a 429.
+        `resource_relation`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -540,7 +547,8 @@ class AsyncRolesResource(AsyncResource):
 
         Warning: All of its members lose what it gave them.
 
-        `DELETE /roles/{roleId}/permission-sets/{permissionSetId}`.
+        `DELETE /roles/{roleId}/permission-sets/{permissionSetId}`. Not retried if the server may
+        already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -556,8 +564,8 @@ class AsyncRolesResource(AsyncResource):
     ) -> RolePermissionSetMemberAddedResult:
         """Add someone who is already in a role to one of its permission sets.
 
-        `POST /roles/{roleId}/permission-sets/{permissionSetId}/members`. Sent again only after a
-        429.
+        `POST /roles/{roleId}/permission-sets/{permissionSetId}/members`. Not retried if the
+        server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -574,7 +582,8 @@ class AsyncRolesResource(AsyncResource):
     ) -> RoleRemovalResult:
         """Remove someone from a permission set but not from the role.
 
-        `DELETE /roles/{roleId}/permission-sets/{permissionSetId}/members/{userId}`.
+        `DELETE /roles/{roleId}/permission-sets/{permissionSetId}/members/{userId}`. Not retried
+        if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -599,8 +608,8 @@ class AsyncRolesResource(AsyncResource):
     ) -> RoleAccessRequestResponse:
         """Request the use of a role's system.
 
-        `POST /roles/{roleId}/access-requests`. `None` is sent as null for `note`. Sent again
-        only after a 429.
+        `POST /roles/{roleId}/access-requests`. `None` is sent as null for `note`. Not retried if
+        the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -624,7 +633,8 @@ class AsyncRolesResource(AsyncResource):
     ) -> RoleAccessRequestResponse:
         """Decide a request to use a role's system.
 
-        `PATCH /roles/{roleId}/access-requests/{requestId}`. Sent again only after a 429.
+        `PATCH /roles/{roleId}/access-requests/{requestId}`. Not retried if the server may
+        already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -682,7 +692,8 @@ class AsyncRolesResource(AsyncResource):
 
         Warning: Approval creates the role.
 
-        `PATCH /role-creation-requests/{requestId}`. Sent again only after a 429.
+        `PATCH /role-creation-requests/{requestId}`. Not retried if the server may already have
+        acted on it.
         """
         return await self._driver.call(
             Call(
@@ -731,7 +742,8 @@ class AsyncRolesResource(AsyncResource):
 
         Warning: Approval deletes the role, and its systems run on with none.
 
-        `PATCH /role-deletion-requests/{requestId}`. Sent again only after a 429.
+        `PATCH /role-deletion-requests/{requestId}`. Not retried if the server may already have
+        acted on it.
         """
         return await self._driver.call(
             Call(
@@ -761,7 +773,8 @@ class AsyncRolesResource(AsyncResource):
         """Create a job type, which says how one kind of work is priced.
 
         `POST /role-job-types`. `None` is sent as null for `note`, `fte`, `cost_expression`,
-        `hours_expression`, `revenue_expression`. Sent again only after a 429.
+        `hours_expression`, `revenue_expression`. Not retried if the server may already have
+        acted on it.
         """
         return await self._driver.call(
             Call(
@@ -840,7 +853,8 @@ class AsyncRolesResource(AsyncResource):
 
         Warning: The API has no way to bring it back.
 
-        `DELETE /role-job-types/{jobTypeId}`.
+        `DELETE /role-job-types/{jobTypeId}`. Not retried if the server may already have acted on
+        it.
         """
         return await self._driver.call(
             Call(
@@ -1086,7 +1100,8 @@ class AsyncRolesResource(AsyncResource):
     async def add_responsibility(self, role_id: str | UUID, *, text: str) -> RoleResponsibility:
         """Give a role one more duty.
 
-        `POST /roles/{roleId}/responsibilities`. Sent again only after a 429.
+        `POST /roles/{roleId}/responsibilities`. Not retried if the server may already have acted
+        on it.
         """
         return await self._driver.call(
             Call(
@@ -1103,7 +1118,8 @@ class AsyncRolesResource(AsyncResource):
     ) -> RoleResponsibilityRemoved:
         """Remove a duty from a role and from the tasks that cover it.
 
-        `DELETE /roles/{roleId}/responsibilities/{responsibilityId}`.
+        `DELETE /roles/{roleId}/responsibilities/{responsibilityId}`. Not retried if the server
+        may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -1194,7 +1210,7 @@ class AsyncRolesResource(AsyncResource):
     ) -> RoleBoard:
         """Add a board after a role's others.
 
-        `POST /roles/{roleId}/boards`. Sent again only after a 429.
+        `POST /roles/{roleId}/boards`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -1233,7 +1249,8 @@ class AsyncRolesResource(AsyncResource):
     ) -> RoleBoard:
         """Change a board's name or colour.
 
-        `PATCH /roles/{roleId}/boards/{boardId}`. Sent again only after a 429.
+        `PATCH /roles/{roleId}/boards/{boardId}`. Not retried if the server may already have
+        acted on it.
         """
         return await self._driver.call(
             Call(
@@ -1248,7 +1265,8 @@ class AsyncRolesResource(AsyncResource):
     async def delete_board(self, role_id: str | UUID, board_id: str | UUID) -> RoleBoardDeleted:
         """Delete a board and keep its cards.
 
-        `DELETE /roles/{roleId}/boards/{boardId}`.
+        `DELETE /roles/{roleId}/boards/{boardId}`. Not retried if the server may already have
+        acted on it.
         """
         return await self._driver.call(
             Call(
@@ -1270,7 +1288,7 @@ class AsyncRolesResource(AsyncResource):
         """Put a card on a board, or on none with `board_id=None`.
 
         `PATCH /roles/{roleId}/cards/{cardType}/{cardId}`. `None` is sent as null for `board_id`.
-        Sent again only after a 429.
+        Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(

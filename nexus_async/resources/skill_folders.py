@@ -39,7 +39,7 @@ class AsyncSkillFoldersResource(AsyncResource):
     async def create(self, *, name: str, parent_id: str | Unset | None = UNSET) -> SkillFolder:
         """Create a folder for skills.
 
-        `POST /skill-folders`. Sent again only after a 429.
+        `POST /skill-folders`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -59,8 +59,8 @@ class AsyncSkillFoldersResource(AsyncResource):
     ) -> SkillFolder:
         """Rename or move a folder.
 
-        `PATCH /skill-folders/{folderId}`. `None` is sent as null for `parent_id`. Sent again
-        only after a 429.
+        `PATCH /skill-folders/{folderId}`. `None` is sent as null for `parent_id`. Not retried if
+        the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -75,7 +75,8 @@ class AsyncSkillFoldersResource(AsyncResource):
     async def delete(self, folder_id: str | UUID) -> SkillFoldersDeleteResponse:
         """Delete a folder of skills.
 
-        `DELETE /skill-folders/{folderId}`.
+        `DELETE /skill-folders/{folderId}`. Not retried if the server may already have acted on
+        it.
         """
         return await self._driver.call(
             Call(
@@ -89,8 +90,8 @@ class AsyncSkillFoldersResource(AsyncResource):
     async def assign(self, *, skill_id: str, folder_id: str | None) -> AssignSkillToFolderResponse:
         """Put a skill in a folder, or in none with `folder_id=None`.
 
-        `POST /skill-folders/assign`. `None` is sent as null for `folder_id`. Sent again only
-        after a 429.
+        `POST /skill-folders/assign`. `None` is sent as null for `folder_id`. Not retried if the
+        server may already have acted on it.
         """
         return await self._driver.call(
             Call(

@@ -226,7 +226,8 @@ class AsyncSkillsResource(AsyncResource):
     ) -> DocumentTemplateDetail:
         """Create a document template that has no file yet.
 
-        `POST /skills/document-templates`. Sent again only after a 429.
+        `POST /skills/document-templates`. Not retried if the server may already have acted on
+        it.
         """
         return await self._driver.call(
             Call(
@@ -245,7 +246,8 @@ class AsyncSkillsResource(AsyncResource):
     ) -> DocumentTemplateDetail:
         """Give a document template its file.
 
-        `POST /skills/document-templates/{templateId}/upload-file`. Sent again only after a 429.
+        `POST /skills/document-templates/{templateId}/upload-file`. Not retried if the server may
+        already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -264,7 +266,8 @@ class AsyncSkillsResource(AsyncResource):
 
         Warning: This cannot be undone.
 
-        `DELETE /skills/document-templates/{templateId}`.
+        `DELETE /skills/document-templates/{templateId}`. Not retried if the server may already
+        have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -292,7 +295,7 @@ class AsyncSkillsResource(AsyncResource):
     ) -> TaskDetail:
         """Create an AI task.
 
-        `POST /skills/tasks`. Sent again only after a 429.
+        `POST /skills/tasks`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -332,7 +335,8 @@ class AsyncSkillsResource(AsyncResource):
 
         Warning: The copy has none of the original's collections.
 
-        `POST /skills/tasks/{taskId}/duplicate`. Sent again only after a 429.
+        `POST /skills/tasks/{taskId}/duplicate`. Not retried if the server may already have acted
+        on it.
         """
         return await self._driver.call(
             Call(
@@ -373,7 +377,7 @@ class AsyncSkillsResource(AsyncResource):
 
         Warning: `few_shots` replaces all of its examples.
 
-        `PATCH /skills/tasks/{taskId}`. Sent again only after a 429.
+        `PATCH /skills/tasks/{taskId}`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -405,7 +409,7 @@ class AsyncSkillsResource(AsyncResource):
 
         Warning: This cannot be undone.
 
-        `DELETE /skills/tasks/{taskId}`.
+        `DELETE /skills/tasks/{taskId}`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -429,7 +433,7 @@ class AsyncSkillsResource(AsyncResource):
     ) -> CollectionDetail:
         """Create a knowledge collection.
 
-        `POST /skills/collections`. Sent again only after a 429.
+        `POST /skills/collections`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -500,7 +504,7 @@ class AsyncSkillsResource(AsyncResource):
     ) -> ExternalToolDetail:
         """Make a tool out of an OpenAPI document.
 
-        `POST /skills/external-tools`. Sent again only after a 429.
+        `POST /skills/external-tools`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -530,7 +534,8 @@ class AsyncSkillsResource(AsyncResource):
     ) -> ExternalToolDetail:
         """Set an external tool's icon from an image file.
 
-        `POST /skills/external-tools/{externalToolId}/upload-icon`. Sent again only after a 429.
+        `POST /skills/external-tools/{externalToolId}/upload-icon`. Not retried if the server may
+        already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -554,8 +559,8 @@ class AsyncSkillsResource(AsyncResource):
 
         Warning: The request really goes to the tool's endpoint.
 
-        `POST /skills/external-tools/{externalToolId}/test`. Deadline: 600 s. Sent again only
-        after a 429.
+        `POST /skills/external-tools/{externalToolId}/test`. Deadline: 600 s. Not retried if the
+        server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -580,7 +585,8 @@ class AsyncSkillsResource(AsyncResource):
     ) -> InitiateClientCredentialsResponse:
         """Get an external tool a credential by the OAuth client credentials grant.
 
-        `POST /tools/{toolId}/initiate-client-credentials`. Sent again only after a 429.
+        `POST /tools/{toolId}/initiate-client-credentials`. Not retried if the server may already
+        have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -597,7 +603,8 @@ class AsyncSkillsResource(AsyncResource):
     ) -> ExternalToolDetail:
         """Change how an external tool authenticates.
 
-        `PATCH /skills/external-tools/{externalToolId}`. Sent again only after a 429.
+        `PATCH /skills/external-tools/{externalToolId}`. Not retried if the server may already
+        have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -627,7 +634,7 @@ class AsyncSkillsResource(AsyncResource):
         still use.
 
         `PATCH /skills/external-tools/{externalToolId}`. `None` is sent as null for
-        `description`, `documentation`. Sent again only after a 429.
+        `description`, `documentation`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -658,7 +665,8 @@ class AsyncSkillsResource(AsyncResource):
         Warning: Its credentials go too, and `force=True` also removes it from the agents that
         use it.
 
-        `DELETE /skills/external-tools/{externalToolId}`.
+        `DELETE /skills/external-tools/{externalToolId}`. Not retried if the server may already
+        have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -675,7 +683,8 @@ class AsyncSkillsResource(AsyncResource):
     ) -> AttachCollectionDocumentsResponse:
         """Add documents to a collection.
 
-        `POST /skills/collections/{collectionId}/documents`. Sent again only after a 429.
+        `POST /skills/collections/{collectionId}/documents`. Not retried if the server may
+        already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -694,7 +703,8 @@ class AsyncSkillsResource(AsyncResource):
 
         Warning: Nexus keeps no record of the link, so save it.
 
-        `POST /skills/document-templates/{templateId}/generate`. Sent again only after a 429.
+        `POST /skills/document-templates/{templateId}/generate`. Not retried if the server may
+        already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -717,7 +727,8 @@ class AsyncSkillsResource(AsyncResource):
 
         Warning: It calls a model, which costs money.
 
-        `POST /skills/tasks/{taskId}/execute`. Deadline: 600 s. Sent again only after a 429.
+        `POST /skills/tasks/{taskId}/execute`. Deadline: 600 s. Not retried if the server may
+        already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -760,7 +771,8 @@ class AsyncSkillsResource(AsyncResource):
     ) -> RemoveCollectionDocumentResponse:
         """Take a document out of a collection and keep it in the knowledge base.
 
-        `DELETE /skills/collections/{collectionId}/documents/{documentId}`.
+        `DELETE /skills/collections/{collectionId}/documents/{documentId}`. Not retried if the
+        server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -797,7 +809,8 @@ class AsyncSkillsResource(AsyncResource):
 
         Warning: It does not look at their content; `query_collection` does.
 
-        `POST /skills/collections/{collectionId}/search`. Sent again only after a 429.
+        `POST /skills/collections/{collectionId}/search`. Not retried if the server may already
+        have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -823,7 +836,8 @@ class AsyncSkillsResource(AsyncResource):
     ) -> CollectionQueryResponse:
         """Find the passages of a collection that are closest in meaning to a query.
 
-        `POST /skills/collections/{collectionId}/query`. Sent again only after a 429.
+        `POST /skills/collections/{collectionId}/query`. Not retried if the server may already
+        have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -850,7 +864,8 @@ class AsyncSkillsResource(AsyncResource):
 
         Warning: It does not look at their content.
 
-        `POST /skills/collections/search`. Sent again only after a 429.
+        `POST /skills/collections/search`. Not retried if the server may already have acted on
+        it.
         """
         return await self._driver.call(
             Call(
@@ -877,7 +892,8 @@ class AsyncSkillsResource(AsyncResource):
     ) -> CollectionDetail:
         """Change how a collection is shown and how it retrieves.
 
-        `PATCH /skills/collections/{collectionId}`. Sent again only after a 429.
+        `PATCH /skills/collections/{collectionId}`. Not retried if the server may already have
+        acted on it.
         """
         return await self._driver.call(
             Call(
@@ -904,7 +920,8 @@ class AsyncSkillsResource(AsyncResource):
 
         Warning: The API has no way to bring it back.
 
-        `DELETE /skills/collections/{collectionId}`.
+        `DELETE /skills/collections/{collectionId}`. Not retried if the server may already have
+        acted on it.
         """
         return await self._driver.call(
             Call(

@@ -120,7 +120,7 @@ class AsyncTicketsResource(AsyncResource):
     ) -> TicketDetail:
         """File a ticket.
 
-        `POST /tickets`. Sent again only after a 429.
+        `POST /tickets`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -154,7 +154,7 @@ class AsyncTicketsResource(AsyncResource):
     ) -> TicketDetail:
         """Change the given fields of a ticket.
 
-        `PATCH /tickets/{ticketId}`. Sent again only after a 429.
+        `PATCH /tickets/{ticketId}`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -179,7 +179,8 @@ class AsyncTicketsResource(AsyncResource):
     async def add_comment(self, ticket_id: str | UUID, *, body: str) -> TicketComment:
         """Comment on a ticket.
 
-        `POST /tickets/{ticketId}/comments`. Sent again only after a 429.
+        `POST /tickets/{ticketId}/comments`. Not retried if the server may already have acted on
+        it.
         """
         return await self._driver.call(
             Call(
@@ -210,7 +211,8 @@ class AsyncTicketsResource(AsyncResource):
     ) -> TicketAttachment:
         """Add a file to a ticket.
 
-        `POST /tickets/{ticketId}/attachments`. Sent again only after a 429.
+        `POST /tickets/{ticketId}/attachments`. Not retried if the server may already have acted
+        on it.
         """
         return await self._driver.call(
             Call(

@@ -53,7 +53,7 @@ class AsyncToolConnectionResource(AsyncResource):
     ) -> ConnectToolOAuthResponse | ConnectToolHttpResponse:
         """Connect an account to a tool, by API key or by starting an OAuth handshake.
 
-        `POST /tools/{toolId}/connect`. Sent again only after a 429.
+        `POST /tools/{toolId}/connect`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -87,7 +87,8 @@ class AsyncToolConnectionResource(AsyncResource):
     ) -> CreatePipedreamCredentialResponse:
         """Store an account authorized through Pipedream as a tool's credential.
 
-        `POST /tools/{toolId}/credentials`. Sent again only after a 429.
+        `POST /tools/{toolId}/credentials`. Not retried if the server may already have acted on
+        it.
         """
         return await self._driver.call(
             Call(
@@ -106,7 +107,8 @@ class AsyncToolConnectionResource(AsyncResource):
 
         Warning: The API has no way to bring it back.
 
-        `DELETE /tools/{toolId}/credentials/{credentialId}`.
+        `DELETE /tools/{toolId}/credentials/{credentialId}`. Not retried if the server may
+        already have acted on it.
         """
         await self._driver.call(
             Call(

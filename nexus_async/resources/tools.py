@@ -114,7 +114,8 @@ class AsyncToolDiscoveryResource(AsyncResource):
     ) -> ResolveRemoteOptionsResponse:
         """List the values that a parameter can take for a connected account.
 
-        `POST /tools/{toolId}/resolve-options`. Sent again only after a 429.
+        `POST /tools/{toolId}/resolve-options`. Not retried if the server may already have acted
+        on it.
         """
         return await self._driver.call(
             Call(
@@ -164,7 +165,8 @@ class AsyncToolDiscoveryResource(AsyncResource):
 
         Warning: The action really happens, on the connected account.
 
-        `POST /agents/{agentId}/tools/{toolConfigId}/test`. Sent again only after a 429.
+        `POST /agents/{agentId}/tools/{toolConfigId}/test`. Not retried if the server may already
+        have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -189,7 +191,8 @@ class AsyncToolDiscoveryResource(AsyncResource):
         Warning: The action really happens; without `credential_id`, Nexus picks one of your
         connected accounts.
 
-        `POST /tools/{toolId}/execute`. Deadline: 600 s. Sent again only after a 429.
+        `POST /tools/{toolId}/execute`. Deadline: 600 s. Not retried if the server may already
+        have acted on it.
         """
         return await self._driver.call(
             Call(

@@ -91,8 +91,8 @@ class AsyncTracksResource(AsyncResource):
     ) -> CreateTrackResponse:
         """Start a track.
 
-        `POST /tracks`. `None` is sent as null for `short_title`, `current_step`. Sent again only
-        after a 429.
+        `POST /tracks`. `None` is sent as null for `short_title`, `current_step`. Not retried if
+        the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -117,8 +117,8 @@ class AsyncTracksResource(AsyncResource):
     ) -> UpdateTrackCurrentStepResponse:
         """Set a track's one-line note of where it stands, or clear it with `None`.
 
-        `POST /tracks/{trackId}/current-step`. `None` is sent as null for `current_step`. Sent
-        again only after a 429.
+        `POST /tracks/{trackId}/current-step`. `None` is sent as null for `current_step`. Not
+        retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -135,7 +135,7 @@ class AsyncTracksResource(AsyncResource):
     ) -> SetTrackStatusResponse:
         """Change a track's status; `DONE` finishes it.
 
-        `POST /tracks/{trackId}/status`. Sent again only after a 429.
+        `POST /tracks/{trackId}/status`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -150,7 +150,7 @@ class AsyncTracksResource(AsyncResource):
     async def archive(self, track_id: str | UUID, *, archived: bool) -> ArchiveTrackResponse:
         """Archive a track, or undo that with `archived=False`.
 
-        `POST /tracks/{trackId}/archive`. Sent again only after a 429.
+        `POST /tracks/{trackId}/archive`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -173,8 +173,8 @@ class AsyncTracksResource(AsyncResource):
 
         Warning: Leaving out `next_owner_ref` clears it.
 
-        `POST /tracks/{trackId}/next-owner`. `None` is sent as null for `next_owner_ref`. Sent
-        again only after a 429.
+        `POST /tracks/{trackId}/next-owner`. `None` is sent as null for `next_owner_ref`. Not
+        retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -298,7 +298,7 @@ class AsyncTracksResource(AsyncResource):
     ) -> TrackEdgeCreated:
         """Make one track wait for another.
 
-        `POST /tracks/dependencies`. Sent again only after a 429.
+        `POST /tracks/dependencies`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -324,8 +324,8 @@ class AsyncTracksResource(AsyncResource):
     ) -> TrackSection:
         """Add a section to a track's document.
 
-        `POST /tracks/{trackId}/sections`. `None` is sent as null for `parent_section_id`. Sent
-        again only after a 429.
+        `POST /tracks/{trackId}/sections`. `None` is sent as null for `parent_section_id`. Not
+        retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -365,7 +365,8 @@ class AsyncTracksResource(AsyncResource):
     ) -> RenameTrackSectionResponse:
         """Change a section's slug, and so the paths beneath it.
 
-        `POST /tracks/{trackId}/sections/{sectionId}/rename`. Sent again only after a 429.
+        `POST /tracks/{trackId}/sections/{sectionId}/rename`. Not retried if the server may
+        already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -391,7 +392,8 @@ class AsyncTracksResource(AsyncResource):
 
         Warning: It is no lock: an earlier claim is simply replaced.
 
-        `POST /tracks/tasks/{taskId}/claim`. Sent again only after a 429.
+        `POST /tracks/tasks/{taskId}/claim`. Not retried if the server may already have acted on
+        it.
         """
         return await self._driver.call(
             Call(
@@ -408,8 +410,8 @@ class AsyncTracksResource(AsyncResource):
     ) -> ToggleTrackTaskResponse:
         """Mark a task done or not done; a gate needs `evidence`.
 
-        `POST /tracks/tasks/{taskId}/toggle`. `None` is sent as null for `evidence`. Sent again
-        only after a 429.
+        `POST /tracks/tasks/{taskId}/toggle`. `None` is sent as null for `evidence`. Not retried
+        if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -426,7 +428,8 @@ class AsyncTracksResource(AsyncResource):
     ) -> TrackEdgeCreated:
         """Make one of a track's tasks wait for another.
 
-        `POST /tracks/{trackId}/task-edges`. Sent again only after a 429.
+        `POST /tracks/{trackId}/task-edges`. Not retried if the server may already have acted on
+        it.
         """
         return await self._driver.call(
             Call(
@@ -465,8 +468,8 @@ class AsyncTracksResource(AsyncResource):
     ) -> ImportTrackPlanResponse:
         """Add a tree of tasks and their dependencies, all or nothing.
 
-        `POST /tracks/{trackId}/import-plan`. `None` is sent as null for `parent_task_id`. Sent
-        again only after a 429.
+        `POST /tracks/{trackId}/import-plan`. `None` is sent as null for `parent_task_id`. Not
+        retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -512,7 +515,7 @@ class AsyncTracksResource(AsyncResource):
         """Record that an agent has started on a track.
 
         `POST /tracks/{trackId}/agents`. `None` is sent as null for `acceptance`, `inputs`,
-        `output_path`, `model`. Sent again only after a 429.
+        `output_path`, `model`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -537,7 +540,8 @@ class AsyncTracksResource(AsyncResource):
     async def beat_agent(self, track_id: str | UUID, agent_id: str | UUID) -> TrackAgent:
         """Record that an agent is still alive.
 
-        `POST /tracks/{trackId}/agents/{agentId}/beat`. Sent again only after a 429.
+        `POST /tracks/{trackId}/agents/{agentId}/beat`. Not retried if the server may already
+        have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -558,8 +562,8 @@ class AsyncTracksResource(AsyncResource):
     ) -> TrackAgent:
         """Record that an agent has ended; `DEAD` and `RETIRED` need a `reason`.
 
-        `POST /tracks/{trackId}/agents/{agentId}/close`. `None` is sent as null for `reason`.
-        Sent again only after a 429.
+        `POST /tracks/{trackId}/agents/{agentId}/close`. `None` is sent as null for `reason`. Not
+        retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -608,7 +612,7 @@ class AsyncTracksResource(AsyncResource):
         Warning: An entry can never be changed or removed.
 
         `POST /tracks/{trackId}/diary`. `None` is sent as null for `task_id`, `agent_id`,
-        `workspace_id`, `artifact_path`. Sent again only after a 429.
+        `workspace_id`, `artifact_path`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -666,7 +670,8 @@ class AsyncTracksResource(AsyncResource):
     ) -> DeleteTrackMemoryEntryResponse:
         """Remove a key from a track's memory.
 
-        `DELETE /tracks/{trackId}/memory/{key}`.
+        `DELETE /tracks/{trackId}/memory/{key}`. Not retried if the server may already have acted
+        on it.
         """
         return await self._driver.call(
             Call(
@@ -727,8 +732,8 @@ class AsyncTracksResource(AsyncResource):
     ) -> TrackEvent:
         """Record an event on a track.
 
-        `POST /tracks/{trackId}/events`. `None` is sent as null for `payload`. Sent again only
-        after a 429.
+        `POST /tracks/{trackId}/events`. `None` is sent as null for `payload`. Not retried if the
+        server may already have acted on it.
         """
         return await self._driver.call(
             Call(

@@ -39,7 +39,7 @@ class AsyncUserGroupsResource(AsyncResource):
     ) -> UserGroupResponse:
         """Create a group.
 
-        `POST /user-groups`. Sent again only after a 429.
+        `POST /user-groups`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -78,7 +78,8 @@ class AsyncUserGroupsResource(AsyncResource):
 
         Warning: Whatever was granted to it is revoked.
 
-        `DELETE /user-groups/{userGroupId}`.
+        `DELETE /user-groups/{userGroupId}`. Not retried if the server may already have acted on
+        it.
         """
         return await self._driver.call(
             Call(
@@ -92,7 +93,8 @@ class AsyncUserGroupsResource(AsyncResource):
     async def add_member(self, user_group_id: str | UUID, *, user_id: str) -> UserGroupResponse:
         """Put a user in a group.
 
-        `POST /user-groups/{userGroupId}/members/add`. Sent again only after a 429.
+        `POST /user-groups/{userGroupId}/members/add`. Not retried if the server may already have
+        acted on it.
         """
         return await self._driver.call(
             Call(
@@ -107,7 +109,8 @@ class AsyncUserGroupsResource(AsyncResource):
     async def remove_member(self, user_group_id: str | UUID, *, user_id: str) -> UserGroupResponse:
         """Take a user out of a group.
 
-        `POST /user-groups/{userGroupId}/members/remove`. Sent again only after a 429.
+        `POST /user-groups/{userGroupId}/members/remove`. Not retried if the server may already
+        have acted on it.
         """
         return await self._driver.call(
             Call(

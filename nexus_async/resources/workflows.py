@@ -102,7 +102,7 @@ class AsyncWorkflowsResource(AsyncResource):
     async def create(self, *, name: str, description: str | Unset | None = UNSET) -> WorkflowDetail:
         """Create a draft workflow.
 
-        `POST /workflows`. Sent again only after a 429.
+        `POST /workflows`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -136,7 +136,7 @@ class AsyncWorkflowsResource(AsyncResource):
     ) -> WorkflowDetail:
         """Change a workflow's name or description.
 
-        `PATCH /workflows/{workflowId}`. Sent again only after a 429.
+        `PATCH /workflows/{workflowId}`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -153,7 +153,7 @@ class AsyncWorkflowsResource(AsyncResource):
 
         Warning: Its triggers are removed.
 
-        `DELETE /workflows/{workflowId}`.
+        `DELETE /workflows/{workflowId}`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -167,7 +167,8 @@ class AsyncWorkflowsResource(AsyncResource):
     async def duplicate(self, workflow_id: str | UUID) -> WorkflowDetail:
         """Copy a workflow.
 
-        `POST /workflows/{workflowId}/duplicate`. Sent again only after a 429.
+        `POST /workflows/{workflowId}/duplicate`. Not retried if the server may already have
+        acted on it.
         """
         return await self._driver.call(
             Call(
@@ -183,7 +184,8 @@ class AsyncWorkflowsResource(AsyncResource):
 
         Warning: Its trigger can start real runs from then on.
 
-        `POST /workflows/{workflowId}/publish`. Sent again only after a 429.
+        `POST /workflows/{workflowId}/publish`. Not retried if the server may already have acted
+        on it.
         """
         return await self._driver.call(
             Call(
@@ -197,7 +199,8 @@ class AsyncWorkflowsResource(AsyncResource):
     async def unpublish(self, workflow_id: str | UUID) -> UnpublishResult:
         """Take a workflow out of production.
 
-        `POST /workflows/{workflowId}/unpublish`. Sent again only after a 429.
+        `POST /workflows/{workflowId}/unpublish`. Not retried if the server may already have
+        acted on it.
         """
         return await self._driver.call(
             Call(
@@ -213,7 +216,8 @@ class AsyncWorkflowsResource(AsyncResource):
     ) -> IconResult:
         """Set a workflow's icon from an image file.
 
-        `POST /workflows/{workflowId}/icon`. Sent again only after a 429.
+        `POST /workflows/{workflowId}/icon`. Not retried if the server may already have acted on
+        it.
         """
         return await self._driver.call(
             Call(
@@ -236,7 +240,8 @@ class AsyncWorkflowsResource(AsyncResource):
     ) -> BatchResult:
         """Add many nodes, branches and edges at once.
 
-        `POST /workflows/{workflowId}/batch`. Sent again only after a 429.
+        `POST /workflows/{workflowId}/batch`. Not retried if the server may already have acted on
+        it.
         """
         return await self._driver.call(
             Call(
@@ -303,7 +308,8 @@ class AsyncWorkflowsResource(AsyncResource):
     ) -> NodeResponse:
         """Add a node.
 
-        `POST /workflows/{workflowId}/nodes`. Sent again only after a 429.
+        `POST /workflows/{workflowId}/nodes`. Not retried if the server may already have acted on
+        it.
         """
         return await self._driver.call(
             Call(
@@ -345,7 +351,7 @@ class AsyncWorkflowsResource(AsyncResource):
         Warning: `data` replaces the node's configuration.
 
         `PATCH /workflows/{workflowId}/nodes/{nodeId}`. `None` is sent as null for `parent_id`.
-        Sent again only after a 429.
+        Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -362,7 +368,8 @@ class AsyncWorkflowsResource(AsyncResource):
 
         Warning: Deleting a loop also deletes every node inside it.
 
-        `DELETE /workflows/{workflowId}/nodes/{nodeId}`.
+        `DELETE /workflows/{workflowId}/nodes/{nodeId}`. Not retried if the server may already
+        have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -383,7 +390,8 @@ class AsyncWorkflowsResource(AsyncResource):
     ) -> ReloadPropsResponse:
         """Work out a node's parameters again from the values chosen so far.
 
-        `POST /workflows/{workflowId}/nodes/{nodeId}/reload-props`. Sent again only after a 429.
+        `POST /workflows/{workflowId}/nodes/{nodeId}/reload-props`. Not retried if the server may
+        already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -441,7 +449,8 @@ class AsyncWorkflowsResource(AsyncResource):
     ) -> Branch:
         """Add a branch to a node.
 
-        `POST /workflows/{workflowId}/nodes/{nodeId}/branches`. Sent again only after a 429.
+        `POST /workflows/{workflowId}/nodes/{nodeId}/branches`. Not retried if the server may
+        already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -464,8 +473,8 @@ class AsyncWorkflowsResource(AsyncResource):
     ) -> Branch:
         """Change a branch's name or description.
 
-        `PATCH /workflows/{workflowId}/nodes/{nodeId}/branches/{branchId}`. Sent again only after
-        a 429.
+        `PATCH /workflows/{workflowId}/nodes/{nodeId}/branches/{branchId}`. Not retried if the
+        server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -482,7 +491,8 @@ class AsyncWorkflowsResource(AsyncResource):
     ) -> None:
         """Remove one of a node's branches.
 
-        `DELETE /workflows/{workflowId}/nodes/{nodeId}/branches/{branchId}`.
+        `DELETE /workflows/{workflowId}/nodes/{nodeId}/branches/{branchId}`. Not retried if the
+        server may already have acted on it.
         """
         await self._driver.call(
             Call(
@@ -504,7 +514,8 @@ class AsyncWorkflowsResource(AsyncResource):
     ) -> WorkflowEdge:
         """Connect two nodes.
 
-        `POST /workflows/{workflowId}/edges`. Sent again only after a 429.
+        `POST /workflows/{workflowId}/edges`. Not retried if the server may already have acted on
+        it.
         """
         return await self._driver.call(
             Call(
@@ -527,7 +538,8 @@ class AsyncWorkflowsResource(AsyncResource):
     async def delete_edge(self, workflow_id: str | UUID, edge_id: str | UUID) -> None:
         """Remove a connection between two nodes.
 
-        `DELETE /workflows/{workflowId}/edges/{edgeId}`.
+        `DELETE /workflows/{workflowId}/edges/{edgeId}`. Not retried if the server may already
+        have acted on it.
         """
         await self._driver.call(
             Call(
@@ -555,7 +567,8 @@ class AsyncWorkflowsResource(AsyncResource):
     async def layout(self, workflow_id: str | UUID) -> WorkflowOverview:
         """Arrange a workflow's nodes on the canvas.
 
-        `POST /workflows/{workflowId}/layout`. Sent again only after a 429.
+        `POST /workflows/{workflowId}/layout`. Not retried if the server may already have acted
+        on it.
         """
         return await self._driver.call(
             Call(
@@ -637,8 +650,8 @@ class AsyncWorkflowsResource(AsyncResource):
 
         Warning: Whatever the node does really happens.
 
-        `POST /workflows/{workflowId}/nodes/{nodeId}/test`. Deadline: 600 s. Sent again only
-        after a 429.
+        `POST /workflows/{workflowId}/nodes/{nodeId}/test`. Deadline: 600 s. Not retried if the
+        server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -662,7 +675,8 @@ class AsyncWorkflowsResource(AsyncResource):
 
         Warning: Whatever its nodes do really happens.
 
-        `POST /workflows/{workflowId}/test`. Sent again only after a 429.
+        `POST /workflows/{workflowId}/test`. Not retried if the server may already have acted on
+        it.
         """
         return await self._driver.call(
             Call(
@@ -714,8 +728,8 @@ class AsyncWorkflowsResource(AsyncResource):
     ) -> StopExecutionResult:
         """Stop a run.
 
-        `POST /workflows/{workflowId}/executions/{executionId}/stop`. Sent again only after a
-        429.
+        `POST /workflows/{workflowId}/executions/{executionId}/stop`. Not retried if the server
+        may already have acted on it.
         """
         return await self._driver.call(
             Call(

@@ -53,7 +53,7 @@ class AsyncWorkspacesResource(AsyncResource):
     async def create(self, *, name: str) -> Workspace:
         """Create a workspace.
 
-        `POST /workspaces`. Sent again only after a 429.
+        `POST /workspaces`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -67,7 +67,7 @@ class AsyncWorkspacesResource(AsyncResource):
     async def rename(self, slug: str | UUID, *, name: str) -> Workspace:
         """Change a workspace's name; its slug stays.
 
-        `PATCH /workspaces/{slug}`. Sent again only after a 429.
+        `PATCH /workspaces/{slug}`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -84,7 +84,7 @@ class AsyncWorkspacesResource(AsyncResource):
 
         Warning: All of its files are erased.
 
-        `DELETE /workspaces/{slug}`.
+        `DELETE /workspaces/{slug}`. Not retried if the server may already have acted on it.
         """
         return await self._driver.call(
             Call(
@@ -158,7 +158,8 @@ class AsyncWorkspacesResource(AsyncResource):
     ) -> RestoreWorkspaceResponse:
         """Bring back a recently deleted file or folder.
 
-        `POST /workspaces/{slug}/restore`. Sent again only after a 429.
+        `POST /workspaces/{slug}/restore`. Not retried if the server may already have acted on
+        it.
         """
         return await self._driver.call(
             Call(
@@ -184,7 +185,8 @@ class AsyncWorkspacesResource(AsyncResource):
         Warning: Keep the result secret: it works until it expires, even if the API key is
         revoked.
 
-        `POST /workspaces/{slug}/mount-credentials`. Sent again only after a 429.
+        `POST /workspaces/{slug}/mount-credentials`. Not retried if the server may already have
+        acted on it.
         """
         return await self._driver.call(
             Call(

@@ -89,6 +89,19 @@ def test_paging_that_the_client_could_not_follow_fails_the_run(document):
         render(document)
 
 
+@pytest.mark.parametrize(("verb", "repeatable"), [("post", True), ("get", False)])
+def test_a_route_that_differs_from_its_verb_says_so_in_its_call(document, verb, repeatable):
+    assert "repeatable=" not in render(document)["nexus/resources/folders.py"]
+    document["paths"]["/folders"][verb]["x-repeatable"] = repeatable
+    assert render(document)["nexus/resources/folders.py"].count(f"repeatable={repeatable}") == 1
+
+
+def test_a_repeatable_delete_fails_the_run(document):
+    document["paths"]["/folders/{folderId}"]["delete"]["x-repeatable"] = True
+    with pytest.raises(GenerationError, match="never safe to repeat"):
+        render(document)
+
+
 def test_a_type_that_no_route_mentions_is_importable_in_its_role():
     roles = {name: schema["x-role"] for name, schema in SCHEMAS.items() if "x-role" in schema}
     assert {"PromptEvalCase": "result", "CreateAgentSkillBody": "argument"}.items() <= roles.items()
