@@ -1,8 +1,12 @@
 summary: Folders of deployments.
 
 methods:
-  list: List the folders, and which deployment is in which.
+  list:
+    summary: List all folders, nested ones included, and which deployment is in which.
   create: Create a folder for deployments.
   update: Rename or move a folder.
-  delete: Delete a folder and keep its deployments.
-  assign: Put a deployment in a folder, or in none with `folder_id=None`.
+  delete:
+    summary: Delete a folder and keep what is in it.
+    warning: Its deployments keep running, in no folder. Its subfolders move to the top level.
+  assign:
+    summary: Choose the folder that holds a deployment, or none with `folder_id=None`.

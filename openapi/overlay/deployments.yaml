@@ -1,22 +1,52 @@
 summary: The places where people reach an agent.
 
 methods:
-  list: List deployments.
-  create: Deploy an agent on a channel.
+  list:
+    summary: List deployments, without their settings.
+    warning: The key of a member who is not an admin lists only that member's own deployments.
+  create:
+    summary: Deploy an agent on a channel.
+    warning: >-
+      Some channels need `settings`. WhatsApp, SMS and voice deployments also need an active phone number;
+      `channels.get_setup_status` shows what is missing. A WhatsApp number that another deployment has gives a 409.
   get: Fetch a deployment with its settings.
-  update: Change the given fields of a deployment.
+  update:
+    summary: Change the given fields of a deployment.
+    warning: >-
+      Each group in `settings` is merged key by key into the stored group. Send only the keys that you change, so that you do not
+      overwrite someone else's edit.
   delete:
     summary: Delete a deployment.
-    warning: The API has no way to bring it back.
+    warning: >-
+      The API has no way to bring it back. The agent's prompt loses its tab for this channel. Conversations, analytics and
+      connections remain, and a phone number is billed until you call `phone_numbers.release`.
   duplicate:
     leftOut: Deprecated, and the server has no such route.
-  getStatistics: Fetch how much a deployment has been used.
-  getEmbedConfig: Fetch the look and wording of a deployment's chat widget.
-  updateEmbedConfig: Change the look and wording of a deployment's chat widget.
-  listDeploymentTemplates: List the WhatsApp templates that a deployment may send.
-  attachDeploymentTemplate: Let a deployment send a WhatsApp template.
-  updateDeploymentTemplate: Change how a deployment uses a WhatsApp template.
-  detachDeploymentTemplate: Take a WhatsApp template away from a deployment.
+  getStatistics:
+    summary: Fetch how much a deployment has been used.
+    warning: >-
+      The totals cover only the newest 500 sessions, and nothing says when there are more. Emulator sessions do not count.
+      `analytics.get_overview` gives the totals for a period.
+  getEmbedConfig:
+    summary: Fetch the look and wording of a deployment's chat widget.
+    warning: Only an `EMBED` deployment has a widget. Any other gives a 400.
+  updateEmbedConfig:
+    summary: Change the look and wording of a deployment's chat widget.
+    warning: >-
+      The live widget changes, and the fields that you leave out keep their values. Only an `EMBED` deployment has a widget; any
+      other gives a 400.
+  listDeploymentTemplates:
+    summary: List a `WHATSAPP` deployment's templates, approved or not.
+  attachDeploymentTemplate:
+    summary: Let the agent of a `WHATSAPP` deployment send a template.
+    warning: >-
+      A template that Meta has not approved is accepted here, and fails only when the agent sends it; check
+      `channels.list_template_approvals`. Attaching it twice gives a 409.
+  updateDeploymentTemplate:
+    summary: Change how a deployment uses a WhatsApp template.
+    warning: "`variables` and `template_group` replace the whole stored value."
+  detachDeploymentTemplate:
+    summary: Stop a deployment from sending a WhatsApp template, and keep the template.
   updateDeploymentTemplateSettings: Choose whether the agent may write and send WhatsApp templates of its own.
 
 numbers:
