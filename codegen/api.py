@@ -114,6 +114,7 @@ class Api:
     operations: tuple[Operation, ...]
     tags: tuple[Mapping[str, Any], ...]
     roles: Mapping[str, str | None]
+    version: str
 
     def with_role(self, role: Literal["result", "argument"]) -> list[str]:
         """The types that no route mentions, and that are wanted in `role`."""

@@ -124,6 +124,11 @@ class _Builder:
         self.add_result()
         self.add_deadline()
         self.add_repeatability()
+        if self.facts.get("unpinned"):
+            method.notes.append(
+                f"Not yet in the pinned official package ({self.api.version}); "
+                "it follows the vendor's repository."
+            )
         names.distinct(
             ["self", "encode", *(p.name for p in method.positional + method.keywords)],
             f"{method.official}",

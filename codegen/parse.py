@@ -91,6 +91,7 @@ class _Reader:
             tuple(self.operation(verb, route, endpoints[verb, route]) for verb, route in routes),
             tuple(tag for tag in self.document["tags"] if "x-class" in tag),
             {name: facts.get("x-role") for name, facts in components.items()},
+            self.document["info"]["version"],
         )
 
     def schema(self, name: str, model: ModelProperty, facts: Mapping[str, Any]) -> Schema:

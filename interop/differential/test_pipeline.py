@@ -21,6 +21,7 @@ def test_the_spec_holds_every_route_of_the_manifest():
         (verb.upper(), re.sub(r"{\w+}", "*", path), operation["operationId"])
         for path, operations in paths.items()
         for verb, operation in operations.items()
+        if not any(method.get("unpinned") for method in operation["x-methods"])
     }
     theirs = {(each["method"], re.sub(r":\w+", "*", each["path"]), each["name"]) for each in ROUTES}
     assert ours == theirs

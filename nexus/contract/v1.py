@@ -164,6 +164,7 @@ V1_RESPONSE_CONTRACT = ResponseContract(
         "POST /deployments/{deploymentId}/chat-session/anonymous": "DeploymentAnonymousChatSessionCreateResponse",  # noqa: E501
         "POST /deployments/{deploymentId}/chat-session/refresh": "ChatSession",
         "POST /deployments/{deploymentId}/chat/attachments": "UploadChatAttachmentsResponse",
+        "GET /deployments/{deploymentId}/chat/messages": "ChatHistoryPage",
         "GET /deployments/{deploymentId}/chat/status": "ChatTurnStatus",
         "POST /deployments/{deploymentId}/chat/stop": "ChatStopResult",
         "GET /deployments/{deploymentId}/chat/stream": Unchecked("the answer is a stream"),
@@ -228,6 +229,10 @@ V1_RESPONSE_CONTRACT = ResponseContract(
         "POST /html-message-templates/{templateId}/render": "RenderHtmlMessageTemplateResponse",
         "GET /known-issues": "KnownIssuesForRouteResponse",
         "POST /mcp": "McpRpcResponse",
+        "GET /mcp-servers": "ListMcpServersResponse",
+        "GET /mcp-servers/{serverId}": "GetMcpServerResponse",
+        "POST /mcp-servers/{serverId}/sync": "SyncMcpServerResponse",
+        "POST /mcp-servers/{serverId}/tools/call": "CallMcpServerToolResponse",
         "GET /me": "MeResponse",
         "GET /me/organizations": Array("UserOrganization"),
         "GET /models": Array("ModelSummary"),
@@ -882,6 +887,14 @@ V1_RESPONSE_CONTRACT = ResponseContract(
             {"branches": Array("Branch"), "availableHandles": "BranchListAvailableHandles"}
         ),
         "BranchListAvailableHandles": Object({"outputs": Array(STRING)}),
+        "CallMcpServerToolResponse": Object(
+            {
+                "toolName": STRING,
+                "isError": BOOLEAN,
+                "text": STRING,
+                "mediaBlocks": Array("McpToolCallMediaBlock"),
+            }
+        ),
         "CancelExecutionResponse": Object(
             {"success": BOOLEAN, "message": STRING, "cancelledExecutions": NUMBER}
         ),
@@ -942,10 +955,56 @@ V1_RESPONSE_CONTRACT = ResponseContract(
             }
         ),
         "ChatAttachmentUploadResultErrorError": Object({"message": STRING, "code": STRING}),
+        "ChatHistoryCard": Object({"messageId": STRING, "html": STRING, "text": STRING}),
+        "ChatHistoryCardPart": Object(
+            {"type": Enum(["data-nexus-html-template"]), "id": STRING, "data": "ChatHistoryCard"}
+        ),
+        "ChatHistoryCode": Object({"messageId": STRING, "blocks": Array(ANY)}),
+        "ChatHistoryCodePart": Object(
+            {"type": Enum(["data-nexus-code-block"]), "id": STRING, "data": "ChatHistoryCode"}
+        ),
+        "ChatHistoryErrorPart": Object(
+            {"type": Enum(["data-nexus-error"]), "data": "ChatHistoryFailure"}
+        ),
+        "ChatHistoryFailure": Object(
+            {"code": STRING, "message": STRING},
+            optional={
+                "category": STRING,
+                "action": STRING,
+                "retryAfterMs": NUMBER,
+                "correlationId": STRING,
+                "docUrl": STRING,
+            },
+        ),
+        "ChatHistoryFilePart": Object(
+            {"type": Enum(["file"]), "url": STRING, "mediaType": STRING},
+            optional={"filename": STRING, "providerMetadata": "ChatStreamProviderMetadata"},
+        ),
+        "ChatHistoryMessage": Object(
+            {
+                "id": STRING,
+                "role": Enum(["user", "assistant"]),
+                "text": STRING,
+                "parts": Array("ChatHistoryPart"),
+                "createdAt": STRING,
+            }
+        ),
+        "ChatHistoryPage": Object({"messages": Array("ChatHistoryMessage"), "hasMore": BOOLEAN}),
+        "ChatHistoryPart": Either(
+            [
+                "ChatHistoryTextPart",
+                "ChatHistoryFilePart",
+                "ChatHistoryCardPart",
+                "ChatHistoryCodePart",
+                "ChatHistoryErrorPart",
+            ]
+        ),
+        "ChatHistoryTextPart": Object({"type": Enum(["text"]), "text": STRING}),
         "ChatSession": Object(
             {"token": STRING, "sessionId": STRING, "chatId": STRING, "expiresInSeconds": NUMBER}
         ),
         "ChatStopResult": Object({"accepted": BOOLEAN, "turnId": Either([STRING, NULL])}),
+        "ChatStreamProviderMetadata": Map(Map(ANY)),
         "ChatTurnOutcome": Enum(["completed", "failed", "stopped"]),
         "ChatTurnStatus": Object(
             {
@@ -2366,6 +2425,7 @@ V1_RESPONSE_CONTRACT = ResponseContract(
                 "responseId": Either([STRING, NULL]),
             }
         ),
+        "GetMcpServerResponse": "McpServerDetail",
         "GetMessagesResult": Object(
             {"messages": Array("ConversationMessage"), "hasMore": BOOLEAN},
             optional={"nextBefore": Either([STRING, NULL])},
@@ -2551,6 +2611,7 @@ V1_RESPONSE_CONTRACT = ResponseContract(
             {"folders": Array("AgentFolder"), "assignments": Array("FolderAssignment")}
         ),
         "ListHtmlMessageTemplatesResponse": Object({"items": Array("HtmlMessageTemplateSummary")}),
+        "ListMcpServersResponse": Object({"servers": Array("McpServerSummary")}),
         "ListOrganizationTrackEventsResponse": Object(
             {"events": Array("TrackEvent"), "nextCursor": Either([STRING, NULL])}
         ),
@@ -2620,10 +2681,73 @@ V1_RESPONSE_CONTRACT = ResponseContract(
                 "category": Either([STRING, NULL]),
             }
         ),
+        "McpAuthMode": Enum(["NONE", "HEADER", "OAUTH"]),
+        "McpInstructionsApprovalState": Enum(
+            ["NONE", "PENDING_APPROVAL", "APPROVED", "CHANGED", "REMOVED"]
+        ),
         "McpRpcResponse": Object(
             {"id": Either([STRING, NUMBER, NULL]), "jsonrpc": STRING},
             optional={"error": Map(ANY), "result": ANY},
         ),
+        "McpServerDetail": Object(
+            {
+                "serverId": STRING,
+                "displayName": STRING,
+                "url": STRING,
+                "transport": "McpTransport",
+                "authMode": "McpAuthMode",
+                "lastSyncSucceededAt": Either([STRING, NULL]),
+                "lastSyncOutcome": Either(["McpSyncOutcome", NULL]),
+                "lastSyncErrorCode": Either([STRING, NULL]),
+                "toolCounts": "McpServerToolCounts",
+                "instructionsApprovalState": "McpInstructionsApprovalState",
+                "tools": Array("McpServerTool"),
+                "drift": "McpToolDriftReport",
+            }
+        ),
+        "McpServerSummary": Object(
+            {
+                "serverId": STRING,
+                "displayName": STRING,
+                "url": STRING,
+                "transport": "McpTransport",
+                "authMode": "McpAuthMode",
+                "lastSyncSucceededAt": Either([STRING, NULL]),
+                "lastSyncOutcome": Either(["McpSyncOutcome", NULL]),
+                "lastSyncErrorCode": Either([STRING, NULL]),
+                "toolCounts": "McpServerToolCounts",
+                "instructionsApprovalState": "McpInstructionsApprovalState",
+            }
+        ),
+        "McpServerTool": Object(
+            {
+                "toolId": STRING,
+                "name": STRING,
+                "status": "McpToolStatus",
+                "approvedContract": Either(["McpToolContract", NULL]),
+                "approvedSchemaHash": Either([STRING, NULL]),
+                "approvedAt": Either([STRING, NULL]),
+            }
+        ),
+        "McpServerToolCounts": Object(
+            {
+                "approved": NUMBER,
+                "pendingApproval": NUMBER,
+                "changed": NUMBER,
+                "removed": NUMBER,
+                "rejected": NUMBER,
+            }
+        ),
+        "McpSyncOutcome": Enum(["SUCCEEDED", "FAILED", "QUEUED"]),
+        "McpToolCallMediaBlock": Object(
+            {"type": Enum(["image"]), "data": STRING, "mimeType": STRING}
+        ),
+        "McpToolContract": Map(ANY),
+        "McpToolDriftReport": Object(
+            {"added": Array(STRING), "changed": Array(STRING), "removed": Array(STRING)}
+        ),
+        "McpToolStatus": Enum(["PENDING_APPROVAL", "APPROVED", "CHANGED", "REMOVED", "REJECTED"]),
+        "McpTransport": Enum(["STREAMABLE_HTTP"]),
         "MeResponse": Object({"orgId": Either([STRING, NULL]), "orgName": Either([STRING, NULL])}),
         "MessageAuthor": Object(
             {
@@ -3871,6 +3995,7 @@ V1_RESPONSE_CONTRACT = ResponseContract(
             {"success": BOOLEAN, "message": STRING, "cancelledExecutions": NUMBER}
         ),
         "SubmitTemplateApprovalResponse": Object({"sid": STRING, "status": STRING}),
+        "SyncMcpServerResponse": "McpServerDetail",
         "TaskDetail": Object(
             {
                 "id": STRING,

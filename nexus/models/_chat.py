@@ -48,6 +48,10 @@ ChatAttachmentUploadResult: TypeAlias = (
 """Part of `UploadChatAttachmentsResponse`."""
 
 
+ChatStreamProviderMetadata: TypeAlias = dict[str, dict[str, Any]]
+"""Part of `ChatHistoryFilePart`, `CustomChunk`, `FileChunk` and others."""
+
+
 @model
 class ChatSession(Model):
     """Returned by `chat.create_session`, `chat.refresh`."""
@@ -80,10 +84,6 @@ class StartStepChunk(StreamEvent):
     """Part of `ChatStreamChunk`."""
 
     type: Literal["start-step"]
-
-
-ChatStreamProviderMetadata: TypeAlias = dict[str, dict[str, Any]]
-"""Part of `CustomChunk`, `FileChunk`, `ReasoningDeltaChunk` and others."""
 
 
 @model

@@ -47,8 +47,10 @@ __all__ = [
     "BrowseCloudItemsParamsParam",
     "BulkExportParamsParam",
     "BuyPhoneNumberBodyParam",
+    "CallMcpServerToolBodyParam",
     "CardVariableConstraintParam",
     "CardVariableParam",
+    "ChatHistoryQueryParam",
     "ChatUploadAttachmentsBodyParam",
     "ClaimTrackTaskBodyParam",
     "CloseTrackAgentBodyParam",
@@ -375,8 +377,10 @@ _HOMES = {
     "BrowseCloudItemsParamsParam": "nexus.params._cloud_imports",
     "BulkExportParamsParam": "nexus.params._tracing",
     "BuyPhoneNumberBodyParam": "nexus.params._phone_numbers",
+    "CallMcpServerToolBodyParam": "nexus.params._mcp_servers",
     "CardVariableConstraintParam": "nexus.params._access_cards",
     "CardVariableParam": "nexus.params._access_cards",
+    "ChatHistoryQueryParam": "nexus.params._chat_history",
     "ChatUploadAttachmentsBodyParam": "nexus.params._chat",
     "ClaimTrackTaskBodyParam": "nexus.params._tracks",
     "CloseTrackAgentBodyParam": "nexus.params._tracks",
@@ -723,6 +727,7 @@ if TYPE_CHECKING:
         UiMessageParam,
         UiMessagePartParam,
     )
+    from nexus.params._chat_history import ChatHistoryQueryParam
     from nexus.params._cloud_imports import (
         BrowseCloudItemsParamsParam,
         CloudImportsImportGoogleDriveBodyParam,
@@ -842,6 +847,7 @@ if TYPE_CHECKING:
         RenderHtmlMessageTemplateBodyParam,
         UpdateHtmlMessageTemplateBodyParam,
     )
+    from nexus.params._mcp_servers import CallMcpServerToolBodyParam
     from nexus.params._permissions import (
         GrantPermissionBodyParam,
         RevokePermissionBodyParam,

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from nexus.resources.golden_conversations import GoldenConversationsResource
     from nexus.resources.html_message_templates import HtmlMessageTemplatesResource
     from nexus.resources.known_issues import KnownIssuesResource
+    from nexus.resources.mcp_servers import McpServersResource
     from nexus.resources.me import MeResource
     from nexus.resources.models import ModelsResource
     from nexus.resources.permissions import PermissionsResource
@@ -219,6 +220,13 @@ class Accessors(Resource):
         from nexus.resources.known_issues import KnownIssuesResource
 
         return KnownIssuesResource(self._driver)
+
+    @cached_property
+    def mcp_servers(self) -> McpServersResource:
+        """Third-party MCP servers that the organization has connected, and their tools."""
+        from nexus.resources.mcp_servers import McpServersResource
+
+        return McpServersResource(self._driver)
 
     @cached_property
     def me(self) -> MeResource:

@@ -16,6 +16,7 @@ from nexus.models._chat import (
     ChatTurnStatus,
     UploadChatAttachmentsResponse,
 )
+from nexus.models._chat_history import ChatHistoryPage
 from nexus.params._chat import CreateChatSessionBodyParam, StopChatTurnBodyParam
 
 __all__ = ["ChatResource"]
@@ -132,5 +133,33 @@ class ChatResource(Resource):
                 token=token,
                 form={"files": uploads_of(files)},
                 result=UploadChatAttachmentsResponse,
+            )
+        )
+
+    def history(
+        self,
+        deployment_id: str | UUID,
+        *,
+        token: str,
+        before: str | Unset | None = UNSET,
+        limit: int | Unset | None = UNSET,
+    ) -> ChatHistoryPage:
+        """Read the messages of the token's chat.
+
+        Warning: `messages` holds only the newest page; iterate the result for the whole chat.
+        Tool calls, sources and reasoning are not kept. A chat with no message yet is empty,
+        which is not an error.
+
+        `GET /deployments/{deploymentId}/chat/messages`. Sends the chat `token`, not the API key.
+        Not yet in the pinned official package (4.2.0); it follows the vendor's repository.
+        """
+        return self._driver.call(
+            Call(
+                "GET",
+                "/deployments/{deploymentId}/chat/messages",
+                path={"deployment_id": deployment_id},
+                token=token,
+                query={"before": before, "limit": limit},
+                result=ChatHistoryPage,
             )
         )

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from nexus_async.resources.golden_conversations import AsyncGoldenConversationsResource
     from nexus_async.resources.html_message_templates import AsyncHtmlMessageTemplatesResource
     from nexus_async.resources.known_issues import AsyncKnownIssuesResource
+    from nexus_async.resources.mcp_servers import AsyncMcpServersResource
     from nexus_async.resources.me import AsyncMeResource
     from nexus_async.resources.models import AsyncModelsResource
     from nexus_async.resources.permissions import AsyncPermissionsResource
@@ -221,6 +222,13 @@ class AsyncAccessors(AsyncResource):
         from nexus_async.resources.known_issues import AsyncKnownIssuesResource
 
         return AsyncKnownIssuesResource(self._driver)
+
+    @cached_property
+    def mcp_servers(self) -> AsyncMcpServersResource:
+        """Third-party MCP servers that the organization has connected, and their tools."""
+        from nexus_async.resources.mcp_servers import AsyncMcpServersResource
+
+        return AsyncMcpServersResource(self._driver)
 
     @cached_property
     def me(self) -> AsyncMeResource:

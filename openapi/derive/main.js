@@ -2,6 +2,7 @@
 // leaves the file as it was.
 
 import { writeFileSync } from "node:fs";
+import { addAdditions } from "./additions.js";
 import { routes } from "./manifest.js";
 import { exportedTypes, packageName, resources, version } from "./official.js";
 import { addBareRoute, addMethod, addWaiters, operations } from "./operations.js";
@@ -54,7 +55,7 @@ const sorted = (entries) => Object.fromEntries([...entries].sort(([a], [b]) => (
 
 function paths() {
   const byPath = {};
-  for (const route of routes)
+  for (const route of [...routes, ...operations.keys()])
     (byPath[route.path] ??= {})[route.verb.toLowerCase()] = operations.get(route);
   return sorted(Object.entries(byPath));
 }
@@ -72,6 +73,7 @@ for (const route of routes.filter((each) => !operations.has(each)))
   await attempt(route.name, () => addBareRoute(route));
 for (const name of exportedTypes.filter((each) => !components.has(each)))
   await attempt(name, () => addUnmentionedType(name));
+await attempt("overlay/additions", () => addAdditions(tags));
 tags.push({ name: "other", description: demand("other", "summary"), "x-group": "other" });
 problems.push(...unusedEntries());
 stopOnProblems();

@@ -24,12 +24,19 @@ function add(file, keys, value, depth) {
   for (const [key, child] of Object.entries(children)) add(file, [...keys, key], child, depth - 1);
 }
 
-const files = readdirSync(directory).filter((name) => name.endsWith(".yaml"));
-for (const file of files.sort()) {
-  const sections = parse(readFileSync(new URL(file, directory), "utf8"));
+/** The content of each YAML file in one folder of the overlay, by group. */
+export function filesIn(folder) {
+  const url = new URL(`${folder}/`, directory);
+  const read = (file) => parse(readFileSync(new URL(file, url), "utf8"), { merge: true }) ?? {};
+  const files = readdirSync(url).filter((name) => name.endsWith(".yaml"));
+  return new Map(files.sort().map((file) => [file.replace(".yaml", ""), read(file)]));
+}
+
+for (const [group, sections] of filesIn(".")) {
+  const file = `${group}.yaml`;
   for (const [section, value] of Object.entries(sections)) {
     if (TYPE_SECTIONS.includes(section)) add(file, [section], value, 1);
-    else add(file, [file.replace(".yaml", ""), section], value, GROUP_SECTIONS[section] ?? 0);
+    else add(file, [group, section], value, GROUP_SECTIONS[section] ?? 0);
   }
 }
 

@@ -13,7 +13,8 @@ const answer = (description, mediaType, content) => ({
 });
 const text = (mediaType) => answer("Text", mediaType, { schema: { type: "string" } });
 
-function envelope(payload, hasMeta) {
+/** The `responses` of a route that sends `payload` in the usual envelope. */
+export function envelope(payload, hasMeta) {
   const fields = [
     { name: "success", schema: { const: true }, required: true },
     { name: "data", schema: payload, required: true },

@@ -4,6 +4,7 @@ import copy
 
 import pytest
 
+from codegen import samples
 from codegen.api import GenerationError
 from codegen.names import snake
 from codegen.render import HEADER, render, tidy
@@ -21,8 +22,9 @@ def references(node):
 
 
 @pytest.fixture
-def document():
+def document(monkeypatch):
     """The part of the real document that `folders` and the hand-written code need."""
+    monkeypatch.setattr(samples, "_FIELDS", {})  # they are for the types of other resources
     paths = {path: item for path, item in DOCUMENT["paths"].items() if path.startswith("/folders")}
     pending = [*references(paths), "PaginationMeta"]
     pending += ["AnalyticsQueryResult", "AnalyticsStructuredQueryResult"]

@@ -40,10 +40,10 @@ def test_it_is_valid_openapi():
 
 
 def test_it_holds_the_whole_api():
-    assert len(OPERATIONS) == 489
+    assert len(OPERATIONS) == 494
     assert sum(not operation["x-methods"] for operation in OPERATIONS) == 23
-    assert len(METHODS) + sum("official" in waiter for waiter in WAITERS) == 475
-    assert sum("x-class" in tag for tag in SPEC["tags"]) == 48
+    assert len(METHODS) + sum("official" in waiter for waiter in WAITERS) == 480
+    assert sum("x-class" in tag for tag in SPEC["tags"]) == 49
 
 
 def test_each_method_is_listed_by_its_resource():

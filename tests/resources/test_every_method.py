@@ -54,7 +54,7 @@ def fits(sent, schema):
 
 def test_the_document_has_all_the_official_methods():
     chat_streams, pollers = 4, 3  # tested with chat and with the waiters
-    assert (len(METHODS) + chat_streams + pollers, len(PAGED)) == (475, 38)
+    assert (len(METHODS) + chat_streams + pollers, len(PAGED)) == (480, 38)
 
 
 @pytest.mark.parametrize("full", [False, True], ids=["minimal", "full"])
