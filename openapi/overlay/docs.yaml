@@ -1,4 +1,6 @@
 summary: The Nexus product documentation.
 
 methods:
-  search: Search the Nexus documentation.
+  search:
+    summary: Search the Nexus documentation.
+    repeatable: true
