@@ -58,7 +58,7 @@ types:
     file: The file to attach. The ticket shows it under its file name.
   TicketDetail:
     context: The technical details, which Nexus reads back from `description`. They can be incomplete if someone edited that.
-    archivedAt: `None` unless it is archived. Changing an archived ticket, or adding a comment or file to it, is a 409.
+    archivedAt: "`None` unless it is archived. Changing an archived ticket, or adding a comment or file to it, is a 409."
   TicketComment:
     authorName: "`None` if an integration wrote it, as is the case for every comment from `tickets.add_comment`."
   TicketAttachment:
