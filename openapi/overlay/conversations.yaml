@@ -4,8 +4,7 @@ methods:
   list:
     summary: List the conversations that have not been closed.
     warning: Filters that contradict each other give a 400.
-  get:
-    summary: Fetch a conversation, even a closed one, without its messages.
+  get: Fetch a conversation, even a closed one, without its messages.
   search:
     summary: Find conversations by topic, message text or phone number, most recently active first.
     warning: >-
@@ -45,8 +44,7 @@ methods:
   sendWhatsappTemplate:
     summary: Send the customer a WhatsApp template.
     warning: The customer receives a real message, which is billed and cannot be taken back. Meta must have approved the template.
-  markAsRead:
-    summary: Mark a conversation as read for your whole organization, until its next incoming message.
+  markAsRead: Mark a conversation as read for your whole organization, until its next incoming message.
   close:
     summary: Close a conversation for good, which hides it from `list` and `search`.
     warning: >-

@@ -1,12 +1,10 @@
 summary: Folders of deployments.
 
 methods:
-  list:
-    summary: List all folders, nested ones included, and which deployment is in which.
+  list: List all folders, nested ones included, and which deployment is in which.
   create: Create a folder for deployments.
   update: Rename or move a folder.
   delete:
     summary: Delete a folder and keep what is in it.
     warning: Its deployments keep running, in no folder. Its subfolders move to the top level.
-  assign:
-    summary: Choose the folder that holds a deployment, or none with `folder_id=None`.
+  assign: Choose the folder that holds a deployment, or none with `folder_id=None`.

@@ -7,7 +7,7 @@ methods:
   create:
     summary: Deploy an agent on a channel.
     warning: >-
-      Some channels need `settings`. WhatsApp, SMS and voice deployments also need an active phone number;
+      Some channels need `settings`. WhatsApp, SMS and voice deployments must have a phone number that is in service;
       `channels.get_setup_status` shows what is missing. A WhatsApp number that another deployment has gives a 409.
   get: Fetch a deployment with its settings.
   update:
@@ -35,8 +35,7 @@ methods:
     warning: >-
       The live widget changes, and the fields that you leave out keep their values. Only an `EMBED` deployment has a widget; any
       other gives a 400.
-  listDeploymentTemplates:
-    summary: List a `WHATSAPP` deployment's templates, approved or not.
+  listDeploymentTemplates: List a `WHATSAPP` deployment's templates, approved or not.
   attachDeploymentTemplate:
     summary: Let the agent of a `WHATSAPP` deployment send a template.
     warning: >-
@@ -45,8 +44,7 @@ methods:
   updateDeploymentTemplate:
     summary: Change how a deployment uses a WhatsApp template.
     warning: "`variables` and `template_group` replace the whole stored value."
-  detachDeploymentTemplate:
-    summary: Stop a deployment from sending a WhatsApp template, and keep the template.
+  detachDeploymentTemplate: Stop a deployment from sending a WhatsApp template, and keep the template.
   updateDeploymentTemplateSettings: Choose whether the agent may write and send WhatsApp templates of its own.
 
 numbers:

@@ -15,7 +15,7 @@ routes:
     summary: Download the skills for Claude Code.
     bare: true
   GET /claude-code/skills/exists: Check whether there are skills for Claude Code.
-  POST /deployments/{deploymentId}/chat-session/anonymous: Start a chat session for an anonymous visitor.
+  POST /deployments/{deploymentId}/chat-session/anonymous: Start a chat session for an anonymous visitor, if the deployment allows it.
   POST /deployments/{deploymentId}/voice-session: Start a voice session.
   POST /mcp:
     summary: Make a JSON-RPC call to the Model Context Protocol endpoint.

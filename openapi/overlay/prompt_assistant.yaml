@@ -3,7 +3,9 @@ summary: An assistant that writes prompts.
 methods:
   chat:
     summary: Send the assistant a message, in a new thread or an existing one.
-    warning: The prompt is written later, in the background; `wait_for_thread` gets it.
+    warning: >-
+      The reply and the prompt are written later, which can take many minutes; `wait_for_thread` gets them. Do not send the
+      message again while you wait, as that adds a second turn.
   listThreads: List threads, latest first.
   getThread: Fetch a thread with its messages and, once written, its prompt.
   awaitThread:
@@ -12,7 +14,7 @@ methods:
     deadline: { seconds: 10, plusParameter: timeoutSeconds, parameterDefault: 55 }
   deleteThread:
     summary: Delete a thread.
-    warning: The API has no way to bring it back.
+    warning: The thread has the only copy of its prompt, so save that first. This cannot be undone.
 
 waiters:
   wait_for_thread:
@@ -20,6 +22,7 @@ waiters:
     official: waitForThread
     result: WaitForThreadResult
     summary: Wait until a thread ends or the assistant asks a question.
+    warning: Without `after_message_count`, a thread in which the assistant is waiting for your answer takes the whole `timeout`.
 
 numbers:
   AwaitThreadOptions.timeoutSeconds: integer

@@ -10,11 +10,9 @@ methods:
   deleteTrace:
     summary: Delete a trace and its model calls.
     warning: Their prompts, responses and costs are lost for good.
-  listGenerations:
-    summary: List model calls, without their prompts and responses.
+  listGenerations: List model calls, without their prompts and responses.
   getGeneration: Fetch a model call with its prompt and response.
-  listModels:
-    summary: List the model names in the traces that have not yet expired.
+  listModels: List the model names in the traces that have not yet expired.
   getSummary:
     summary: Fetch a period's totals, with those of the period before.
     warning: >-
