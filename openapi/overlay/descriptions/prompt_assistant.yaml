@@ -21,7 +21,8 @@ types:
   PromptAssistantChatResponse:
     threadId: Pass it to `wait_for_thread`, and to `chat` for your next message.
     response: Empty when the call returns. The reply appears later in the thread's `messages`.
-  PromptAssistantThreadSummary: The name of the generated prompt or, until there is one, the first 140 characters of your first message. It need not be unique.
+  PromptAssistantThreadSummary:
+    summary: The name of the generated prompt or, until there is one, the first 140 characters of your first message. It need not be unique.
   PromptAssistantThreadResponse:
     promptResult: The generated prompt. Use it only when `status` is `"completed"`; before that it is `None` or from an earlier turn.
     updatedAt: When the thread last changed, not counting new messages. `progress.last_activity_at` counts those too.
