@@ -3,9 +3,9 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import TYPE_CHECKING
 
+from nexus._lazy import resource_property
 from nexus._resource import Resource
 
 if TYPE_CHECKING:
@@ -60,308 +60,308 @@ __all__ = ["Accessors"]
 class Accessors(Resource):
     """The resources of `NexusClient`."""
 
-    @cached_property
+    @resource_property
     def agent_collections(self) -> AgentCollectionsResource:
         """The knowledge collections that an agent draws on."""
         from nexus.resources.agent_collections import AgentCollectionsResource
 
         return AgentCollectionsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def agents(self) -> AgentsResource:
         """Agents, with their tools, prompt versions and skills."""
         from nexus.resources.agents import AgentsResource
 
         return AgentsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def analytics(self) -> AnalyticsResource:
         """Usage, cost and feedback figures."""
         from nexus.resources.analytics import AnalyticsResource
 
         return AnalyticsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def api_key_connections(self) -> ApiKeyConnectionsResource:
         """The keys that channels such as Slack and Telegram use."""
         from nexus.resources.api_key_connections import ApiKeyConnectionsResource
 
         return ApiKeyConnectionsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def assets(self) -> AssetsResource:
         """Files hosted at public URLs."""
         from nexus.resources.assets import AssetsResource
 
         return AssetsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def channels(self) -> ChannelsResource:
         """Setting up WhatsApp and telephone channels."""
         from nexus.resources.channels import ChannelsResource
 
         return ChannelsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def cloud_imports(self) -> CloudImportsResource:
         """Bringing in documents that are kept in Notion, SharePoint or Google Drive."""
         from nexus.resources.cloud_imports import CloudImportsResource
 
         return CloudImportsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def conversations(self) -> ConversationsResource:
         """The inbox of conversations with customers."""
         from nexus.resources.conversations import ConversationsResource
 
         return ConversationsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def credentials(self) -> CredentialsResource:
         """The accounts that your organization has connected."""
         from nexus.resources.credentials import CredentialsResource
 
         return CredentialsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def cue_transcripts(self) -> CueTranscriptsResource:
         """Transcripts of conversations with Cue."""
         from nexus.resources.cue_transcripts import CueTranscriptsResource
 
         return CueTranscriptsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def custom_models(self) -> CustomModelsResource:
         """Language models on your own endpoints."""
         from nexus.resources.custom_models import CustomModelsResource
 
         return CustomModelsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def customers(self) -> CustomersResource:
         """The people who talk to your agents."""
         from nexus.resources.customers import CustomersResource
 
         return CustomersResource(self._driver)
 
-    @cached_property
+    @resource_property
     def deployment_folders(self) -> DeploymentFoldersResource:
         """Folders of deployments."""
         from nexus.resources.deployment_folders import DeploymentFoldersResource
 
         return DeploymentFoldersResource(self._driver)
 
-    @cached_property
+    @resource_property
     def deployments(self) -> DeploymentsResource:
         """The places where people reach an agent."""
         from nexus.resources.deployments import DeploymentsResource
 
         return DeploymentsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def docs(self) -> DocsResource:
         """The Nexus product documentation."""
         from nexus.resources.docs import DocsResource
 
         return DocsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def document_template_folders(self) -> DocumentTemplateFoldersResource:
         """Folders of document templates."""
         from nexus.resources.document_template_folders import DocumentTemplateFoldersResource
 
         return DocumentTemplateFoldersResource(self._driver)
 
-    @cached_property
+    @resource_property
     def documents(self) -> DocumentsResource:
         """The documents of the knowledge base."""
         from nexus.resources.documents import DocumentsResource
 
         return DocumentsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def emulator(self) -> EmulatorResource:
         """Test conversations with a deployment."""
         from nexus.resources.emulator import EmulatorResource
 
         return EmulatorResource(self._driver)
 
-    @cached_property
+    @resource_property
     def evaluations(self) -> EvaluationsResource:
         """Scoring an AI task against a dataset."""
         from nexus.resources.evaluations import EvaluationsResource
 
         return EvaluationsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def folders(self) -> FoldersResource:
         """Folders of agents."""
         from nexus.resources.folders import FoldersResource
 
         return FoldersResource(self._driver)
 
-    @cached_property
+    @resource_property
     def golden_conversations(self) -> GoldenConversationsResource:
         """Model conversations that prompts are scored against."""
         from nexus.resources.golden_conversations import GoldenConversationsResource
 
         return GoldenConversationsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def html_message_templates(self) -> HtmlMessageTemplatesResource:
         """Handlebars templates for HTML messages."""
         from nexus.resources.html_message_templates import HtmlMessageTemplatesResource
 
         return HtmlMessageTemplatesResource(self._driver)
 
-    @cached_property
+    @resource_property
     def known_issues(self) -> KnownIssuesResource:
         """Problems that the vendor has published."""
         from nexus.resources.known_issues import KnownIssuesResource
 
         return KnownIssuesResource(self._driver)
 
-    @cached_property
+    @resource_property
     def mcp_servers(self) -> McpServersResource:
         """Third-party MCP servers that the organization has connected, and their tools."""
         from nexus.resources.mcp_servers import McpServersResource
 
         return McpServersResource(self._driver)
 
-    @cached_property
+    @resource_property
     def me(self) -> MeResource:
         """The caller's own organizations."""
         from nexus.resources.me import MeResource
 
         return MeResource(self._driver)
 
-    @cached_property
+    @resource_property
     def models(self) -> ModelsResource:
         """The language models on offer."""
         from nexus.resources.models import ModelsResource
 
         return ModelsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def permissions(self) -> PermissionsResource:
         """Who may see and change each resource."""
         from nexus.resources.permissions import PermissionsResource
 
         return PermissionsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def phone_numbers(self) -> PhoneNumbersResource:
         """Buying and releasing phone numbers."""
         from nexus.resources.phone_numbers import PhoneNumbersResource
 
         return PhoneNumbersResource(self._driver)
 
-    @cached_property
+    @resource_property
     def prompt_assistant(self) -> PromptAssistantResource:
         """An assistant that writes prompts."""
         from nexus.resources.prompt_assistant import PromptAssistantResource
 
         return PromptAssistantResource(self._driver)
 
-    @cached_property
+    @resource_property
     def prompt_eval_runs(self) -> PromptEvalRunsResource:
         """Scoring prompt variants against model conversations."""
         from nexus.resources.prompt_eval_runs import PromptEvalRunsResource
 
         return PromptEvalRunsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def prompt_variants(self) -> PromptVariantsResource:
         """Branches of an agent's prompt."""
         from nexus.resources.prompt_variants import PromptVariantsResource
 
         return PromptVariantsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def roles(self) -> RolesResource:
         """Roles: the jobs of an organization, with their people, systems and costs."""
         from nexus.resources.roles import RolesResource
 
         return RolesResource(self._driver)
 
-    @cached_property
+    @resource_property
     def scores(self) -> ScoresResource:
         """Scores given to messages, chats, traces and runs."""
         from nexus.resources.scores import ScoresResource
 
         return ScoresResource(self._driver)
 
-    @cached_property
+    @resource_property
     def skill_folders(self) -> SkillFoldersResource:
         """Folders of skills."""
         from nexus.resources.skill_folders import SkillFoldersResource
 
         return SkillFoldersResource(self._driver)
 
-    @cached_property
+    @resource_property
     def skills(self) -> SkillsResource:
         """AI tasks, knowledge collections, document templates and external tools."""
         from nexus.resources.skills import SkillsResource
 
         return SkillsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def tickets(self) -> TicketsResource:
         """Bug reports and requests to the vendor."""
         from nexus.resources.tickets import TicketsResource
 
         return TicketsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def tool_connection(self) -> ToolConnectionResource:
         """Connecting accounts to marketplace tools."""
         from nexus.resources.tool_connection import ToolConnectionResource
 
         return ToolConnectionResource(self._driver)
 
-    @cached_property
+    @resource_property
     def tools(self) -> ToolDiscoveryResource:
         """The marketplace of tools, and running them."""
         from nexus.resources.tools import ToolDiscoveryResource
 
         return ToolDiscoveryResource(self._driver)
 
-    @cached_property
+    @resource_property
     def tracing(self) -> TracingResource:
         """Traces of model calls, and what they cost."""
         from nexus.resources.tracing import TracingResource
 
         return TracingResource(self._driver)
 
-    @cached_property
+    @resource_property
     def tracks(self) -> TracksResource:
         """Long pieces of work: their plans, agents, diaries and memory."""
         from nexus.resources.tracks import TracksResource
 
         return TracksResource(self._driver)
 
-    @cached_property
+    @resource_property
     def user_groups(self) -> UserGroupsResource:
         """Groups of users, for granting access."""
         from nexus.resources.user_groups import UserGroupsResource
 
         return UserGroupsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def workflow_executions(self) -> WorkflowExecutionsResource:
         """The runs of workflows."""
         from nexus.resources.workflow_executions import WorkflowExecutionsResource
 
         return WorkflowExecutionsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def workflows(self) -> WorkflowsResource:
         """Building, testing and publishing workflows."""
         from nexus.resources.workflows import WorkflowsResource
 
         return WorkflowsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def workspaces(self) -> WorkspacesResource:
         """Shared drives of files."""
         from nexus.resources.workspaces import WorkspacesResource

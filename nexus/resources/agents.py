@@ -3,7 +3,6 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import TYPE_CHECKING
 from uuid import UUID
 
@@ -11,6 +10,7 @@ from nexus._core.http.call import Call, FileInput, Upload
 from nexus._core.model import Model
 from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
+from nexus._lazy import resource_property
 from nexus._page import Page
 from nexus._resource import Resource
 from nexus.models._agents import (
@@ -38,21 +38,21 @@ __all__ = ["AgentsResource"]
 class AgentsResource(Resource):
     """Agents, with their tools, prompt versions and skills."""
 
-    @cached_property
+    @resource_property
     def tools(self) -> AgentToolsResource:
         """The tools that an agent may call."""
         from nexus.resources.agents_tools import AgentToolsResource
 
         return AgentToolsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def versions(self) -> VersionsResource:
         """The history of an agent's prompt."""
         from nexus.resources.agents_versions import VersionsResource
 
         return VersionsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def skills(self) -> AgentSkillsResource:
         """Bundles of files that teach an agent a skill."""
         from nexus.resources.agents_skills import AgentSkillsResource

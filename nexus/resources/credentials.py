@@ -4,7 +4,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import TYPE_CHECKING, Literal, overload
 from uuid import UUID
 
@@ -13,6 +12,7 @@ from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
 from nexus._core.waiters import conditions
 from nexus._core.waiters.polling import Poll
+from nexus._lazy import resource_property
 from nexus._page import Page
 from nexus._resource import Resource
 from nexus.models._credentials import (
@@ -35,7 +35,7 @@ __all__ = ["CredentialsResource"]
 class CredentialsResource(Resource):
     """The accounts that your organization has connected."""
 
-    @cached_property
+    @resource_property
     def cards(self) -> AccessCardsResource:
         """Limits on what may be done with a credential."""
         from nexus.resources.credentials_cards import AccessCardsResource

@@ -3,9 +3,9 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import TYPE_CHECKING
 
+from nexus._lazy import resource_property
 from nexus_async._resource import AsyncResource
 
 if TYPE_CHECKING:
@@ -60,112 +60,112 @@ __all__ = ["AsyncAccessors"]
 class AsyncAccessors(AsyncResource):
     """The resources of `AsyncNexusClient`."""
 
-    @cached_property
+    @resource_property
     def agent_collections(self) -> AsyncAgentCollectionsResource:
         """The knowledge collections that an agent draws on."""
         from nexus_async.resources.agent_collections import AsyncAgentCollectionsResource
 
         return AsyncAgentCollectionsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def agents(self) -> AsyncAgentsResource:
         """Agents, with their tools, prompt versions and skills."""
         from nexus_async.resources.agents import AsyncAgentsResource
 
         return AsyncAgentsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def analytics(self) -> AsyncAnalyticsResource:
         """Usage, cost and feedback figures."""
         from nexus_async.resources.analytics import AsyncAnalyticsResource
 
         return AsyncAnalyticsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def api_key_connections(self) -> AsyncApiKeyConnectionsResource:
         """The keys that channels such as Slack and Telegram use."""
         from nexus_async.resources.api_key_connections import AsyncApiKeyConnectionsResource
 
         return AsyncApiKeyConnectionsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def assets(self) -> AsyncAssetsResource:
         """Files hosted at public URLs."""
         from nexus_async.resources.assets import AsyncAssetsResource
 
         return AsyncAssetsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def channels(self) -> AsyncChannelsResource:
         """Setting up WhatsApp and telephone channels."""
         from nexus_async.resources.channels import AsyncChannelsResource
 
         return AsyncChannelsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def cloud_imports(self) -> AsyncCloudImportsResource:
         """Bringing in documents that are kept in Notion, SharePoint or Google Drive."""
         from nexus_async.resources.cloud_imports import AsyncCloudImportsResource
 
         return AsyncCloudImportsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def conversations(self) -> AsyncConversationsResource:
         """The inbox of conversations with customers."""
         from nexus_async.resources.conversations import AsyncConversationsResource
 
         return AsyncConversationsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def credentials(self) -> AsyncCredentialsResource:
         """The accounts that your organization has connected."""
         from nexus_async.resources.credentials import AsyncCredentialsResource
 
         return AsyncCredentialsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def cue_transcripts(self) -> AsyncCueTranscriptsResource:
         """Transcripts of conversations with Cue."""
         from nexus_async.resources.cue_transcripts import AsyncCueTranscriptsResource
 
         return AsyncCueTranscriptsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def custom_models(self) -> AsyncCustomModelsResource:
         """Language models on your own endpoints."""
         from nexus_async.resources.custom_models import AsyncCustomModelsResource
 
         return AsyncCustomModelsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def customers(self) -> AsyncCustomersResource:
         """The people who talk to your agents."""
         from nexus_async.resources.customers import AsyncCustomersResource
 
         return AsyncCustomersResource(self._driver)
 
-    @cached_property
+    @resource_property
     def deployment_folders(self) -> AsyncDeploymentFoldersResource:
         """Folders of deployments."""
         from nexus_async.resources.deployment_folders import AsyncDeploymentFoldersResource
 
         return AsyncDeploymentFoldersResource(self._driver)
 
-    @cached_property
+    @resource_property
     def deployments(self) -> AsyncDeploymentsResource:
         """The places where people reach an agent."""
         from nexus_async.resources.deployments import AsyncDeploymentsResource
 
         return AsyncDeploymentsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def docs(self) -> AsyncDocsResource:
         """The Nexus product documentation."""
         from nexus_async.resources.docs import AsyncDocsResource
 
         return AsyncDocsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def document_template_folders(self) -> AsyncDocumentTemplateFoldersResource:
         """Folders of document templates."""
         from nexus_async.resources.document_template_folders import (
@@ -174,196 +174,196 @@ class AsyncAccessors(AsyncResource):
 
         return AsyncDocumentTemplateFoldersResource(self._driver)
 
-    @cached_property
+    @resource_property
     def documents(self) -> AsyncDocumentsResource:
         """The documents of the knowledge base."""
         from nexus_async.resources.documents import AsyncDocumentsResource
 
         return AsyncDocumentsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def emulator(self) -> AsyncEmulatorResource:
         """Test conversations with a deployment."""
         from nexus_async.resources.emulator import AsyncEmulatorResource
 
         return AsyncEmulatorResource(self._driver)
 
-    @cached_property
+    @resource_property
     def evaluations(self) -> AsyncEvaluationsResource:
         """Scoring an AI task against a dataset."""
         from nexus_async.resources.evaluations import AsyncEvaluationsResource
 
         return AsyncEvaluationsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def folders(self) -> AsyncFoldersResource:
         """Folders of agents."""
         from nexus_async.resources.folders import AsyncFoldersResource
 
         return AsyncFoldersResource(self._driver)
 
-    @cached_property
+    @resource_property
     def golden_conversations(self) -> AsyncGoldenConversationsResource:
         """Model conversations that prompts are scored against."""
         from nexus_async.resources.golden_conversations import AsyncGoldenConversationsResource
 
         return AsyncGoldenConversationsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def html_message_templates(self) -> AsyncHtmlMessageTemplatesResource:
         """Handlebars templates for HTML messages."""
         from nexus_async.resources.html_message_templates import AsyncHtmlMessageTemplatesResource
 
         return AsyncHtmlMessageTemplatesResource(self._driver)
 
-    @cached_property
+    @resource_property
     def known_issues(self) -> AsyncKnownIssuesResource:
         """Problems that the vendor has published."""
         from nexus_async.resources.known_issues import AsyncKnownIssuesResource
 
         return AsyncKnownIssuesResource(self._driver)
 
-    @cached_property
+    @resource_property
     def mcp_servers(self) -> AsyncMcpServersResource:
         """Third-party MCP servers that the organization has connected, and their tools."""
         from nexus_async.resources.mcp_servers import AsyncMcpServersResource
 
         return AsyncMcpServersResource(self._driver)
 
-    @cached_property
+    @resource_property
     def me(self) -> AsyncMeResource:
         """The caller's own organizations."""
         from nexus_async.resources.me import AsyncMeResource
 
         return AsyncMeResource(self._driver)
 
-    @cached_property
+    @resource_property
     def models(self) -> AsyncModelsResource:
         """The language models on offer."""
         from nexus_async.resources.models import AsyncModelsResource
 
         return AsyncModelsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def permissions(self) -> AsyncPermissionsResource:
         """Who may see and change each resource."""
         from nexus_async.resources.permissions import AsyncPermissionsResource
 
         return AsyncPermissionsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def phone_numbers(self) -> AsyncPhoneNumbersResource:
         """Buying and releasing phone numbers."""
         from nexus_async.resources.phone_numbers import AsyncPhoneNumbersResource
 
         return AsyncPhoneNumbersResource(self._driver)
 
-    @cached_property
+    @resource_property
     def prompt_assistant(self) -> AsyncPromptAssistantResource:
         """An assistant that writes prompts."""
         from nexus_async.resources.prompt_assistant import AsyncPromptAssistantResource
 
         return AsyncPromptAssistantResource(self._driver)
 
-    @cached_property
+    @resource_property
     def prompt_eval_runs(self) -> AsyncPromptEvalRunsResource:
         """Scoring prompt variants against model conversations."""
         from nexus_async.resources.prompt_eval_runs import AsyncPromptEvalRunsResource
 
         return AsyncPromptEvalRunsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def prompt_variants(self) -> AsyncPromptVariantsResource:
         """Branches of an agent's prompt."""
         from nexus_async.resources.prompt_variants import AsyncPromptVariantsResource
 
         return AsyncPromptVariantsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def roles(self) -> AsyncRolesResource:
         """Roles: the jobs of an organization, with their people, systems and costs."""
         from nexus_async.resources.roles import AsyncRolesResource
 
         return AsyncRolesResource(self._driver)
 
-    @cached_property
+    @resource_property
     def scores(self) -> AsyncScoresResource:
         """Scores given to messages, chats, traces and runs."""
         from nexus_async.resources.scores import AsyncScoresResource
 
         return AsyncScoresResource(self._driver)
 
-    @cached_property
+    @resource_property
     def skill_folders(self) -> AsyncSkillFoldersResource:
         """Folders of skills."""
         from nexus_async.resources.skill_folders import AsyncSkillFoldersResource
 
         return AsyncSkillFoldersResource(self._driver)
 
-    @cached_property
+    @resource_property
     def skills(self) -> AsyncSkillsResource:
         """AI tasks, knowledge collections, document templates and external tools."""
         from nexus_async.resources.skills import AsyncSkillsResource
 
         return AsyncSkillsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def tickets(self) -> AsyncTicketsResource:
         """Bug reports and requests to the vendor."""
         from nexus_async.resources.tickets import AsyncTicketsResource
 
         return AsyncTicketsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def tool_connection(self) -> AsyncToolConnectionResource:
         """Connecting accounts to marketplace tools."""
         from nexus_async.resources.tool_connection import AsyncToolConnectionResource
 
         return AsyncToolConnectionResource(self._driver)
 
-    @cached_property
+    @resource_property
     def tools(self) -> AsyncToolDiscoveryResource:
         """The marketplace of tools, and running them."""
         from nexus_async.resources.tools import AsyncToolDiscoveryResource
 
         return AsyncToolDiscoveryResource(self._driver)
 
-    @cached_property
+    @resource_property
     def tracing(self) -> AsyncTracingResource:
         """Traces of model calls, and what they cost."""
         from nexus_async.resources.tracing import AsyncTracingResource
 
         return AsyncTracingResource(self._driver)
 
-    @cached_property
+    @resource_property
     def tracks(self) -> AsyncTracksResource:
         """Long pieces of work: their plans, agents, diaries and memory."""
         from nexus_async.resources.tracks import AsyncTracksResource
 
         return AsyncTracksResource(self._driver)
 
-    @cached_property
+    @resource_property
     def user_groups(self) -> AsyncUserGroupsResource:
         """Groups of users, for granting access."""
         from nexus_async.resources.user_groups import AsyncUserGroupsResource
 
         return AsyncUserGroupsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def workflow_executions(self) -> AsyncWorkflowExecutionsResource:
         """The runs of workflows."""
         from nexus_async.resources.workflow_executions import AsyncWorkflowExecutionsResource
 
         return AsyncWorkflowExecutionsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def workflows(self) -> AsyncWorkflowsResource:
         """Building, testing and publishing workflows."""
         from nexus_async.resources.workflows import AsyncWorkflowsResource
 
         return AsyncWorkflowsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def workspaces(self) -> AsyncWorkspacesResource:
         """Shared drives of files."""
         from nexus_async.resources.workspaces import AsyncWorkspacesResource

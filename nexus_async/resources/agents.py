@@ -3,7 +3,6 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import TYPE_CHECKING
 from uuid import UUID
 
@@ -11,6 +10,7 @@ from nexus._core.http.call import Call, FileInput, Upload
 from nexus._core.model import Model
 from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
+from nexus._lazy import resource_property
 from nexus.models._agents import (
     AgentDetail,
     AgentsGenerateProfilePictureResponse,
@@ -38,21 +38,21 @@ __all__ = ["AsyncAgentsResource"]
 class AsyncAgentsResource(AsyncResource):
     """Agents, with their tools, prompt versions and skills."""
 
-    @cached_property
+    @resource_property
     def tools(self) -> AsyncAgentToolsResource:
         """The tools that an agent may call."""
         from nexus_async.resources.agents_tools import AsyncAgentToolsResource
 
         return AsyncAgentToolsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def versions(self) -> AsyncVersionsResource:
         """The history of an agent's prompt."""
         from nexus_async.resources.agents_versions import AsyncVersionsResource
 
         return AsyncVersionsResource(self._driver)
 
-    @cached_property
+    @resource_property
     def skills(self) -> AsyncAgentSkillsResource:
         """Bundles of files that teach an agent a skill."""
         from nexus_async.resources.agents_skills import AsyncAgentSkillsResource

@@ -4,7 +4,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import TYPE_CHECKING, Literal, overload
 from uuid import UUID
 
@@ -13,6 +12,7 @@ from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
 from nexus._core.waiters import conditions
 from nexus._core.waiters.polling import Poll
+from nexus._lazy import resource_property
 from nexus.models._credentials import (
     ConnectCredentialResult,
     Credential,
@@ -35,7 +35,7 @@ __all__ = ["AsyncCredentialsResource"]
 class AsyncCredentialsResource(AsyncResource):
     """The accounts that your organization has connected."""
 
-    @cached_property
+    @resource_property
     def cards(self) -> AsyncAccessCardsResource:
         """Limits on what may be done with a credential."""
         from nexus_async.resources.credentials_cards import AsyncAccessCardsResource
