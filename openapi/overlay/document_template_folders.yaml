@@ -5,4 +5,4 @@ methods:
   create: Create a folder for document templates.
   update: Rename or move a folder.
   delete: Delete a folder and keep its templates.
-  assign: Put a template in a folder, or in none with `folder_id=None`.
+  assign: Move a template to a folder, or out of its folder with `folder_id=None`.
