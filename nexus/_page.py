@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, TypeVar
 
 from nexus._core.model import model
-from nexus._core.paging.page import SyncPaged, frame_of_pages
+from nexus._core.paging.page import SyncPaged
 from nexus.models import PaginationMeta
 
 if TYPE_CHECKING:
@@ -30,4 +30,4 @@ class Page(SyncPaged[T]):
             progress: Whether to show a progress bar.
             max_rows: The most rows to take. No page beyond them is loaded.
         """
-        return frame_of_pages(self, progress, max_rows)
+        return self._dataframe(progress, max_rows)

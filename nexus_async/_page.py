@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, TypeVar
 
 from nexus._core.model import model
-from nexus._core.paging.page import AsyncPaged, async_frame_of_pages
+from nexus._core.paging.page import AsyncPaged
 from nexus.models import PaginationMeta
 
 if TYPE_CHECKING:
@@ -32,4 +32,4 @@ class AsyncPage(AsyncPaged[T]):
             progress: Whether to show a progress bar.
             max_rows: The most rows to take. No page beyond them is loaded.
         """
-        return await async_frame_of_pages(self, progress, max_rows)
+        return await self._async_dataframe(progress, max_rows)

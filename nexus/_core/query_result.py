@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class QueryResult(Model):
-    """The rows of a query. A failed or cut one is a 200 too, and must not pass for a whole one."""
+    """The rows of a query. Status 200 does not show that the query worked or is complete."""
 
     __slots__ = ()
 
@@ -23,22 +23,21 @@ class QueryResult(Model):
         Raises `NexusJobError` if the query failed, and warns if the server cut the rows short.
         The rows are already here, so this is not awaited. Needs the `notebook` extra.
         """
-        return frame_of_query(self)
+        return self._dataframe()
 
+    def _dataframe(self: Any) -> DataFrame:
+        """Call this directly from a public function: the warning names that function's caller."""
+        from nexus._notebook.frames import frame_of_records
 
-def frame_of_query(result: Any) -> DataFrame:
-    """Call it straight from a public function: the warning is laid at that function's caller."""
-    from nexus._notebook.frames import frame_of_records
-
-    if result.error:
-        raise NexusJobError(f"The query failed: {result.error}", last=result)
-    if not isinstance(result.rows, list):
-        raise NexusError("The answer to the query holds neither a list of rows nor an error.")
-    if result.truncated:
-        warnings.warn(
-            f"The server cut the result short: these are only its first {len(result.rows)} rows.",
-            stacklevel=3,
-        )
-    fields = result.fields if isinstance(result.fields, list) else []
-    names = [getattr(field, "name", None) for field in fields]
-    return frame_of_records(result.rows, [name for name in names if isinstance(name, str)])
+        if self.error:
+            raise NexusJobError(f"The query failed: {self.error}", last=self)
+        if not isinstance(self.rows, list):
+            raise NexusError("The response to the query holds neither a list of rows nor an error.")
+        if self.truncated:
+            warnings.warn(
+                f"The server cut the result short: these are only its first {len(self.rows)} rows.",
+                stacklevel=3,
+            )
+        fields = self.fields if isinstance(self.fields, list) else []
+        names = [getattr(field, "name", None) for field in fields]
+        return frame_of_records(self.rows, [name for name in names if isinstance(name, str)])

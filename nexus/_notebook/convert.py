@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from nexus._core.model import Model
-from nexus._core.paging.page import PageBase, frame_of_pages
-from nexus._core.query_result import QueryResult, frame_of_query
 from nexus._notebook.columns import alternatives, is_model
 
 if TYPE_CHECKING:
@@ -28,10 +26,8 @@ def to_dataframe(models: Iterable[Model] | Model, *, of: Any = None) -> DataFram
 
     if not all(map(is_model, alternatives(of))):
         raise TypeError(f"`of` must be a class from nexus.models, not {of!r}")
-    if isinstance(models, PageBase):
-        return frame_of_pages(models)
-    if isinstance(models, QueryResult):
-        return frame_of_query(models)
+    if isinstance(models, Model) and hasattr(models, "_dataframe"):  # a page or a query's result
+        return cast("DataFrame", models._dataframe())
     return frame_of_models([models] if isinstance(models, Model) else _rows(models), of)
 
 

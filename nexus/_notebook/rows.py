@@ -1,9 +1,11 @@
-"""Gathers the items of a paged list for one DataFrame. Each client only fetches what it is told."""
+"""Collects the pages of a list into one DataFrame, and asks for no more of them than it needs."""
 
 from __future__ import annotations
 
 import operator
-from typing import TYPE_CHECKING, Any, Self
+from collections.abc import AsyncGenerator, Iterable, Iterator
+from contextlib import aclosing, contextmanager
+from typing import TYPE_CHECKING, Any
 
 from nexus._lazy import needs_extra
 from nexus._notebook.frames import frame_of_models
@@ -14,45 +16,50 @@ if TYPE_CHECKING:
 
 
 class RowCollector:
-    """The rows so far. A bad argument or a missing package is met here, before any page loads."""
+    """The rows so far. A bad argument or a missing package raises here, before any page loads."""
 
     def __init__(
-        self, row_type: Any, *, expected: int | None, max_rows: int | None, progress: bool
+        self, row_type: Any, expected: int | None, max_rows: int | None, progress: bool
     ) -> None:
         self._row_type = row_type
         self._rows: list[object] = []
         self._max_rows = None if max_rows is None else _checked(max_rows)
-        self._is_over = False
         if expected is not None and self._max_rows is not None:
             expected = min(expected, self._max_rows)
         self._bar = _bar(expected) if progress else None
 
-    @property
-    def wants_more(self) -> bool:
-        return not self._is_over and len(self._rows) != self._max_rows
+    def collect(self, pages: Iterable[list[Any]]) -> DataFrame:
+        with self._closing_bar():
+            for items in pages:
+                self._add(items)
+                if len(self._rows) == self._max_rows:
+                    break
+        return frame_of_models(self._rows, self._row_type)
 
-    def add(self, items: list[Any] | None) -> None:
-        """Take a page's items, or `None` for the end of the list."""
-        if items is None:
-            self._is_over = True
-            return
+    async def collect_async(self, pages: AsyncGenerator[list[Any], None]) -> DataFrame:
+        with self._closing_bar():
+            async with aclosing(pages):
+                async for items in pages:
+                    self._add(items)
+                    if len(self._rows) == self._max_rows:
+                        break
+        return frame_of_models(self._rows, self._row_type)
+
+    def _add(self, items: list[Any]) -> None:
         if self._max_rows is not None:
             items = items[: self._max_rows - len(self._rows)]
         self._rows += items
         if self._bar is not None:
             self._bar.update(len(items))
 
-    def frame(self) -> DataFrame:
-        return frame_of_models(self._rows, self._row_type)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, error_type: object, *exc_info: object) -> None:
-        if self._bar is not None:
-            if error_type is None:  # the server's total may have been missing, or out of date
-                self._bar.total = len(self._rows)
-            self._bar.close()
+    @contextmanager
+    def _closing_bar(self) -> Iterator[None]:
+        if self._bar is None:
+            yield
+            return
+        with self._bar:
+            yield
+            self._bar.total = len(self._rows)  # the server's total may be missing or out of date
 
 
 def _checked(max_rows: int) -> int:

@@ -1,27 +1,28 @@
-"""How each style of list says where its next page is, and the flow that walks the pages.
+"""How each style of list says where its next page is, and the flow that loads one page.
 
-All of it reads the JSON as it was sent, so neither drift nor a caller's change to a model can
-derail it. The next request repeats the caller's arguments and changes one.
+Styles read the JSON as the server sent it, so a caller's change to a model cannot affect paging.
+The request for another page repeats the caller's arguments and changes one of them.
 """
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, Final, NamedTuple
+from typing import Any, Final, TypeAlias
 
-from nexus._core.flow.steps import Flow, ItemFlow
+from nexus._core.flow.steps import Flow
 from nexus._core.http.call import Call
 from nexus._core.http.config import Config
-from nexus._core.http.fetch import decode, fetch_json
-from nexus.errors import NexusError
+from nexus._core.http.fetch import fetch_json
+from nexus._core.record import record
 
-MAX_EMPTY_PAGES: Final = 20
+Query: TypeAlias = Mapping[str, Any]
 
 
-class NextPage(NamedTuple):
+@record
+class NextPage:
     """The query values that ask for the next page, and whether the server said there is one."""
 
-    query: Mapping[str, object]
+    query: Query
     promised: bool = True
 
 
@@ -31,116 +32,179 @@ class Style:
     def __init__(self, items: str) -> None:
         self.items = items
 
-    def shape(self, payload: Any, meta: Any) -> Any:
-        """The JSON of the result, given the envelope's two halves."""
+    def result_json(self, payload: Any, meta: Any) -> Any:
+        """The JSON of the result, from the envelope's `data` and `meta`."""
         return {} if payload is None else payload
 
-    def onward(self, query: Mapping[str, Any], page: dict[str, Any], seen: int) -> NextPage | None:
-        """The way past `page`, if any. `seen` counts the items of all pages so far."""
+    def next_page(self, query: Query, page: dict[str, Any], end: int) -> NextPage | None:
+        """The page after `page`, if there is one. `end` counts the items up to this page's end."""
         raise NotImplementedError
+
+    def index_of(self, query: Query, page_size: int) -> int:
+        """How many items of the list come before the page that `query` asks for."""
+        return 0
 
     def items_of(self, page: object) -> list[Any]:
         items = page.get(self.items) if isinstance(page, dict) else None
         return items if isinstance(items, list) else []
 
 
-class ByNumber(Style):
+class ByIndex(Style):
+    """Pages that are cut at fixed places, so that items move between them when the list changes."""
+
+    def query_at(self, index: int, page_size: int) -> Query:
+        """The query values for the page that holds the item at `index`."""
+        raise NotImplementedError
+
+    def total_of(self, page: dict[str, Any]) -> int | None:
+        """The length of the whole list when `page` was served, if the server said."""
+        raise NotImplementedError
+
+
+class ByNumber(ByIndex):
     """Numbered pages, described by a `meta` object."""
 
-    def shape(self, payload: Any, meta: Any) -> Any:
-        page = super().shape(payload, meta)
+    def result_json(self, payload: Any, meta: Any) -> Any:
+        page = super().result_json(payload, meta)
         if isinstance(page, dict) and "meta" not in page:
             return {**page, "meta": _with_paging(meta)}
         return page
 
-    def onward(self, query: Mapping[str, Any], page: dict[str, Any], seen: int) -> NextPage | None:
-        meta = _with_paging(page.get("meta"))
+    def next_page(self, query: Query, page: dict[str, Any], end: int) -> NextPage | None:
+        paging = _with_paging(page.get("meta"))["paging"]
         following = {"page": int(query.get("page") or 1) + 1}
-        if meta["paging"] != "did-not-say":
-            return NextPage(following) if meta["paging"] == "has-more" else None
-        total = _number(meta, "total")
-        is_over = not self.items_of(page) or (total is not None and seen >= total)
-        return None if is_over else NextPage(following, promised=False)
+        if paging != "did-not-say":
+            return NextPage(following) if paging == "has-more" else None
+        total = self.total_of(page)
+        is_last = not self.items_of(page) or (total is not None and end >= total)
+        return None if is_last else NextPage(following, promised=False)
+
+    def index_of(self, query: Query, page_size: int) -> int:
+        return (int(query.get("page") or 1) - 1) * page_size
+
+    def query_at(self, index: int, page_size: int) -> Query:
+        return {"page": index // page_size + 1}
+
+    def total_of(self, page: dict[str, Any]) -> int | None:
+        return _count(page.get("meta"), "total")
 
 
 class _ByEnvelope(ByNumber):
     """Numbered pages whose payload is the bare list."""
 
-    def shape(self, payload: Any, meta: Any) -> Any:
+    def result_json(self, payload: Any, meta: Any) -> Any:
         return {"data": payload if isinstance(payload, list) else [], "meta": _with_paging(meta)}
 
 
 BY_ENVELOPE: Final = _ByEnvelope("data")
 
 
-class ByOffset(Style):
+class ByOffset(ByIndex):
     """Pages that start at an offset, up to a `total`."""
 
-    def onward(self, query: Mapping[str, Any], page: dict[str, Any], seen: int) -> NextPage | None:
-        count, total = len(self.items_of(page)), _number(page, "total")
-        offset = int(query.get("offset") or 0) + count
+    def next_page(self, query: Query, page: dict[str, Any], end: int) -> NextPage | None:
+        total = self.total_of(page)
         if total is None:
-            return NextPage({"offset": offset}, promised=False) if count else None
-        return NextPage({"offset": offset}) if offset < total else None
+            return NextPage({"offset": end}, promised=False) if self.items_of(page) else None
+        return NextPage({"offset": end}) if end < total else None
+
+    def index_of(self, query: Query, page_size: int) -> int:
+        return int(query.get("offset") or 0)
+
+    def query_at(self, index: int, page_size: int) -> Query:
+        return {"offset": index}
+
+    def total_of(self, page: dict[str, Any]) -> int | None:
+        return _count(page, "total")
 
 
 class ByCursor(Style):
-    """Pages that name the next with an opaque cursor. Only its absence ends the list."""
+    """Pages that name the next one with an opaque cursor. A missing or empty cursor is the end."""
 
     def __init__(self, items: str, cursor: str, parameter: str) -> None:
         super().__init__(items)
         self.cursor = cursor
         self.parameter = parameter
 
-    def onward(self, query: Mapping[str, Any], page: dict[str, Any], seen: int) -> NextPage | None:
-        cursor = page.get(self.cursor)
-        return None if cursor is None else NextPage({self.parameter: cursor})
+    def next_page(self, query: Query, page: dict[str, Any], end: int) -> NextPage | None:
+        return _after_cursor(self.parameter, page.get(self.cursor))
 
 
-class Position(NamedTuple):
-    """Where one page leaves off. It holds no later page, so walking takes flat memory."""
+class Backwards(Style):
+    """A transcript: the newest page comes first, and each page lists its oldest item first.
+
+    `cursor` is the payload's key for the way to the older page. A route that has none takes the id
+    of the page's first item, for as long as `hasMore` is true.
+    """
+
+    def __init__(self, items: str, *, parameter: str, cursor: str | None = None) -> None:
+        super().__init__(items)
+        self.cursor = cursor
+        self.parameter = parameter
+
+    def next_page(self, query: Query, page: dict[str, Any], end: int) -> NextPage | None:
+        if self.cursor is not None:
+            return _after_cursor(self.parameter, page.get(self.cursor))
+        has_more, items = page.get("hasMore"), self.items_of(page)
+        oldest = items[0].get("id") if items and isinstance(items[0], dict) else None
+        if has_more is True:
+            # Without an id the request stays the same, which the iteration reports as a loop.
+            return NextPage({self.parameter: oldest} if oldest else {})
+        if has_more is False or not oldest:
+            return None
+        return NextPage({self.parameter: oldest}, promised=False)
+
+
+@record
+class LoadedPage:
+    """One page as the server sent it. It refers to no other page, so memory stays flat."""
 
     call: Call[Any]
     style: Style
+    json: Any
     items: list[Any]
-    seen: int
-    onward: NextPage | None
+    start: int  # how many items of the list come before this page
+    total: int | None  # None where the style or the server does not give one
+    next: NextPage | None
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.items)
 
 
 def load_page(
-    config: Config, call: Call[Any], style: Style, seen: int = 0
-) -> Flow[tuple[Any, Position]]:
-    """Make a paged call, and give the JSON of its result and where that leaves off."""
-    page = style.shape(*(yield from fetch_json(config, call)))
-    items = style.items_of(page)
-    seen += len(items)
-    onward = style.onward(call.query or {}, page, seen) if isinstance(page, dict) else None
-    return page, Position(call, style, items, seen, onward)
+    config: Config, call: Call[Any], style: Style, start: int | None = None
+) -> Flow[LoadedPage]:
+    """Make a paged call. Without `start`, the page's place is worked out from the query."""
+    json = style.result_json(*(yield from fetch_json(config, call)))
+    query, items = call.query or {}, style.items_of(json)
+    if start is None:
+        start = style.index_of(query, len(items))
+    if not isinstance(json, dict):
+        return LoadedPage(call, style, json, items, start, None, None)
+    total = style.total_of(json) if isinstance(style, ByIndex) else None
+    following = style.next_page(query, json, start + len(items))
+    return LoadedPage(call, style, json, items, start, total, following)
 
 
-def later_items(config: Config, position: Position, item_type: Any) -> ItemFlow[list[Any]]:
-    """The items of each page after `position`, one list a page."""
-    empty = 0 if position.items else 1
-    before = position.items  # the last page that had any
-    while (onward := position.onward) is not None:
-        call = position.call.replace(query={**(position.call.query or {}), **onward.query})
-        _, position = yield from load_page(config, call, position.style, position.seen)
-        if position.items and position.items == before:
-            if not onward.promised:
-                return
-            raise NexusError(f"{call.route} promised another page, but sent the same one again.")
-        empty, before = (0, position.items) if position.items else (empty + 1, before)
-        if empty >= MAX_EMPTY_PAGES and position.onward is not None:
-            raise NexusError(f"{call.route} promises more, but sent {empty} empty pages in a row.")
-        yield decode(list[item_type], position.items)
+def shows_other_pages(page: dict[str, Any], count: int) -> bool:
+    """Whether stored JSON with `count` items, in any style, says that the list goes on."""
+    if isinstance(page.get("hasMore"), bool):
+        return bool(page["hasMore"])
+    has_cursor = any(key.startswith("next") and value for key, value in page.items())
+    has_next_number = _with_paging(page.get("meta"))["paging"] == "has-more"
+    return has_cursor or has_next_number or (_count(page, "total") or 0) > count
+
+
+def _after_cursor(parameter: str, cursor: object) -> NextPage | None:
+    return None if cursor is None or cursor == "" else NextPage({parameter: cursor})
 
 
 def _with_paging(meta: object) -> dict[str, Any]:
     """`meta` with a `paging` key that says whether there is more, by the best evidence in it."""
     fields = meta if isinstance(meta, dict) else {}
-    page, pages, limit, total = (
-        _number(fields, k) for k in ("page", "totalPages", "limit", "total")
-    )
+    page, pages = _count(fields, "page"), _count(fields, "totalPages")
+    limit, total = _count(fields, "limit"), _count(fields, "total")
     if isinstance(fields.get("hasMore"), bool):
         has_more = fields["hasMore"]
     elif page is not None and pages is not None:
@@ -152,6 +216,8 @@ def _with_paging(meta: object) -> dict[str, Any]:
     return {**fields, "paging": "has-more" if has_more else "exhausted"}
 
 
-def _number(fields: Mapping[str, Any], key: str) -> float | None:
-    value = fields.get(key)
-    return value if type(value) in (int, float) else None
+def _count(fields: object, key: str) -> int | None:
+    value = fields.get(key) if isinstance(fields, dict) else None
+    if type(value) is float and value.is_integer():
+        return int(value)
+    return value if type(value) is int else None

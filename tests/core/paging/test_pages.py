@@ -113,26 +113,35 @@ def test_a_page_has_no_length_or_index(api, wire):
             misuse(result)
 
 
-@pytest.mark.parametrize(
-    ("call", "key", "cursor", "parameter"),
-    [
-        (lambda api: api.tracks.list(limit=2), "tracks", "nextCursor", "cursor"),
-        (
-            lambda api: api.conversations.get_messages("c", limit=2),
-            "messages",
-            "nextBefore",
-            "before",
-        ),
-    ],
-)
-def test_only_a_missing_cursor_ends_a_cursor_list(api, wire, call, key, cursor, parameter):
-    pages = [("ab", "x+/=&"), ("", "2026-01-02T03:04:05.123456789Z"), ("c", None)]
-    wire.script(*(ok({key: items(ids), cursor: following}) for ids, following in pages))
-    assert read(call(api)) == "abc"
+@pytest.mark.parametrize("end", [None, ""])
+def test_only_a_missing_or_empty_cursor_ends_a_cursor_list(api, wire, end):
+    pages = [("ab", "x+/=&"), ("", "2026-01-02T03:04:05.123456789Z"), ("c", end)]
+    wire.script(*(ok({"tracks": items(ids), "nextCursor": cursor}) for ids, cursor in pages))
+    assert read(api.tracks.list(limit=2)) == "abc"
     assert [dict(request.query) for request in wire.requests] == [
         {"limit": "2"},
-        *({"limit": "2", parameter: following} for _, following in pages[:2]),
+        *({"limit": "2", "cursor": cursor} for _, cursor in pages[:2]),
     ]
+
+
+@pytest.mark.parametrize("period", [2, 3, 7])
+@pytest.mark.parametrize("key", ["id", "title"])
+def test_cursors_that_go_round_in_a_circle_raise(api, wire, period, key):
+    def serve(request):
+        place = int(dict(request.query).get("cursor", 0))
+        return ok({"tracks": [{key: str(place)}], "nextCursor": str((place + 1) % period)})
+
+    wire.script(serve)
+    with pytest.raises(NexusError, match="leads back"):
+        list(api.tracks.list())
+
+
+def test_numbered_pages_that_go_round_in_a_circle_raise(api, wire):
+    wire.script(lambda request: page("abc"[int(dict(request.query).get("page", 0)) % 3], MORE))
+    seen = []
+    with pytest.raises(NexusError, match="no new item"):
+        read(api.agents.list(), seen)
+    assert sorted(seen) == ["a", "b", "c"]
 
 
 def test_a_cursor_that_leads_to_the_same_page_raises(api, wire):
