@@ -1,42 +1,55 @@
 """The base class of every result.
 
-A model holds the JSON that it was decoded from, by reference, and never changes it: decoding copies
-nothing, and `to_dict()` copies everything. Its state is that JSON and its declared fields alone.
-Whatever else a subclass holds, such as the way to a next page, is never compared, shown or pickled.
+A model holds a reference to the JSON that it was decoded from, and never changes it: decoding
+copies nothing, while `to_dict` and `from_dict` copy everything. Its state is that JSON and its
+fields. Anything else that a subclass holds, such as a client, is never compared, shown or pickled.
 """
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from datetime import datetime
-from typing import Any, ClassVar, NamedTuple, TypeVar, dataclass_transform, get_type_hints
+from typing import Any, Self, TypeVar, dataclass_transform
 
 import attrs
 
 from nexus._core.reprs import brief
+from nexus._core.serde.decode import decoder
+from nexus._core.serde.fields import ModelBase, fields_of
+from nexus._core.serde.values import type_name
 from nexus._core.times import format_time, parse_time
 from nexus.errors import NexusError
 
 M = TypeVar("M", bound="Model")
 
 
-class Model:
+class Model(ModelBase):
     """A result: typed attributes over the JSON that the server sent.
 
-    Annotations describe the published contract. Where the server has drifted from it, a value is
-    handed over as it was sent, and a missing field reads `None`.
+    Annotations describe the published contract. Where the server departs from it, a value is
+    returned as it was sent, and a missing field reads `None`.
     """
 
-    __slots__ = ("_json",)
-    __attrs_attrs__: ClassVar[tuple[Any, ...]] = ()
-
-    _json: dict[str, Any] | None  # None in a model that the user built
+    __slots__ = ()
 
     def __attrs_pre_init__(self) -> None:
         self._json = None
 
+    @classmethod
+    def from_dict(cls, json: Mapping[str, Any]) -> Self:
+        """The model for JSON that `to_dict()` returned. It shares no data with `json`."""
+        if not isinstance(json, Mapping):
+            advice = ": parse it with json.loads first" if isinstance(json, str | bytes) else ""
+            raise TypeError(f"from_dict takes a dict, not {type_name(json)}{advice}")
+        _refuse_attribute_names(cls, json)
+        try:
+            result: Self = decoder(cls)(_to_json(json, None))
+        except RecursionError:
+            raise NexusError("The JSON is nested too deeply to be read.") from None
+        return result
+
     def to_dict(self) -> dict[str, Any]:
-        """A fresh copy of the JSON as it was sent, with any changed attribute laid over it."""
+        """A fresh copy of the JSON as it was sent, updated with any attribute that you changed."""
         sent = self._json or {}
         current = dict(sent)
         for field in fields_of(type(self)):
@@ -66,6 +79,18 @@ class Model:
         for field in fields_of(type(self)):
             setattr(self, field.name, state.get(field.name))
 
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
+        from nexus._core.serde.pydantic_schemas import schema_for
+
+        return schema_for(cls, cls.from_dict)
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, schema: Any, handler: Any) -> dict[str, Any]:
+        from nexus._core.serde.pydantic_schemas import json_schema
+
+        return json_schema(cls)
+
     def _values(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields_of(type(self))}
 
@@ -74,10 +99,21 @@ class Model:
         return {key: value for key, value in (self._json or {}).items() if key not in declared}
 
 
+def _refuse_attribute_names(cls: type[Model], json: Mapping[str, Any]) -> None:
+    """A dict in snake_case would otherwise give a model whose fields are all `None`."""
+    renamed = [field for field in fields_of(cls) if field.name != field.wire]
+    mistaken = [field for field in renamed if field.name in json]
+    if mistaken and not any(field.wire in json for field in renamed):
+        raise ValueError(
+            f"{cls.__name__} is read from the API's key names, as to_dict() returns them: "
+            f"{mistaken[0].wire!r}, not {mistaken[0].name!r}"
+        )
+
+
 def _to_json(value: Any, sent: Any) -> Any:
     """A copy of `value` as JSON, where an unchanged time keeps the spelling that it has in `sent`.
 
-    Loops, not comprehensions: on Python 3.11 those would halve the depth that can be copied.
+    It uses loops because comprehensions, on Python 3.11, would halve the depth that can be copied.
     """
     if isinstance(value, Model):
         return value.to_dict()
@@ -105,44 +141,18 @@ def wire(name: str, *, default: Any = attrs.NOTHING) -> Any:
 
 @dataclass_transform(kw_only_default=True, eq_default=False, field_specifiers=(wire,))
 def model(cls: type[M]) -> type[M]:
-    """Make `cls` an attrs class. What `Model` does for all is not built again for each."""
+    """Make `cls` an attrs class. It inherits its repr, equality and pickling from `Model`."""
     return attrs.define(cls, kw_only=True, repr=False, eq=False, getstate_setstate=False)
 
 
-class Field(NamedTuple):
-    """One declared field of a model, or one key of a parameter dict."""
-
-    name: str
-    wire: str
-    type: Any
-    required: bool
-
-
-_fields: dict[type[Model], tuple[Field, ...]] = {}
-
-
-def fields_of(cls: type[Model]) -> tuple[Field, ...]:
-    """The fields of `cls` in order, with their annotations resolved."""
-    if cls not in _fields:
-        _fields[cls] = _resolve_fields(cls)
-    return _fields[cls]
-
-
-def _resolve_fields(cls: type[Model]) -> tuple[Field, ...]:
-    declared = cls.__attrs_attrs__
-    # Only these annotations: a base class may name types that exist for type checkers alone.
-    own = {"__annotations__": {a.name: a.type for a in declared}, "__module__": cls.__module__}
-    types = get_type_hints(type(cls.__name__, (), own))
-    return tuple(
-        Field(a.name, a.metadata.get("wire", a.name), types[a.name], a.default is attrs.NOTHING)
-        for a in declared
-    )
-
-
 class StreamEvent(Model):
-    """The base of everything that a stream hands over."""
+    """The base of everything that a stream yields."""
 
     __slots__ = ()
+
+    @classmethod
+    def _class_for_unknown_tag(cls) -> type[Model]:
+        return UnknownChunk
 
 
 @model

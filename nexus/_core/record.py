@@ -9,5 +9,5 @@ C = TypeVar("C", bound=type)
 
 @dataclass_transform(eq_default=False)
 def record(cls: C) -> C:
-    """Give `cls` an `__init__` alone: a repr could show a credential, and more slows the import."""
+    """Give `cls` only an `__init__`. A repr could show a credential, and methods slow imports."""
     return attrs.define(cls, slots=False, eq=False, repr=False, match_args=False)

@@ -4,8 +4,10 @@ from datetime import UTC, datetime
 from typing import Any
 
 
-def parse_time(value: Any, _type: object = None) -> Any:
-    """The aware `datetime` that `value` spells, else `value` as it is. No offset means UTC."""
+def parse_time(value: Any) -> Any:
+    """The aware `datetime` in the text `value`, else `value` as it is. No offset means UTC."""
+    if value is None:  # common, and an exception is slow
+        return None
     try:
         moment = datetime.fromisoformat(value)
     except (TypeError, ValueError):
@@ -14,10 +16,10 @@ def parse_time(value: Any, _type: object = None) -> Any:
 
 
 def format_time(moment: datetime) -> str:
-    """`moment` in UTC, spelled as JavaScript spells it, with more digits only if it has them."""
+    """`moment` in UTC, as JavaScript writes it, with microseconds only if it has them."""
     if moment.utcoffset() is None:
         raise ValueError(
-            f"The datetime {moment} has no time zone, so it names no one moment. "
+            f"The datetime {moment} has no time zone, so it is ambiguous. "
             "Give it one, for example with tzinfo=datetime.UTC."
         )
     digits = "microseconds" if moment.microsecond % 1000 else "milliseconds"

@@ -10,15 +10,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from types import NoneType
 from typing import Any, Final, Literal, NamedTuple, get_args, get_origin
 
-from nexus._core.model import Model, fields_of
+from nexus._core.model import Model
+from nexus._core.serde.fields import fields_of, is_model
 from nexus._core.serde.unions import is_union
 
 STRAY_ROW: Final = "(row)"
-"""The column for a row that is no object. No field can have this name."""
+"""The column for a row that is not an object. No field can have this name."""
 
 
 class Column(NamedTuple):
-    """The way to a field, the types that are declared for it, and its value in each row."""
+    """The path to a field, the types that are declared for it, and its value in each row."""
 
     path: tuple[str, ...]
     kinds: frozenset[Any]
@@ -36,10 +37,6 @@ def columns_of(rows: Sequence[object], row_type: Any = None) -> list[Column]:
     if not (kinds := [*declared, *present]) and not rows:
         return []
     return list(_flatten((), kinds, list(rows), within=()))
-
-
-def is_model(kind: Any) -> bool:
-    return isinstance(kind, type) and issubclass(kind, Model)
 
 
 def alternatives(type_form: Any) -> list[Any]:
@@ -78,4 +75,6 @@ def _fields_among(models: Iterable[type[Model]]) -> dict[str, dict[type[Model], 
     for owner in models:
         for field in fields_of(owner):
             fields.setdefault(field.name, {})[owner] = field.type
+        for name, type_form in getattr(owner, "_PROPERTY_COLUMNS", {}).items():
+            fields.setdefault(name, {})[owner] = type_form
     return fields

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, cast
 
 from nexus._core.model import Model
-from nexus._notebook.columns import alternatives, is_model
+from nexus._core.serde.fields import is_model
+from nexus._notebook.columns import alternatives
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -35,7 +36,7 @@ def _rows(models: Iterable[Model]) -> list[Model]:
     if isinstance(models, str | bytes | Mapping) or not isinstance(models, Iterable):
         raise TypeError(f"to_dataframe takes models, not a {type(models).__name__}")
     rows = list(models)
-    # Beside models, anything else is a row that the server got wrong, and is kept.
+    # Among models, any other value is a row that the server sent in another shape, so it is kept.
     if rows and not any(isinstance(row, Model) for row in rows):
         raise TypeError(
             f"to_dataframe takes models, and these are of type {type(rows[0]).__name__}. "

@@ -1,8 +1,8 @@
 """Columns to pandas.
 
 A column gets a dtype only if that dtype holds every one of its values exactly. Otherwise it is
-`object`, with the values as they came. pandas is never left to guess, as it would turn a gap into
-a float and `True` into 1.
+`object`, with the values as they came. pandas is never left to guess, as it would turn a missing
+value into a float and `True` into 1.
 """
 
 from __future__ import annotations
@@ -11,7 +11,8 @@ from collections.abc import Sequence, Set
 from datetime import UTC, datetime
 from typing import Any, Final
 
-from nexus._core.model import Model, fields_of
+from nexus._core.model import Model
+from nexus._core.serde.fields import fields_of
 from nexus._lazy import needs_extra
 from nexus._notebook.columns import STRAY_ROW, columns_of
 from nexus.errors import NexusError
@@ -55,7 +56,7 @@ def _series(values: list[Any], kinds: Set[Any]) -> pandas.Series[Any]:
 def _dtype(values: list[Any], kinds: Set[Any]) -> str:
     found = set(map(type, values))
     if kinds == {str} and found <= kinds:
-        return "string[python]"  # Arrow's strings refuse the half of an emoji that JSON can hold
+        return "string[python]"  # Arrow's strings refuse lone surrogates, which JSON allows
     if kinds == {bool} and found <= kinds:
         return "boolean"
     if kinds == {datetime} and found <= kinds and all(map(_fits_utc, values)):
@@ -69,7 +70,7 @@ def _dtype(values: list[Any], kinds: Set[Any]) -> str:
 
 
 def _cell(value: Any) -> Any:
-    """A copy of `value` with dicts for models, whose cut reprs `to_csv` would write as the data."""
+    """A copy of `value` with dicts for models, because `to_csv` would write their short reprs."""
     if isinstance(value, Model):
         return {field.name: _cell(getattr(value, field.name)) for field in fields_of(type(value))}
     if isinstance(value, dict):

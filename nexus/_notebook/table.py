@@ -1,4 +1,4 @@
-"""A page as an HTML table: of bounded size, with no secret and no markup of the server's in it."""
+"""A page as an HTML table: bounded in size, with secrets hidden and all text escaped."""
 
 from __future__ import annotations
 
@@ -20,16 +20,16 @@ def html_table(items: Sequence[object], item_type: Any, *, has_more: bool) -> st
     """The first of `items`, under the columns that their DataFrame has."""
     shown = items[:_MAX_ROWS]
     columns = columns_of(shown, item_type)
-    head = _row("th", [column.name for column in columns])
+    header = _row("th", [column.name for column in columns])
     body = "".join(
         _row("td", [_text(column, column.values[index]) for column in columns])
         for index in range(len(shown))
     )
-    onward = " There may be later pages: to_dataframe() loads them." if has_more else ""
+    more = " There may be later pages: to_dataframe() loads them." if has_more else ""
     return (
         f'<div class="{_NO_MATH}" style="overflow-x: auto">'
-        f"<table><thead>{head}</thead><tbody>{body}</tbody></table>"
-        f"<p>Rows shown: {len(shown)} of this page's {len(items)}.{onward}</p></div>"
+        f"<table><thead>{header}</thead><tbody>{body}</tbody></table>"
+        f"<p>Rows shown: {len(shown)} of this page's {len(items)}.{more}</p></div>"
     )
 
 
@@ -42,7 +42,7 @@ def _text(column: Column, value: object) -> str:
         return HIDDEN
     if isinstance(value, str):
         text = value if len(value) <= _MAX_TEXT else value[:_MAX_TEXT] + "…"
-        return text.encode(errors="replace").decode()  # a kernel cannot send half an emoji
+        return text.encode(errors="replace").decode()  # a kernel cannot send a lone surrogate
     if isinstance(value, datetime):
         return value.isoformat(" ", "seconds")
     return "" if value is None else brief(value)

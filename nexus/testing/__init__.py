@@ -1,6 +1,6 @@
-"""Stand-ins for your own tests: a local Nexus server and a scripted Cortex Code CLI.
+"""Stand-ins for your own tests: a local Nexus server, a scripted Cortex Code CLI, and models.
 
-Only `LocalNexus` needs aiohttp, so it is imported when it is first named.
+`LocalNexus`, which needs aiohttp, and `build` are imported when they are first used.
 """
 
 from typing import TYPE_CHECKING
@@ -16,9 +16,13 @@ __all__ = [
     "ScriptedCortex",
     "ScriptedToolCall",
     "ScriptedTurn",
+    "build",
 ]
 
 if TYPE_CHECKING:
+    from nexus.testing._build import build
     from nexus.testing._server.server import LocalNexus
 else:
-    __getattr__ = on_first_use(__name__, {"LocalNexus": "nexus.testing._server.server"})
+    __getattr__ = on_first_use(
+        __name__, {"LocalNexus": "nexus.testing._server.server", "build": "nexus.testing._build"}
+    )

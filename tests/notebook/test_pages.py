@@ -161,7 +161,7 @@ def test_a_failed_query_raises(client, server):
         assert caught.value.last is result
 
 
-def test_a_query_answered_with_no_list_does_not_pass_for_an_empty_one(client, server):
+def test_a_query_result_with_no_list_does_not_pass_for_an_empty_one(client, server):
     with pytest.raises(NexusError, match="neither"):
         query(client, server, None).to_dataframe()
 

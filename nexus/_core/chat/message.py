@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal, TypeAlias
+from typing import Any, ClassVar, Literal, TypeAlias
 
 from nexus._core.model import Model, model, wire
 from nexus.models import (
@@ -67,6 +67,8 @@ MessagePart: TypeAlias = (
 class ChatMessage(Model):
     """The agent's whole answer to one turn."""
 
+    _PROPERTY_COLUMNS: ClassVar = {"text": str}  # for a DataFrame
+
     id: str | None = None
     role: Literal["assistant"] = "assistant"
     parts: list[MessagePart]
@@ -76,4 +78,6 @@ class ChatMessage(Model):
     @property
     def text(self) -> str:
         """The answer's text, without the reasoning."""
-        return "".join(part.text for part in self.parts if part.type == "text")
+        parts = self.parts if isinstance(self.parts, list) else []  # stored JSON may lack them
+        texts = [part.text for part in parts if isinstance(part, TextPart) and part.type == "text"]
+        return "".join(text for text in texts if isinstance(text, str))

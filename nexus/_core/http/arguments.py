@@ -6,7 +6,7 @@ from typing import Any
 
 from nexus._core.http.call import FileInput, Upload
 from nexus._core.http.urls import field_text
-from nexus._core.serde.encode import is_list
+from nexus._core.serde.values import as_scalar, is_list, type_name
 from nexus._core.unset import UNSET, Unset
 
 
@@ -22,11 +22,12 @@ def comma_separated(name: str, values: Any) -> Any:
 
 def flag(name: str, value: object, sent: str) -> str | Unset:
     """The query value `sent` if a flag is on. Truthiness would take `force="false"` for a yes."""
-    if value is True:
-        return sent
-    if value is False or value is None or value is UNSET:
+    if value is None or value is UNSET:
         return UNSET
-    raise TypeError(f"{name} must be True or False, not {type(value).__name__}")
+    is_on = as_scalar(name, value)
+    if not isinstance(is_on, bool):
+        raise TypeError(f"{name} must be True or False, not {type_name(value)}")
+    return sent if is_on else UNSET
 
 
 def optional_upload(

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import functools
-import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date
-from typing import Final
+from typing import Any, Final
 from urllib.parse import quote, unquote, urlsplit
-from uuid import UUID
 
-from nexus._core.serde.jsontext import scalar_text
+from nexus._core.serde.values import as_scalar, is_list, type_name
 from nexus._core.unset import UNSET
 
 API_PREFIX: Final = "/api/public/v1"
@@ -42,7 +40,7 @@ def normalize_base_url(url: object) -> str:
 
 
 def normalize_path(path: str) -> str:
-    """A path that a caller spelled out, with or without the API's prefix, as a route."""
+    """A path that a caller wrote out, with or without the API's prefix, as a route."""
     parts = urlsplit(path.strip(), allow_fragments=False)
     if parts.scheme or parts.netloc or parts.query:
         raise ValueError("path must be a route such as '/agents', with no host; use query= for ?…")
@@ -62,26 +60,23 @@ def query_string(query: Mapping[str, object]) -> str:
         f"{quote(name, safe='')}={quote(field_text(name, item), safe='')}"
         for name, value in query.items()
         if value is not UNSET
-        for item in (value if isinstance(value, list | tuple | set | frozenset) else [value])
+        for item in _query_items(value)
         if item is not None
     ]
     return "?" + "&".join(pairs) if pairs else ""
 
 
 def field_text(name: str, value: object) -> str:
-    """One value of a query or a form, spelled as the server reads it."""
-    match value:
-        case str():
-            return value
-        case bool():
-            return "true" if value else "false"
-        case int() | float():
-            if not math.isfinite(value):
-                raise ValueError(f"{name} must be a finite number, not {value}")
-            return str(value)
-        case date() | UUID():
-            return scalar_text(value)
-    raise TypeError(f"{name} must be text, a number, a bool or a time, not {type(value).__name__}")
+    """One value of a query or a form, as the text that the server expects."""
+    scalar = as_scalar(name, value)
+    if scalar is None:
+        raise TypeError(f"{name} must be text, a number, a bool or a time, not {type_name(value)}")
+    return str(scalar).lower() if isinstance(scalar, bool) else str(scalar)
+
+
+def _query_items(value: Any) -> Iterable[object]:
+    # An iterator is refused: a retry or a later page would find it empty, and lose the filter.
+    return value if hasattr(value, "__len__") and is_list(value) else [value]
 
 
 @functools.lru_cache(maxsize=1024)
@@ -92,9 +87,10 @@ def _template(route: str) -> str:
 def _segment(name: str, value: object) -> str:
     if type(value) is str and value.isascii() and value.replace("-", "").isalnum():
         return value  # the usual case: nothing to strip or to encode
-    if isinstance(value, bool) or not isinstance(value, str | UUID | int):
-        raise TypeError(f"{name} must be a str or a UUID, not {type(value).__name__}")
-    text = field_text(name, value).removeprefix("\ufeff").strip()  # a file's first id has its BOM
+    scalar = None if isinstance(value, date) else as_scalar(name, value)
+    if type(scalar) not in (str, int):
+        raise TypeError(f"{name} must be a str or a UUID, not {type_name(value)}")
+    text = str(scalar).removeprefix("\ufeff").strip()  # the first id in a file may carry its BOM
     if text in ("", ".", ".."):  # each would address another route
         raise ValueError(f"{name} must not be blank, '.' or '..'")
     return quote(text, safe="")

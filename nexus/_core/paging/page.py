@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncGenerator, AsyncIterator, Generator, Iterator
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, TypeVar, cast, get_args
+from collections.abc import AsyncGenerator, AsyncIterator, Generator, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, Self, TypeVar, cast, get_args
 
 from nexus._core.flow.steps import Flow, ItemFlow
 from nexus._core.http.call import Call
 from nexus._core.http.config import Config
 from nexus._core.http.fetch import decode
-from nexus._core.model import Model, fields_of
+from nexus._core.model import Model
 from nexus._core.paging.styles import (
     BY_ENVELOPE,
     Backwards,
     LoadedPage,
     Style,
     load_page,
+    shows_other_pages,
 )
+from nexus._core.serde.fields import fields_of
 from nexus.errors import NexusError
 
 if TYPE_CHECKING:
@@ -53,6 +55,19 @@ class PageBase(Model, Generic[T]):
     _cut_off: bool  # whether the list has other pages to load
     _is_newest_page: bool  # whether those come before this page, as in a transcript
     _page_of: Any  # the items' type, where the class is generic and so does not say
+
+    @classmethod
+    def from_dict(cls, json: Mapping[str, Any]) -> Self:
+        """The page for JSON that `to_dict()` returned. It cannot load the rest of its list."""
+        if getattr(cls, "__parameters__", ()):  # `Page[T]`, whose JSON does not name its `T`
+            raise TypeError(
+                f"A {cls.__name__} cannot be read from a dict. Store its items instead, as "
+                "[item.to_dict() for item in page], and read each with its class's from_dict."
+            )
+        page = super().from_dict(json)
+        page._cut_off = shows_other_pages(page._json or {}, len(page._own_items()))
+        page._is_newest_page = True  # the JSON does not say, and this never gives rows out of order
+        return page
 
     def __bool__(self) -> bool:
         return bool(self._own_items())

@@ -1,15 +1,14 @@
 """Arguments to JSON, by their declared types.
 
 Only a declared key is renamed, and to the wire name stored beside it; the keys of a free-form map
-are the user's data. Values are the server's to judge, so all that is refused here is what would be
-sent as something else than the user meant. The arguments themselves are never changed.
+are the user's data. The server validates values, so this module refuses only what would be sent as
+something other than the user meant. The arguments themselves are never changed.
 """
 
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from datetime import datetime
+from collections.abc import Callable, Mapping, Sequence
 from types import NoneType
 from typing import (
     Annotated,
@@ -22,9 +21,9 @@ from typing import (
     is_typeddict,
 )
 
-from nexus._core.model import Field, Model
+from nexus._core.serde.fields import Field, ModelBase
 from nexus._core.serde.unions import find_tag, is_union, misfit
-from nexus._core.times import format_time
+from nexus._core.serde.values import as_scalar, is_list, type_name
 from nexus._core.unset import UNSET
 from nexus.errors import NexusError
 
@@ -66,7 +65,7 @@ def keys_of(param_type: Any) -> dict[str, Field]:
 
 @functools.cache
 def _encoder(type_form: Any) -> _Encoder:
-    """The encoder for `type_form`, which goes by the value's kind where the type allows several."""
+    """The encoder for `type_form`, which looks at the value where the type allows several kinds."""
     members = get_args(type_form) if is_union(type_form) else (type_form,)
     objects = [member for member in members if is_typeddict(member)]
     lists = [get_args(m)[0] for m in members if get_origin(m) in (list, Sequence)]
@@ -74,15 +73,15 @@ def _encoder(type_form: Any) -> _Encoder:
     only_lists = bool(lists) and len(lists) == len(set(members) - {NoneType})
 
     def encode_value(value: Any, name: str) -> Any:
+        if type(value) is str and not only_lists:  # the usual case
+            return value
         if lists and is_list(value):
             encode_item = _encoder(lists[0])
             return [encode_item(item, name) for item in value]
         if only_lists and value is not None and value is not UNSET:
-            raise TypeError(f"{name} takes a list, not one {type(value).__name__}: put it in [ ].")
-        if isinstance(value, Model):
+            raise TypeError(f"{name} takes a list, not one {type_name(value)}: put it in [ ].")
+        if isinstance(value, ModelBase):
             return value.to_dict()
-        if isinstance(value, datetime):
-            return format_time(value)
         if objects and isinstance(value, Mapping):
             if len(objects) > 1:
                 return _encode_member(objects, value, name)
@@ -90,14 +89,23 @@ def _encoder(type_form: Any) -> _Encoder:
         if maps and isinstance(value, Mapping):
             encode_item = _encoder(maps[0])
             return {key: encode_item(item, name) for key, item in value.items()}
-        return value
+        return _scalar_or_same(name, value)
 
     return encode_value
 
 
+def _scalar_or_same(name: str, value: Any) -> Any:
+    scalar = as_scalar(name, value)
+    return value if scalar is None else scalar
+
+
 def _encode_member(members: list[Any], value: Mapping[str, Any], name: str) -> dict[str, Any]:
     """Encode `value` as the member that it fits best, which is the one that its tag names."""
-    given = {key: item for key, item in value.items() if item is not UNSET and item is not None}
+    given = {
+        key: _scalar_or_same(key, item)
+        for key, item in value.items()
+        if item is not UNSET and item is not None
+    }
     member = min(members, key=lambda member: misfit(given, keys_of(member)))
     # The keys of the other members may be `None`, which means left out.
     others = {key for other in members for key in keys_of(other)} - keys_of(member).keys()
@@ -124,11 +132,6 @@ def _encode_object(param_type: Any, value: Mapping[str, Any], name: str) -> dict
         elif field.type in (Any, NoneType) or NoneType in get_args(field.type):
             json[field.wire] = None
     return json
-
-
-def is_list(value: object) -> bool:
-    is_one_thing = isinstance(value, str | bytes | Mapping | Model)
-    return isinstance(value, Iterable) and not is_one_thing
 
 
 def _unknown_key(key: object, param_type: Any, name: str) -> str:

@@ -1,32 +1,31 @@
-"""JSON as it travels: what may be written, and how it is spelled."""
+"""JSON text, written and read."""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from datetime import date, datetime
 from typing import Any
-from uuid import UUID
 
-from nexus._core.model import Model
-from nexus._core.times import format_time
-
-
-def scalar_text(value: date | UUID) -> str:
-    """The text for a value that JSON has no type for."""
-    return format_time(value) if isinstance(value, datetime) else str(value)
+from nexus._core.serde.fields import ModelBase
+from nexus._core.serde.values import as_scalar, type_name
 
 
 def dumps(value: object) -> str:
-    """Compact JSON. What JSON cannot say, such as NaN or an arbitrary object, is refused."""
+    """Compact JSON. What JSON cannot express, such as NaN or an arbitrary object, is refused."""
     try:
-        return _encoder.encode(value)
+        try:
+            return _encoder.encode(value)
+        except (TypeError, ValueError):
+            pass  # Plain data, the usual case, never pays for the walk below.
+        return _encoder.encode(_plain("the body", value))
     except RecursionError:
-        raise ValueError("The request is nested too deeply to be sent as JSON") from None
+        raise ValueError(
+            "The request is nested too deeply to be sent as JSON, or contains itself"
+        ) from None
 
 
 def loads(text: str) -> Any:
-    """As `json.loads`, less its search for white space, which doubles the cost of a small text."""
+    """Like `json.loads`, without its white space search, which doubles the cost of small texts."""
     text = text.strip(" \t\r\n")
     value, end = _decoder.raw_decode(text)
     if end < len(text):
@@ -34,16 +33,27 @@ def loads(text: str) -> Any:
     return value
 
 
-def _plain(value: object) -> object:
-    match value:
-        case Model():
-            return value.to_dict()
-        case Mapping():
-            return dict(value)
-        case date() | UUID():
-            return scalar_text(value)
-    raise TypeError(f"A value of type {type(value).__name__} cannot be sent as JSON")
+def _plain(name: str, value: object) -> object:
+    """`value` in the types that the encoder knows. `name` is the key that holds it, for errors."""
+    if value is None:
+        return None
+    if isinstance(value, ModelBase):
+        value = value.to_dict()
+    if isinstance(value, Mapping):
+        return {_plain_key(name, key): _plain(str(key), item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(name, item) for item in value]
+    if (scalar := as_scalar(name, value)) is None:
+        raise TypeError(f"A value of type {type_name(value)} cannot be sent as JSON, in {name}")
+    return scalar
+
+
+def _plain_key(name: str, key: object) -> object:
+    scalar = as_scalar(f"A key of {name}", key)
+    if scalar is None and key is not None:
+        raise TypeError(f"A key of type {type_name(key)} cannot be sent as JSON, in {name}")
+    return scalar
 
 
 _decoder = json.JSONDecoder()
-_encoder = json.JSONEncoder(allow_nan=False, separators=(",", ":"), default=_plain)
+_encoder = json.JSONEncoder(allow_nan=False, separators=(",", ":"))

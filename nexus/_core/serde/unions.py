@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
-from nexus._core.model import Field
+from nexus._core.serde.fields import Field
 
 
 def is_union(type_form: Any) -> bool:
@@ -29,7 +29,7 @@ def find_tag(members: Mapping[Any, Collection[Field]]) -> tuple[Field, dict[Any,
 
 
 def misfit(value: Mapping[str, Any], fields: Mapping[str, Field]) -> tuple[int, int, int]:
-    """How badly `value` fits an object with `fields`, by key. The least of a union wins."""
+    """How badly `value` fits an object with `fields`. In a union, the lowest score wins."""
     literals = [
         (value[key], get_args(field.type))
         for key, field in fields.items()

@@ -50,7 +50,7 @@ def test_an_unknown_key_is_refused_and_the_nearest_is_named(client, server, key)
     assert server.requests == []
 
 
-def test_a_model_from_an_answer_is_sent_whole(client, server):
+def test_a_model_from_a_response_is_sent_whole(client, server):
     sent = {"modelName": "gpt-4.1", "modelProvider": "OPEN_AI", "brandNew": 1}
     server.respond("GET /agents/{id}", {"modelConfig": sent})
     config = client.agents.get("a1").model_config

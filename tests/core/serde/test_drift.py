@@ -23,7 +23,7 @@ def agent(client, server):
     return agent
 
 
-def test_drifted_fields_are_handed_over_as_sent(agent):
+def test_drifted_fields_are_returned_as_sent(agent):
     sent = {
         "id": "a1",
         "status": "ARCHIVED",
@@ -39,11 +39,11 @@ def test_drifted_fields_are_handed_over_as_sent(agent):
 
 
 @pytest.mark.parametrize("payload", ["text", 7, True, ["a"], None])
-def test_a_payload_of_another_kind_is_handed_over(agent, payload):
+def test_a_payload_of_another_kind_is_returned(agent, payload):
     assert agent(payload) == payload
 
 
-def test_an_item_of_another_kind_is_handed_over(client, server):
+def test_an_item_of_another_kind_is_returned(client, server):
     server.respond("GET /folders", {"folders": [{"name": "A"}, "B", None], "assignments": "none"})
     got = client.folders.list()
     assert (got.folders[0].name, got.folders[1:], got.assignments) == ("A", ["B", None], "none")
