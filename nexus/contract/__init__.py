@@ -1,4 +1,4 @@
-"""Contract reports: learn when the server has moved on from the installed client.
+"""Contract reports: find out when the server's responses differ from this client's types.
 
 The contract itself is large: only `from nexus.contract.v1 import V1_RESPONSE_CONTRACT` loads it.
 """

@@ -1,6 +1,7 @@
 """Compares a payload with its route's shape, at every depth and in every item.
 
-It only reads the payload, and nothing from it, neither a value nor a map's key, enters a report.
+The payload is never changed. A report holds none of its values and none of the keys of its maps,
+because both can be users' data.
 """
 
 from __future__ import annotations
@@ -46,7 +47,7 @@ def check(
     *,
     route: str | None = None,
 ) -> ContractReport:
-    """The report on `payload`, the answer to a request for `path`, whose `route` may be known."""
+    """Check the payload of a request for `path`. Without `route`, it is found from the path."""
     if contract is None:
         return unchecked(contract, method, path, _NO_CONTRACT, route=route)
     route = _route(contract, method, path, route)
@@ -57,7 +58,7 @@ def check(
     try:
         findings.compare(payload, shape, "")
     except RecursionError:
-        return ContractReport("unchecked", route, method, path, "the answer is nested too deeply")
+        return ContractReport("unchecked", route, method, path, "the response is nested too deeply")
     if not findings.count:
         return ContractReport("passed", route, method, path)
     issues = tuple(findings.issues)
@@ -72,7 +73,7 @@ def unchecked(
     *,
     route: str | None = None,
 ) -> ContractReport:
-    """The report on an answer that, for `reason`, has no payload to check."""
+    """The report on a response that, for `reason`, has no payload to check."""
     if contract is None:
         return ContractReport("unchecked", route, method, path, _NO_CONTRACT)
     return ContractReport("unchecked", _route(contract, method, path, route), method, path, reason)
@@ -134,7 +135,10 @@ class _Findings:
             yield shape
 
     def closest(self, value: Any, options: list[Shape]) -> Shape:
-        """An option that `value` fits; else the one that its tag names; else the least wrong."""
+        """The member of a union to compare `value` with.
+
+        A member whose tag matches is preferred, and then the one with the fewest differences.
+        """
 
         def distance(option: Shape) -> tuple[bool, int]:
             trial = _Findings(self.shapes)

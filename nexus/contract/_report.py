@@ -9,9 +9,9 @@ class ContractIssue(NamedTuple):
     """One place where a payload differs from the contract.
 
     Attributes:
-        at: The way there, in wire names: `folders[7].name`. It is empty for the payload itself,
+        at: The place, in wire names: `folders[7].name`. It is empty for the payload itself,
             and has `*` for the key of a map, which may be a user's data.
-        message: What was expected, and what kind of thing came.
+        message: What was expected, and what kind of value was found.
     """
 
     at: str
@@ -19,14 +19,14 @@ class ContractIssue(NamedTuple):
 
 
 class ContractReport(NamedTuple):
-    """How one successful answer compares with the contract.
+    """How one successful response compares with the contract.
 
     Attributes:
         state: `passed`, `mismatch`, or `unchecked` where there was nothing to compare.
         route: The contract's route, such as `/agents/{agentId}`, if it has one for this call.
         method: The request's verb.
         path: The request's path, such as `/agents/a1`.
-        reason: Why the answer is `unchecked`.
+        reason: Why the response is `unchecked`.
         issues: The first 10 differences.
         issue_count: How many there are in all.
     """
@@ -51,7 +51,7 @@ def format_contract_report(report: ContractReport) -> str:
 
 
 class ContractLog:
-    """Collects reports, to fail a script at its end. Give it as `on_response_contract`.
+    """Collects reports, to fail a script at its end. Pass it as `on_response_contract`.
 
     It keeps every report, so it suits a script and not a server. Threads may share one.
 
@@ -68,16 +68,16 @@ class ContractLog:
 
     @property
     def mismatches(self) -> list[ContractReport]:
-        """The reports of answers that differ from the contract."""
+        """The reports of responses that differ from the contract."""
         return [report for report in self.reports if report.state == "mismatch"]
 
     def raise_for_drift(self) -> None:
-        """Raise `NexusError` if any answer differed from the contract, or if none was checked."""
+        """Raise `NexusError` if any response differed from the contract, or if none was checked."""
         if mismatches := self.mismatches:
-            # A waiter polls one path many times, and would say the same each time.
+            # A waiter polls one path many times, so identical reports are listed once.
             details = "\n".join(dict.fromkeys(map(format_contract_report, mismatches)))
             count = f"{len(mismatches)} of {len(self.reports)}"
-            raise NexusError(f"{count} answers differ from the contract:\n{details}")
+            raise NexusError(f"{count} responses differ from the contract:\n{details}")
         if not any(report.state == "passed" for report in self.reports):
             why = self.reports[0].reason if self.reports else "no call was reported to this log"
-            raise NexusError(f"No answer was checked against the contract: {why}.")
+            raise NexusError(f"No response was checked against the contract: {why}.")

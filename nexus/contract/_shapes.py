@@ -1,6 +1,6 @@
-"""The language of a contract: the shapes that JSON can have, and each route's.
+"""The types that a contract is written in: the shapes that JSON can have, and the contract itself.
 
-Every client imports this, and few use it, so these are named tuples, which cost little to define.
+Shapes are immutable and hold no logic. `_check` compares a payload with them.
 """
 
 from __future__ import annotations
@@ -32,13 +32,13 @@ class Enum(NamedTuple):
 
 
 class Array(NamedTuple):
-    """An array of like items."""
+    """An array whose items all have one shape."""
 
     item: Shape
 
 
 class Map(NamedTuple):
-    """An object of like values, whose keys are data."""
+    """An object whose keys are data, and whose values all have one shape."""
 
     item: Shape
 
@@ -61,7 +61,7 @@ Shape: TypeAlias = Kind | Enum | Array | Map | Object | Either | str
 
 
 class Unchecked(NamedTuple):
-    """In place of a route's shape, why it has none."""
+    """Stands for the shape of a route that has none, and gives the reason."""
 
     reason: str
 

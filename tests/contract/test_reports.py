@@ -37,7 +37,7 @@ def report(client, server, log):
 def test_the_contract_has_every_route():
     routes = {f"{v.upper()} {path}" for path, item in DOCUMENT["paths"].items() for v in item}
     assert V1_RESPONSE_CONTRACT.routes.keys() == routes
-    assert len(routes) == 489
+    assert len(routes) == 494
     for route in routes:
         method, template = route.split()
         path = template.replace("{", "id-").replace("}", "")
@@ -103,6 +103,14 @@ def test_every_item_is_checked(report):
     assert report("/agents", "text").issues[0].at == ""
 
 
+@pytest.mark.parametrize("wrong", ["de", "en", "fr"])
+def test_every_value_of_a_map_is_checked(report, wrong):
+    messages = dict.fromkeys(["de", "en", "fr"], "Hello") | {wrong: 1}
+    config = sample(SCHEMAS["EmbedConfig"], full=True) | {"localizedFooterMessage": messages}
+    found = report("/deployments/d1/embed-config", config)
+    assert [issue.at for issue in found.issues] == ["localizedFooterMessage.*"]
+
+
 def test_many_issues_are_counted_and_ten_are_kept(report):
     found = report("/folders", {"folders": [FOLDER | {"name": 1}] * 25, "assignments": []})
     assert (len(found.issues), found.issue_count) == (10, 25)
@@ -165,7 +173,7 @@ def test_a_log_raises_for_each_mismatch_once(client, server, log):
     server.respond("GET /agents/{id}", AGENT | {"role": 1})
     for agent_id in ("a1", "a1", "a2"):
         client.agents.get(agent_id)
-    with pytest.raises(nexus.NexusError, match="3 of 4 answers") as raised:
+    with pytest.raises(nexus.NexusError, match="3 of 4 responses") as raised:
         log.raise_for_drift()
     assert [str(raised.value).count(text) for text in ("/agents/a1", "/a2", "role")] == [1, 1, 2]
 
