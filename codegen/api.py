@@ -69,6 +69,7 @@ class Field:
     type: Type
     required: bool
     facts: Mapping[str, Any]
+    description: str
 
 
 @frozen
@@ -77,6 +78,7 @@ class Object:
 
     name: str
     group: str
+    description: str
     fields: tuple[Field, ...]
 
 
@@ -86,6 +88,7 @@ class Alias:
 
     name: str
     group: str
+    description: str
     type: Type
 
 
@@ -101,7 +104,7 @@ class Operation:
     path: tuple[Field, ...]
     query: tuple[Field, ...]
     is_multipart: bool
-    answer: Literal["json", "text", "events", "nothing"]
+    response_kind: Literal["json", "text", "events", "nothing"]
     payload: Type
     facts: Mapping[str, Any]
 

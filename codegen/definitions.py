@@ -1,4 +1,4 @@
-"""The modules of `nexus.models` and `nexus.params`: one a group, so that each loads alone."""
+"""The modules of `nexus.models` and `nexus.params`: one for each group, loaded separately."""
 
 from __future__ import annotations
 
@@ -23,14 +23,33 @@ _MAX_USES = 3
 
 
 @frozen
-class Definition:
-    """A class, with its `base` and `lines`, or else an alias for `value`."""
+class Attribute:
+    """A field of a model, or a key of a parameter dict. `source` is the line that declares it."""
 
     name: str
-    doc: str
+    annotation: str
+    source: str
+    description: str
+    is_required_key: bool = False
+
+
+@frozen
+class Definition:
+    """A class, with its `base` and `attributes`, or else an alias for `value`.
+
+    Attributes:
+        doc: The paragraphs of its docstring. An empty one is left out.
+        items: The attribute that holds the items of a paged result.
+        is_only_keywords: Whether users meet its fields only as the keywords of methods.
+    """
+
+    name: str
+    doc: tuple[str, ...]
     base: str | None = None
-    lines: tuple[str, ...] = ()
+    attributes: tuple[Attribute, ...] = ()
     value: str | None = None
+    items: str | None = None
+    is_only_keywords: bool = False
 
 
 @define
@@ -63,7 +82,7 @@ class Definitions:
                 if "result" in facts:
                     waiter = f"{names.accessor(facts['resource'])}.{facts['name']}"
                     self.returned_by[facts["result"]].append(waiter)
-            if operation.answer == "events":
+            if operation.response_kind == "events":
                 for event in api.objects(operation.payload):
                     self.bases[event.name] = ("nexus._core.model", "StreamEvent")
             elif "items" in operation.facts.get("x-paging", ()):
@@ -101,10 +120,8 @@ class Definitions:
             source, base = self.bases.get(schema.name, ("nexus._core.model", "Model"))
             module.imports.add((source, base.partition("[")[0]))
             names.distinct(["to_dict", *(names.snake(f.wire) for f in schema.fields)], schema.name)
-            lines = tuple(map(_attribute, schema.fields))
-            if schema.name in self.items:
-                lines = (f"_ITEMS = {literal(self.items[schema.name])}", "", *lines)
-            module.definitions.append(Definition(schema.name, doc, base, lines))
+            attributes, items = tuple(map(_attribute, schema.fields)), self.items.get(schema.name)
+            module.definitions.append(Definition(schema.name, doc, base, attributes, items=items))
         return _checked(modules)
 
     def parameters(self) -> dict[str, Module]:
@@ -114,7 +131,7 @@ class Definitions:
         for schema in self._in_order(self.params):
             module = modules.setdefault(home(self.api, schema.name, "params"), Module(schema.group))
             module.imports |= self.arguments.imports(mentions(schema))
-            parents = map(names.param, self._parents(schema, self.params))
+            parents = [names.param(parent) for parent in self._parents(schema, self.params)]
             doc = _doc({"Arguments of": self.taken_by[schema.name], "Part of": parents}, schema)
             name = names.param(schema.name)
             if isinstance(schema, Alias):
@@ -122,19 +139,24 @@ class Definitions:
                 module.definitions.append(Definition(name, doc, value=value))
             else:
                 names.distinct([names.snake(field.wire) for field in schema.fields], schema.name)
-                lines = tuple(self._key(field, undefined) for field in schema.fields)
-                module.definitions.append(Definition(name, doc, "TypedDict", lines))
+                keys = tuple(self._key(field, undefined) for field in schema.fields)
+                is_only_keywords = bool(self.taken_by[schema.name]) and not parents
+                module.definitions.append(
+                    Definition(name, doc, "TypedDict", keys, is_only_keywords=is_only_keywords)
+                )
             undefined.remove(schema.name)
         return _checked(modules)
 
-    def _key(self, field: Field, undefined: set[str]) -> str:
-        # These annotations are evaluated at once: as text, `NotRequired` is lost on `TypedDict`.
+    def _key(self, field: Field, undefined: set[str]) -> Attribute:
+        # `TypedDict` cannot see `NotRequired` inside a string, so annotations are real expressions
+        # here. Only a type that is not defined yet is quoted.
         name, annotation = names.snake(field.wire), self.arguments.annotation(field.type)
-        if undefined.intersection(mentions(field.type)):
-            annotation = literal(annotation)
+        source = literal(annotation) if undefined.intersection(mentions(field.type)) else annotation
         if name != field.wire:
-            annotation = f"Annotated[{annotation}, Wire({literal(field.wire)})]"
-        return f"{name}: {annotation if field.required else f'NotRequired[{annotation}]'}"
+            source = f"Annotated[{source}, Wire({literal(field.wire)})]"
+        if not field.required:
+            source = f"NotRequired[{source}]"
+        return Attribute(name, annotation, f"{name}: {source}", field.description, field.required)
 
     def _in_order(self, wanted: set[str]) -> Iterator[Schema]:
         pending = set(wanted)
@@ -154,27 +176,28 @@ class Definitions:
         return sorted(name for name in others if schema.name in mentions(self.api.schemas[name]))
 
 
-def _attribute(field: Field) -> str:
+def _attribute(field: Field) -> Attribute:
     name, annotation = names.snake(field.wire), result(field.type)
     if not field.required and annotation != "Any" and not annotation.endswith("None"):
         annotation += " | None"
     if name != field.wire:
-        default = "" if field.required else ", default=None"
-        return f"{name}: {annotation} = wire({literal(field.wire)}{default})"
-    return f"{name}: {annotation}" + ("" if field.required else " = None")
+        value = f" = wire({literal(field.wire)}{'' if field.required else ', default=None'})"
+    else:
+        value = "" if field.required else " = None"
+    return Attribute(name, annotation, f"{name}: {annotation}{value}", field.description)
 
 
-def _doc(uses: Mapping[str, Iterable[str]], schema: Schema) -> str:
-    """Where a type is met, by the first of `uses` that has any."""
+def _doc(uses: Mapping[str, Iterable[str]], schema: Schema) -> tuple[str, str]:
+    """A type's description, and where it is used, from the first of `uses` that is not empty."""
     for phrase, users in uses.items():
         if found := [f"`{user}`" for user in dict.fromkeys(users)]:
             more = " and others" if len(found) > _MAX_USES else ""
-            return f"{phrase} {', '.join(found[:_MAX_USES])}{more}."
-    return f"The official `{schema.name}`."
+            return schema.description, f"{phrase} {', '.join(found[:_MAX_USES])}{more}."
+    return schema.description, f"The official `{schema.name}`."
 
 
 def _checked(modules: dict[str, Module]) -> dict[str, Module]:
-    """`modules`, less their imports of themselves. A cycle would fail only once it is imported."""
+    """Drop each module's imports of itself, and refuse a cycle, which would fail for users."""
     for name, module in modules.items():
         module.imports = {entry for entry in module.imports if entry[0] != name}
     graph = {name: {source for source, _ in module.imports} for name, module in modules.items()}

@@ -26,9 +26,9 @@ from codegen.api import (
 _KINDS = {"time": "string", "integer": "number"}
 
 _WITHOUT_SHAPE = {
-    "text": "the answer is text",
-    "events": "the answer is a stream",
-    "nothing": "the answer has no payload",
+    "text": "the response is text",
+    "events": "the response is a stream",
+    "nothing": "the response has no payload",
     "json": "the route has no published type",
 }
 
@@ -40,14 +40,16 @@ def routes(api: Api) -> dict[str, str]:
 
 def shapes(api: Api) -> dict[str, str]:
     """The source of each named shape that a payload can hold."""
-    roots = [name for op in api.operations if op.answer == "json" for name in mentions(op.payload)]
+    roots = [
+        name for op in api.operations if op.response_kind == "json" for name in mentions(op.payload)
+    ]
     return {name: _named(api.schemas[name]) for name in sorted(api.reachable(roots))}
 
 
 def _payload(operation: Operation) -> str:
-    if operation.answer == "json" and operation.payload != ANY:
+    if operation.response_kind == "json" and operation.payload != ANY:
         return _shape(operation.payload)
-    return f"Unchecked({literal(_WITHOUT_SHAPE[operation.answer])})"
+    return f"Unchecked({literal(_WITHOUT_SHAPE[operation.response_kind])})"
 
 
 def _named(schema: Schema) -> str:

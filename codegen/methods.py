@@ -20,6 +20,7 @@ from codegen.api import (
     Field,
     GenerationError,
     ListOf,
+    Literals,
     Object,
     Operation,
     Ref,
@@ -31,6 +32,12 @@ from codegen.api import (
 
 _DEADLINES = {30: None, 600: "LONG_RUNNING_TIMEOUT"}
 
+# The descriptions of the keywords that the API does not have, and what is added to a file's.
+_TOKEN = "The chat's token, from `chat.create_session`. It is sent in place of the API key."
+_FILE = "Pass a path, bytes or an open binary file."
+_FILES = "Each is a path, bytes, an open binary file, or a `(name, content)` pair."
+_FILE_NAME = "The name to upload the file under. By default it is the file's own name"
+
 
 @frozen
 class Parameter:
@@ -40,10 +47,11 @@ class Parameter:
     annotation: str
     default: str | None = None
     is_nullable: bool = False
+    description: str = ""
 
     @property
     def documented(self) -> str:
-        """As the reference shows it: with `None` only where that is more than leaving it out."""
+        """The parameter as the reference shows it, with `None` only where that is sent as null."""
         shown = str(self).replace(" | Unset | None", " | None" if self.is_nullable else "")
         return shown.replace("UNSET", "...")
 
@@ -70,6 +78,7 @@ class Method:
     route: str
     summary: str
     warning: str | None
+    example: str | None
     is_hand_written: bool = False
     notes: list[str] = Factory(list)
     positional: list[Parameter] = Factory(list)
@@ -81,6 +90,16 @@ class Method:
     then: str | None = None
     poll: str | None = None
     imports: set[tuple[str, str]] = Factory(set)
+
+    @property
+    def parameters(self) -> list[Parameter]:
+        """All its parameters, in order."""
+        return self.positional + self.keywords
+
+    @property
+    def details(self) -> str:
+        """The paragraph with its route and its notes."""
+        return " ".join([f"`{self.verb} {self.route}`.", *self.notes])
 
 
 def page_item(api: Api, operation: Operation) -> Type:
@@ -108,6 +127,7 @@ class _Builder:
             route=operation.route,
             summary=facts["summary"],
             warning=facts.get("warning"),
+            example=facts.get("example"),
             is_hand_written=facts.get("handWritten", False),
         )
 
@@ -115,9 +135,8 @@ class _Builder:
         method = self.method
         self.add_path()
         if self.operation.facts.get("security") == [{"chatSessionToken": []}]:
-            method.keywords.append(Parameter("token", "str"))
+            method.keywords.append(Parameter("token", "str", description=_TOKEN))
             method.call["token"] = "token"
-            method.notes.append("Sends the chat `token`, not the API key.")
         self.add_query()
         if body := self.facts.get("body"):
             (self.add_form if self.operation.is_multipart else self.add_body)(body)
@@ -130,7 +149,7 @@ class _Builder:
                 "it follows the vendor's repository."
             )
         names.distinct(
-            ["self", "encode", *(p.name for p in method.positional + method.keywords)],
+            ["self", "encode", *(p.name for p in method.parameters)],
             f"{method.official}",
         )
         return method
@@ -140,27 +159,34 @@ class _Builder:
         name, options = names.snake(field.wire), self.arguments.options(field.type)
         is_nullable = not {NULL, ANY}.isdisjoint(self.api.members(field.type))
         if field.required:
-            return Parameter(name, " | ".join(options), None, is_nullable)
+            return Parameter(name, " | ".join(options), None, is_nullable, field.description)
         if field.type != ANY:
             options = [*(option for option in options if option != "None"), "Unset", "None"]
-        return Parameter(name, " | ".join(options), "UNSET", is_nullable)
+        return Parameter(name, " | ".join(options), "UNSET", is_nullable, field.description)
+
+    def described(self, parameters: tuple[Field, ...]) -> Iterator[Field]:
+        """A route's parameters, with this method's own description where it has one."""
+        own = self.facts.get("descriptions", {})
+        return (
+            evolve(each, description=own.get(each.wire, each.description)) for each in parameters
+        )
 
     def add_path(self) -> None:
         fixed, values = self.facts.get("fixedPath", {}), {}
-        for field in self.operation.path:
+        for field in self.described(self.operation.path):
             name = names.snake(field.facts.get("x-argument", field.wire))
             values[name] = literal(fixed[field.wire]) if field.wire in fixed else name
             if field.wire not in fixed:
                 annotation = self.keyword(field).annotation
-                self.method.positional.append(
-                    Parameter(name, "str | UUID" if annotation == "str" else annotation)
-                )
+                annotation = "str | UUID" if annotation == "str" else annotation
+                parameter = Parameter(name, annotation, description=field.description)
+                self.method.positional.append(parameter)
         if values:
             self.method.call["path"] = _dict(values)
 
     def add_query(self) -> None:
         values = {}
-        for field in self.operation.query:
+        for field in self.described(self.operation.query):
             if field.wire not in self.facts.get("query", ()):
                 continue
             if flag := field.facts.get("x-flag"):
@@ -198,15 +224,14 @@ class _Builder:
             keyword = self.keyword(field)
             keywords, values[field.wire] = [keyword], keyword.name
             if field.type == FILE:
-                keywords.append(Parameter("file_name", "str | Unset | None", "UNSET"))
                 needs_name = field.facts.get("x-file-name-required")
-                fallback = literal(None if needs_name else field.facts.get("x-file-name", "file"))
+                fallback = None if needs_name else field.facts.get("x-file-name", "file")
+                keywords = [_with_advice(keyword, _FILE), _file_name(fallback)]
                 kind = "Upload" if field.required else "optional_upload"
-                values[field.wire] = f"{kind}({keyword.name}, file_name, {fallback})"
+                values[field.wire] = f"{kind}({keyword.name}, file_name, {literal(fallback)})"
             elif field.type == ListOf(FILE):
-                keywords = [
-                    evolve(keyword, annotation="Iterable[FileInput | tuple[str, FileInput]]")
-                ]
+                annotation = "Iterable[FileInput | tuple[str, FileInput]]"
+                keywords = [_with_advice(evolve(keyword, annotation=annotation), _FILES)]
                 values[field.wire] = f"uploads_of({keyword.name})"
             self.method.keywords += keywords
         self.method.call["form"] = _dict(values)
@@ -215,21 +240,18 @@ class _Builder:
         method, operation = self.method, self.operation
         decoded, paging = operation.payload, operation.facts.get("x-paging")
         method.returns = result(decoded)
-        if operation.answer == "text":
+        if operation.response_kind == "text":
             method.call["text"] = "True"
             return
-        if operation.answer == "events":
+        if operation.response_kind == "events":
             method.driver, method.returns = "events", f"{{Async}}EventStream[{result(decoded)}]"
         elif paging and "items" in paging:
             method.driver, method.then = "paged", _style(paging)
-            method.notes.append(
-                f"Iterating the result gives the `{names.snake(paging['items'])}` "
-                "of this page and of every later one."
-            )
+            method.notes.append(_iteration_note(paging))
         elif paging:
             decoded = page_item(self.api, operation)
             method.driver, method.returns = "page", f"{{Async}}Page[{result(decoded)}]"
-            method.notes.append("Iterating the result gives this page and every later one.")
+            method.notes.append("Iterating the result yields the items of every page.")
         method.call["result"] = result(decoded)
         method.imports |= result_imports(self.api, mentions(decoded))
 
@@ -258,19 +280,57 @@ class _Builder:
             method.notes.append("Safe to repeat, so it is retried like a GET.")
 
 
+def _with_advice(keyword: Parameter, advice: str) -> Parameter:
+    """`keyword` with one more sentence. A missing description stays missing, to be reported."""
+    return evolve(keyword, description=keyword.description and f"{keyword.description} {advice}")
+
+
+def _file_name(fallback: str | None) -> Parameter:
+    ending = f", or `{fallback}` if it has none." if fallback else "; a file with none is refused."
+    return Parameter("file_name", "str | Unset | None", "UNSET", description=_FILE_NAME + ending)
+
+
 def _merged(members: list[Object]) -> Iterator[Field]:
     """The fields of all `members`; one is required only if each member requires it."""
-    by_wire: dict[str, list[Field]] = {}
+    by_wire: dict[str, list[tuple[Object, Field]]] = {}
     for member in members:
         for field in member.fields:
-            by_wire.setdefault(field.wire, []).append(field)
-    for same in by_wire.values():
-        required = sum(field.required for field in same) == len(members)
-        yield evolve(same[0], type=union(field.type for field in same), required=required)
+            by_wire.setdefault(field.wire, []).append((member, field))
+    for found in by_wire.values():
+        owners, same = zip(*found, strict=True)
+        texts = [*dict.fromkeys(field.description for field in same)]
+        if len(owners) < len(members) and all(texts):
+            texts.append(f"Only with {' or '.join(map(_tag_of, owners))}.")
+        yield evolve(
+            same[0],
+            type=union(field.type for field in same),
+            required=sum(field.required for field in same) == len(members),
+            description=" ".join(texts).strip(),
+        )
+
+
+def _tag_of(member: Object) -> str:
+    """The keyword that selects one member of a union body, as Markdown."""
+    for field in member.fields:
+        if isinstance(field.type, Literals) and len(field.type.values) == 1:
+            return f"`{names.snake(field.wire)}={literal(field.type.values[0])}`"
+    raise GenerationError(f"No field tells {member.name} from the other members of its union.")
+
+
+def _iteration_note(paging: Mapping[str, str]) -> str:
+    items = f"`{names.snake(paging['items'])}`"
+    if paging["style"] == "backwards":
+        return (
+            f"Iterating the result loads every older page, then yields all {items}, oldest first."
+        )
+    return f"Iterating the result yields the {items} of this page and of every later one."
 
 
 def _style(paging: Mapping[str, str]) -> str:
     items = f"items={literal(paging['items'])}"
+    if paging["style"] == "backwards":
+        cursor = f", cursor={literal(paging['next'])}" if "next" in paging else ""
+        return f"Backwards({items}, parameter={literal(paging['parameter'])}{cursor})"
     if paging["style"] == "cursor":
         cursor, parameter = literal(paging["next"]), literal(paging["parameter"])
         return f"ByCursor({items}, cursor={cursor}, parameter={parameter})"

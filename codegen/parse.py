@@ -95,9 +95,10 @@ class _Reader:
         )
 
     def schema(self, name: str, model: ModelProperty, facts: Mapping[str, Any]) -> Schema:
+        common = name, facts["x-group"], facts.get("description", "")
         if "properties" not in facts:
-            return Alias(name, facts["x-group"], self.type(_properties(model)[0]))
-        return Object(name, facts["x-group"], self.fields(_properties(model), facts["properties"]))
+            return Alias(*common, self.type(_properties(model)[0]))
+        return Object(*common, self.fields(_properties(model), facts["properties"]))
 
     def fields(
         self, properties: Sequence[PropertyProtocol], facts: Mapping[str, Any]
@@ -107,7 +108,8 @@ class _Reader:
         for wire, entry in facts.items():
             # The client fills in what comes from the envelope, so that is always there.
             required = by_name[wire].required or "x-from-envelope" in entry
-            fields.append(Field(wire, self.type(by_name[wire]), required, entry))
+            description = entry.get("description", "")
+            fields.append(Field(wire, self.type(by_name[wire]), required, entry, description))
         return tuple(fields)
 
     def operation(self, verb: str, route: str, endpoint: Endpoint) -> Operation:
@@ -124,20 +126,20 @@ class _Reader:
             "is_multipart": any(b.content_type == "multipart/form-data" for b in endpoint.bodies),
             "facts": facts,
         }
-        return Operation(**request, **self.answer(endpoint, facts))
+        return Operation(**request, **self.response(endpoint, facts))
 
-    def answer(self, endpoint: Endpoint, facts: Mapping[str, Any]) -> dict[str, Any]:
+    def response(self, endpoint: Endpoint, facts: Mapping[str, Any]) -> dict[str, Any]:
         content = facts["responses"].get("200", {}).get("content", {})
         prop: PropertyProtocol = endpoint.responses.patterns[0].prop
         if not content:
-            return {"answer": "nothing", "payload": NULL}
+            return {"response_kind": "nothing", "payload": NULL}
         if "text/event-stream" in content:
-            return {"answer": "events", "payload": self.type(prop)}
+            return {"response_kind": "events", "payload": self.type(prop)}
         if "application/json" not in content:
-            return {"answer": "text", "payload": Scalar("string")}
+            return {"response_kind": "text", "payload": Scalar("string")}
         if isinstance(prop, ModelProperty) and not content["application/json"].get("x-bare"):
             prop = next(field for field in _properties(prop) if field.name == "data")
-        return {"answer": "json", "payload": self.type(prop)}
+        return {"response_kind": "json", "payload": self.type(prop)}
 
     def type(self, prop: PropertyProtocol) -> Type:
         match prop:

@@ -5,18 +5,20 @@ from __future__ import annotations
 from attrs import Factory, define
 
 from codegen import methods, names, waiters
-from codegen.api import Api
+from codegen.api import Api, mentions
 from codegen.methods import Method
 
 
 @define
 class Resource:
-    """An accessor of the clients, and the class behind it."""
+    """An accessor of the clients, and the class behind it. `schemas` are those it returns."""
 
     accessor: str
     class_name: str
     module: str
+    group: str
     description: str
+    schemas: set[str] = Factory(set)
     methods: list[Method] = Factory(list)
     children: list[Resource] = Factory(list)
 
@@ -31,12 +33,6 @@ class Resource:
         return "." in self.accessor
 
     @property
-    def type_files(self) -> list[str]:
-        """The files that define the types which its methods name."""
-        modules = {module for method in self.methods for module, _ in method.imports}
-        return sorted(module.replace(".", "/") + ".py" for module in modules)
-
-    @property
     def generated(self) -> list[Method]:
         """The methods that no hand-written subclass adds."""
         return [method for method in self.methods if not method.is_hand_written]
@@ -49,6 +45,7 @@ def build(api: Api) -> list[Resource]:
             accessor=names.accessor(tag["name"]),
             class_name=tag["x-class"],
             module=names.resource_module(tag["name"]),
+            group=tag["x-group"],
             description=tag["description"],
         )
         for tag in api.tags
@@ -65,6 +62,8 @@ def build(api: Api) -> list[Resource]:
         if parent := name.rpartition(".")[0]:
             resources[parent].children.append(resources[name])
     for operation in api.operations:
+        for facts in operation.facts["x-methods"]:
+            resources[facts["resource"]].schemas.update(mentions(operation.payload))
         for facts in operation.facts.get("x-waiters", ()):
             polled = built[facts["resource"], facts["polls"]]
             resources[facts["resource"]].methods.append(waiters.build(api, polled, facts))

@@ -1,6 +1,6 @@
 """Writes the route table of `nexus.testing.LocalNexus`, since the wheel ships no OpenAPI document.
 
-For each route the table holds the rules of its request and a sample answer. A sample fills every
+For each route the table holds the rules of its request and a sample response. A sample fills every
 field and shows things going well: lists have one item and end there, and every job has succeeded.
 This module reads the document itself, so that a mistake in `parse` cannot reach the local server.
 """
@@ -54,7 +54,8 @@ def render(document: Json) -> dict[str, str]:
     if stale := _FIELDS.keys() - document["components"]["schemas"].keys():
         raise GenerationError(f"codegen/samples.py needs {sorted(stale)}, which are gone.")
     routes = {
-        f"{method.upper()} {path}": _request(schemas, operation) | _answer(schemas, path, operation)
+        f"{method.upper()} {path}": _request(schemas, operation)
+        | _response(schemas, path, operation)
         for path, operations in document["paths"].items()
         for method, operation in operations.items()
     }
@@ -87,7 +88,8 @@ class _Schemas:
 
     def members(self, schema: Json) -> list[Json]:
         """What a value of this schema may be: a union's members, or the schema alone."""
-        members: list[Json] = self.resolve(schema).get("anyOf", [schema])
+        plain = {key: schema[key] for key in schema.keys() - {"description", "deprecated"}}
+        members: list[Json] = self.resolve(schema).get("anyOf", [plain])
         return members
 
     def rule(self, schema: Json) -> Json:
@@ -214,7 +216,7 @@ def _request(schemas: _Schemas, operation: Json) -> Json:
     )
 
 
-def _answer(schemas: _Schemas, path: str, operation: Json) -> Json:
+def _response(schemas: _Schemas, path: str, operation: Json) -> Json:
     if "204" in operation["responses"]:
         return {"media_type": None}
     ((media_type, content),) = operation["responses"]["200"]["content"].items()
@@ -231,7 +233,7 @@ def _answer(schemas: _Schemas, path: str, operation: Json) -> Json:
     payload = schema["properties"]["data"]
     sample = schemas.sample(payload)
     paging = operation.get("x-paging", {})
-    if paging.get("style") == "cursor":
+    if "next" in paging:
         del sample[paging["next"]]
         if paging["next"] in schemas.resolve(payload)["required"]:
             sample[paging["next"]] = None

@@ -4,7 +4,7 @@ from nexus_async._aiohttp.driver import AsyncDriver
 
 
 class AsyncResource:
-    """A group of endpoint methods."""
+    """A group of API methods. It holds only its driver, as `resource_property` requires."""
 
     def __init__(self, driver: AsyncDriver) -> None:
         self._driver = driver

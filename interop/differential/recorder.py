@@ -14,20 +14,20 @@ class Recorder(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.requests = []
-        self.answer = (204, "text/plain", "")
+        self.response = (204, "text/plain", "")
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def serve(self, kind, value):
-        """Answer every request from now on with this text, these events or this envelope."""
+        """Respond to every request from now on with this text, these events or this envelope."""
         if kind == "nothing":
-            self.answer = (204, "text/plain", "")
+            self.response = (204, "text/plain", "")
         elif kind == "text":
-            self.answer = (200, "text/plain", value)
+            self.response = (200, "text/plain", value)
         elif kind in ("stream", "raw"):
             frames = [f"id: t:{n}\ndata: {json.dumps(each)}\n\n" for n, each in enumerate(value)]
-            self.answer = (200, "text/event-stream", "".join(frames) + "data: [DONE]\n\n")
+            self.response = (200, "text/event-stream", "".join(frames) + "data: [DONE]\n\n")
         else:
-            self.answer = (200, "application/json", json.dumps({"success": True, **value}))
+            self.response = (200, "application/json", json.dumps({"success": True, **value}))
 
     def take(self):
         """The one request made since the last time."""
@@ -56,7 +56,7 @@ class _Handler(BaseHTTPRequestHandler):
                 "body": _body(self.headers, content) if content else None,
             }
         )
-        status, media_type, text = self.server.answer
+        status, media_type, text = self.server.response
         self.send_response(status)
         self.send_header("Content-Type", media_type)
         self.send_header("Content-Length", str(len(text.encode())))

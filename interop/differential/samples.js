@@ -16,7 +16,7 @@ const FREE_FORM = { userKey: { innerKey: [1, null], inner_key: "x" }, user_key: 
  */
 export class Sampler {
   width = 1;
-  // Numbers start high, so that one taken as a timeout in milliseconds leaves time for an answer.
+  // Numbers start high, so that one taken as a timeout in milliseconds leaves time for a response.
   #count = 60_000;
   #open = [];
 

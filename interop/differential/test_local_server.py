@@ -86,13 +86,13 @@ def existing(result_of, server):
 
 
 @pytest.mark.parametrize("name", METHODS)
-def test_every_official_method_gets_an_answer_that_fits(theirs, existing, name):
+def test_every_official_method_gets_a_response_that_fits(theirs, existing, name):
     arguments = existing(name, sample(name, "minimal"))
     if name.startswith("chat.stream"):
         arguments["body"] = {"content": "Hello"}
     reports = theirs(name, arguments)["reports"]
     assert [report for report in reports if report["state"] == "mismatch"] == []
-    # The official SDK reports on every answer but a text export.
+    # The official SDK reports on every response but a text export.
     assert len(reports) == (METHODS[name]["kind"] != "text")
 
 

@@ -9,7 +9,7 @@ from interop.differential.official import METHODS
 
 
 def serve_an_ending(recorder, name):
-    """An answer that ends any call, stream or wait after one request."""
+    """A response that ends any call, stream or wait after one request."""
     status = "completed" if name.startswith("promptAssistant") else "COMPLETED"
     kind = METHODS[name]["kind"]
     ending = {"type": "done" if name.startswith("emulator") else "finish"}

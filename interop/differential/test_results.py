@@ -1,4 +1,4 @@
-"""Served any value of an official result type, we hand over what the official SDK does."""
+"""Served any value of an official result type, we return what the official SDK does."""
 
 from datetime import datetime
 
@@ -41,7 +41,7 @@ def to_json(result):
 
 
 def on_the_wire(name, result):
-    """The answer that should give `result`: a stream's events, text, or a JSON envelope."""
+    """The response that should give `result`: a stream's events, text, or a JSON envelope."""
     kind, value = METHODS[name]["kind"], as_json(result)
     if kind == "stream":
         done = {"type": "done", "chatId": "c", "messageId": "m", "status": "completed"}
@@ -67,15 +67,17 @@ def test_the_result_is_the_official_one(recorder, theirs, connect, name):
     kind, arguments = METHODS[name]["kind"], sample(name, "minimal")
     for result in METHODS[name]["results"]:
         expected = result.get("value")
-        answer = on_the_wire(name, expected)
-        recorder.serve(kind, answer)
+        response = on_the_wire(name, expected)
+        recorder.serve(kind, response)
         their_result = theirs(name, arguments)["result"]
         segments = recorder.take()["path"].split("/")
         our_result = translate.call(ours, name, arguments, segments)
         recorder.take()
 
         if name in PAGED_BY_ENVELOPE:
-            their_result["meta"]["hasMore"] = answer["meta"]["hasMore"]  # we keep all that was sent
+            their_result["meta"]["hasMore"] = response["meta"][
+                "hasMore"
+            ]  # we keep all that was sent
         assert to_json(our_result) == their_result
         assert_reads_as(our_result[0] if kind == "stream" else our_result, expected, name)
 

@@ -14,9 +14,16 @@ class CardVariableConstraint(Model):
     """Part of `CardVariable`, `ParameterPolicy`."""
 
     pattern: str | None = None
+    """Only values that fit this regular expression are accepted."""
+
     enum: list[str] | None = None
+    """Only these values are accepted."""
+
     max_length: int | None = wire("maxLength", default=None)
+    """Longer values are refused."""
+
     format: Literal["uuid", "email", "uri", "date-time", "e164"] | None = None
+    """Only values in this format are accepted. `e164` is an international phone number."""
 
 
 @model
@@ -24,15 +31,28 @@ class ParameterPolicy(Model):
     """Part of `ActionPolicy`."""
 
     enabled: bool
+    """`True` lets the caller choose the value. With `False`, Nexus sends `value`, or drops the
+    parameter if there is none.
+    """
+
     value: str | None = None
+    """What to send while `enabled` is `False`. It silently replaces the caller's value."""
+
     constraint: CardVariableConstraint | None = None
+    """Limits on the value that a caller may choose."""
 
 
 @model
 class ActionPolicy(Model):
-    """Part of `AccessCard`."""
+    """The rules for one action that a card allows.
+
+    Part of `AccessCard`.
+    """
 
     parameters: dict[str, ParameterPolicy] | None = None
+    """A rule for each parameter, by name. Nexus silently drops from a call any parameter that
+    has no rule, and so all of them if this is left out.
+    """
 
 
 @model
@@ -40,11 +60,22 @@ class CardVariable(Model):
     """Part of `AccessCard`."""
 
     name: str
+    """The identifier by which the variable is referred to."""
+
     title: str
+    """The variable's label for people to read."""
+
     type: Literal["string", "number", "boolean", "object", "array"]
+    """The JSON type of its value."""
+
     description: str | None = None
+    """An explanation for whoever supplies the value."""
+
     required: bool | None = None
+    """Whether a user of the card has to supply it."""
+
     constraint: CardVariableConstraint | None = None
+    """Limits on the value that may be supplied."""
 
 
 @model
@@ -67,12 +98,25 @@ class AccessCard(Model):
     name: str
     description: str | None
     is_master: bool = wire("isMaster")
+    """`True` for the card that Nexus makes with each credential. That card allows everything,
+    although its `policies` is empty.
+    """
+
     policies: dict[str, ActionPolicy]
+    """The allowed actions, by `action_id`. Unless `is_master` is `True`, all others are refused."""
+
     variables: list[CardVariable]
+    """The values that a user of the card supplies, with the limits on each."""
+
     color: str
+    """The card's colour in the dashboard. It can be any text."""
+
     created_by: AccessCardCreator | None = wire("createdBy")
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -97,10 +141,13 @@ class ActionDefinition(Model):
     """Part of `AvailableActionsResponse`."""
 
     action_id: str = wire("actionId")
+    """The key for this action in a card's `policies`."""
+
     name: str
     description: str
     component_type: Literal["action", "source"] | None = wire("componentType", default=None)
     parameters: list[ParameterDefinition]
+    """What the action accepts. Their names are the keys for a policy's `parameters`."""
 
 
 @model
@@ -108,6 +155,9 @@ class AvailableActionsResponse(Model):
     """Returned by `credentials.cards.available_actions`."""
 
     actions: list[ActionDefinition]
+    """The complete list. Some credentials have just one entry, for use in deployments, and none
+    for single operations.
+    """
 
 
 @model

@@ -12,10 +12,19 @@ class AgentCollection(Model):
 
     id: str
     name: str
+    """The unique name, which never changes."""
+
     display_name: str | None = wire("displayName")
+    """The name that the dashboard shows. `None` means that it shows `name`."""
+
     description: str | None
     document_count: int = wire("documentCount")
+    """A stored count, without folders, which can be too high after a document is deleted.
+    `skills.get_collection_statistics` counts afresh.
+    """
+
     is_active: bool = wire("isActive")
+    """Whether the agent is allowed to search it."""
 
 
 @model
@@ -23,4 +32,9 @@ class AttachAgentCollectionsResponse(Model):
     """Returned by `agent_collections.detach`, `agent_collections.attach`."""
 
     count: int
+    """The number of different ids that you sent, including those for which nothing had to
+    change.
+    """
+
     collection_ids: list[str] = wire("collectionIds")
+    """The ids that you sent, without repeats."""

@@ -14,11 +14,20 @@ class AgentSkill(Model):
 
     id: str
     name: str
+    """The name of the skill's directory in the agent's sandbox."""
+
     description: str | None = None
     file_count: int = wire("fileCount")
+    """How many files the skill's ZIP holds."""
+
     size_bytes: int = wire("sizeBytes")
+    """The size of the skill's files when unzipped."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -26,6 +35,7 @@ class AgentSkillDownloadUrl(Model):
     """Returned by `agents.skills.get_download_url`."""
 
     url: str
+    """A signed link to the ZIP, which works for 15 minutes."""
 
 
 @model
@@ -42,7 +52,10 @@ class ListAgentSkillsResponse(Model):
 
     skills: list[AgentSkill]
     total_count: int = wire("totalCount")
+    """How many skills the agent has."""
+
     total_size_bytes: int = wire("totalSizeBytes")
+    """The unzipped size of all the agent's skills together."""
 
 
 @model
@@ -51,5 +64,10 @@ class UploadAgentSkillZipResponse(Model):
 
     id: str
     file_count: int = wire("fileCount")
+    """How many files the skill's ZIP holds."""
+
     size_bytes: int = wire("sizeBytes")
+    """The size of the skill's files when unzipped."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""

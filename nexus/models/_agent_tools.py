@@ -17,14 +17,31 @@ class AgentToolConfig(Model):
     """
 
     id: str
+    """The id of this agent's tool. The id of what it runs is in `config`."""
+
     label: str
     description: str | None
     icon_url: str | None = wire("iconUrl")
     icon_type: str | None = wire("iconType")
     type: AgentToolConfigType
+    """What the tool runs. `PLUGIN` is an action of a marketplace tool."""
+
     agent_input_schema: Any = wire("agentInputSchema")
+    """The arguments that the agent supplies, as a dict from each name to its JSON Schema."""
+
     config: Any
+    """What the tool runs and with which account, under the API's own keys, such as `"toolId"`
+    and `"toolCredentialId"`.
+    """
+
     is_active: bool = wire("isActive")
+    """Whether the agent can use the tool."""
+
     fire_and_forget: bool = wire("fireAndForget")
+    """Whether the agent starts the tool and ends its turn without seeing the result."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime | None = wire("updatedAt")
+    """When the record last changed, in UTC."""

@@ -17,20 +17,58 @@ class AgentDetail(Model):
     first_name: str = wire("firstName")
     last_name: str = wire("lastName")
     role: str
+    """The agent's job title."""
+
     short_bio: str | None = wire("shortBio")
+    """The short text on the agent's card in the dashboard."""
+
     profile_picture: str | None = wire("profilePicture")
+    """The URL of the agent's picture."""
+
     status: AgentStatus
+    """An agent created through the API starts as `ACTIVE`."""
+
     model: AgentModel | None
+    """The older way to name a model; `"DEFAULT"` if it was never set. The model in use is in the
+    `model_config` that `agents.get` returns.
+    """
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime | None = wire("updatedAt")
+    """When the record last changed, in UTC."""
+
     bio: str | None
+    """The longer text about the agent's background."""
+
     tags: str | None
+    """All the tags in one string, separated by commas."""
+
     gender: str | None
+    """Used for the agent's persona and picture."""
+
     model_config: ModelConfig | None = wire("modelConfig")
+    """The model in use and its settings. `None` if the stored settings lack a model name or a
+    provider.
+    """
+
     model_name: str | None = wire("modelName")
+    """The name of the platform model. If `model_config.custom_model_id` is set, this model is
+    only the fallback.
+    """
+
     model_provider: str | None = wire("modelProvider")
+    """The provider of `model_name`, such as `"ANTHROPIC"`."""
+
     playground_first_message: str | None = wire("playgroundFirstMessage")
+    """The greeting that the dashboard's playground opens with."""
+
     prompt: str | None
+    """The draft prompt, which is live only until a version is first published. Nexus wraps the
+    Markdown in lines that start with `:::`. You can send it back as it is, and it is not wrapped
+    again.
+    """
 
 
 @model
@@ -41,12 +79,27 @@ class AgentSummary(Model):
     first_name: str = wire("firstName")
     last_name: str = wire("lastName")
     role: str
+    """The agent's job title."""
+
     short_bio: str | None = wire("shortBio")
+    """The short text on the agent's card in the dashboard."""
+
     profile_picture: str | None = wire("profilePicture")
+    """The URL of the agent's picture."""
+
     status: AgentStatus
+    """An agent created through the API starts as `ACTIVE`."""
+
     model: AgentModel | None
+    """The older way to name a model; `"DEFAULT"` if it was never set. The model in use is in the
+    `model_config` that `agents.get` returns.
+    """
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime | None = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -54,7 +107,10 @@ class AgentsGenerateProfilePictureResponse(Model):
     """Returned by `agents.generate_profile_picture`."""
 
     profile_picture: str = wire("profilePicture")
+    """The URL of the agent's picture."""
+
     sizes: dict[str, str]
+    """The URLs of resized copies of the picture, by size."""
 
 
 @model
@@ -62,3 +118,4 @@ class UploadProfilePictureResponse(Model):
     """Returned by `agents.upload_profile_picture`."""
 
     profile_picture: str = wire("profilePicture")
+    """The URL of the agent's picture."""

@@ -15,8 +15,15 @@ class AnalyticsBreakdownEntry(Model):
     """Part of `AnalyticsOverview`."""
 
     entity_id: str = wire("entityId")
+    """The channel, deployment or model that this entry is about."""
+
     label: str | None
+    """The deployment's name, or `None` if it was deleted. For a channel or model it equals
+    `entity_id`.
+    """
+
     value: float
+    """The number of conversations."""
 
 
 @model
@@ -24,7 +31,10 @@ class AnalyticsTokenUsage(Model):
     """Part of `AnalyticsOverview`."""
 
     input_tokens: int = wire("inputTokens")
+    """The tokens that models read during the period."""
+
     output_tokens: int = wire("outputTokens")
+    """The tokens that models wrote during the period."""
 
 
 @model
@@ -32,6 +42,8 @@ class AnalyticsTimeSeriesPoint(Model):
     """Part of `AnalyticsTimeSeries`."""
 
     date: str
+    """The day that `value` is for."""
+
     value: float
 
 
@@ -40,28 +52,56 @@ class AnalyticsTimeSeries(Model):
     """Part of `AnalyticsOverview`."""
 
     conversations_per_day: list[AnalyticsTimeSeriesPoint] = wire("conversationsPerDay")
+    """How many conversations began on each day."""
+
     messages_per_day: list[AnalyticsTimeSeriesPoint] = wire("messagesPerDay")
     users_per_day: list[AnalyticsTimeSeriesPoint] = wire("usersPerDay")
+    """How many different users there were on each day."""
+
     cost_per_day: list[AnalyticsTimeSeriesPoint] = wire("costPerDay")
+    """Each day's cost in US dollars."""
 
 
 @model
 class AnalyticsOverview(Model):
-    """Returned by `analytics.get_overview`."""
+    """A period's figures. The vendor's CLI calls the `_change` fields percentages and its SDK
+    calls them differences, so check one against your data.
+
+    Returned by `analytics.get_overview`.
+    """
 
     total_conversations: int = wire("totalConversations")
     total_conversations_change: float = wire("totalConversationsChange")
+    """The change in conversations since the equally long period before."""
+
     total_messages: int = wire("totalMessages")
     total_messages_change: float = wire("totalMessagesChange")
+    """The change in messages since the equally long period before."""
+
     total_unique_users: int = wire("totalUniqueUsers")
+    """The number of users, each counted once."""
+
     total_unique_users_change: float = wire("totalUniqueUsersChange")
+    """The change in users since the equally long period before."""
+
     total_cost_usd: float = wire("totalCostUsd")
+    """The period's cost in US dollars."""
+
     total_cost_change: float = wire("totalCostChange")
+    """The change in cost since the equally long period before."""
+
     token_usage: AnalyticsTokenUsage = wire("tokenUsage")
     time_series: AnalyticsTimeSeries = wire("timeSeries")
+    """The same four figures, day by day."""
+
     by_channel: list[AnalyticsBreakdownEntry] = wire("byChannel")
+    """The number of conversations on each channel."""
+
     by_deployment: list[AnalyticsBreakdownEntry] = wire("byDeployment")
+    """The number of conversations of each deployment."""
+
     by_model: list[AnalyticsBreakdownEntry] = wire("byModel")
+    """The number of conversations for each model."""
 
 
 @model
@@ -76,11 +116,20 @@ class AnalyticsQueryResult(QueryResult):
     """Returned by `analytics.query`."""
 
     rows: list[dict[str, Any]]
+    """One dictionary for each row, keyed by column name."""
+
     row_count: int = wire("rowCount")
     fields: list[AnalyticsQueryResultField]
+    """The columns of the result."""
+
     execution_time_ms: int = wire("executionTimeMs")
+    """How long the query ran, in milliseconds."""
+
     truncated: bool
+    """`True` if the service cut the result short."""
+
     error: str | None = None
+    """Why the query failed. `None` if it worked."""
 
 
 @model
@@ -88,12 +137,23 @@ class AnalyticsStructuredQueryResult(QueryResult):
     """Returned by `analytics.query_structured`."""
 
     rows: list[dict[str, Any]]
+    """One dictionary for each row, keyed by column name."""
+
     row_count: int = wire("rowCount")
     fields: list[AnalyticsQueryResultField]
+    """The columns of the result."""
+
     execution_time_ms: int = wire("executionTimeMs")
+    """How long the query ran, in milliseconds."""
+
     truncated: bool
+    """`True` if the service cut the result short."""
+
     error: str | None = None
+    """Why the query failed. `None` if it worked."""
+
     generated_sql: str = wire("generatedSql")
+    """The SQL that Nexus ran. You can edit it and pass it to `analytics.query`."""
 
 
 @model
@@ -102,10 +162,25 @@ class FeedbackEntry(Model):
 
     id: str
     score: float
+    """The user's rating, from 0 to 1."""
+
     comment: str | None
+    """What the user wrote with the rating. `None` if they wrote nothing."""
+
     message_content: str = wire("messageContent")
+    """The answer that was rated."""
+
     message_id: str = wire("messageId")
+    """The id of the answer that was rated."""
+
     agent_name: str | None = wire("agentName")
+    """`None` if the agent was deleted."""
+
     deployment_name: str | None = wire("deploymentName")
+    """`None` if the deployment was deleted."""
+
     chat_id: str | None = wire("chatId")
+    """The conversation that has the rated answer, if known."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""

@@ -27,11 +27,18 @@ class ApiKeyConnection(Model):
     """Returned by `api_key_connections.create`."""
 
     id: str
+    """The id by which a deployment refers to this connection."""
+
     service: ApiKeyService
     name: str | None
     description: str | None
     status: str
     api_key_connection_id: str | None = wire("apiKeyConnectionId")
+    """The connection that this one belongs under, or `None`."""
+
     oauth_connection_id: str | None = wire("oauthConnectionId")
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime | None = wire("updatedAt", default=None)
+    """When the connection last changed, in UTC. `None` if it never has."""

@@ -15,11 +15,20 @@ class Asset(Model):
 
     id: str
     name: str
+    """The name of the uploaded file. Several assets can have the same one."""
+
     url: str
+    """Where anyone can download the file, with no key. It does not expire."""
+
     content_type: str = wire("contentType")
+    """The media type that a download reports, such as `image/png`."""
+
     size_bytes: int = wire("sizeBytes")
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime | None = wire("updatedAt")
+    """When the record last changed, in UTC. It can be `None`."""
 
 
 @model
@@ -28,5 +37,12 @@ class AssetDeleteResult(Model):
 
     id: str
     deleted: Literal[True]
+    """Always `True`. It speaks only of the record; see `object_removed` for the file."""
+
     object_removed: bool = wire("objectRemoved")
+    """`False` if storage failed to erase the file. It is then still public at `url`, and only
+    the vendor can remove it.
+    """
+
     url: str
+    """The address that the file had, or still has if `object_removed` is `False`."""

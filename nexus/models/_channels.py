@@ -34,9 +34,15 @@ class ChannelSetupStep(Model):
     name: str
     label: str
     status: Literal["completed", "action_needed", "pending", "error"]
+    """`action_needed` marks the step to do next. The steps after it are `pending`, even if they
+    are done.
+    """
+
     description: str
     resource: ChannelSetupStepResource | None = None
     action: ChannelSetupStepAction | None = None
+    """The request that carries out this step."""
+
     error: str | None = None
 
 
@@ -46,7 +52,12 @@ class ChannelSetupResponse(Model):
 
     type: str
     ready: bool
+    """Whether you can now create the deployment. It is always `True` for a type that has no
+    checks.
+    """
+
     steps: list[ChannelSetupStep]
+    """The steps in order. The last, creating the deployment, never shows as completed."""
 
 
 @model
@@ -58,7 +69,9 @@ class ChannelsDeleteWhatsAppTemplateResponse(Model):
 
 @model
 class Connection(Model):
-    """Returned by `channels.list_connections`, `channels.create_connection`,
+    """The Twilio account through which your WhatsApp, SMS and voice channels run.
+
+    Returned by `channels.list_connections`, `channels.create_connection`,
     `channels.get_connection`.
     """
 
@@ -66,10 +79,17 @@ class Connection(Model):
     name: str
     description: str | None
     account_sid: str = wire("accountSid")
+    """The account's id at Twilio."""
+
     region: str | None
     status: str
+    """The state of the Twilio account. It does not show whether WhatsApp is set up."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -77,8 +97,15 @@ class DeploymentCarouselTemplateGroupAvailableTemplate(Model):
     """Part of `DeploymentCarouselTemplateGroup`."""
 
     language: str
+    """A language code such as `en` or `en_US`. Each language needs a template of its own."""
+
     carousel_size: int = wire("carouselSize")
+    """The number of cards in this template."""
+
     template_id: str = wire("templateId")
+    """The template's id at Twilio, which starts with `HX`, as `channels.list_whatsapp_templates`
+    returns it.
+    """
 
 
 @model
@@ -86,12 +113,21 @@ class DeploymentCarouselTemplateGroup(Model):
     """Part of `WhatsAppTemplateMessage`."""
 
     base_name: str = wire("baseName")
+    """The name that the templates of this group share."""
+
     available_templates: list[DeploymentCarouselTemplateGroupAvailableTemplate] = wire(
         "availableTemplates"
     )
+    """One entry for each pair of language and number of cards."""
+
     default_language: str | None = wire("defaultLanguage", default=None)
+    """The code of the group's language to use by default."""
+
     min_carousel_size: int | None = wire("minCarouselSize", default=None)
+    """The fewest cards that a carousel may have."""
+
     max_carousel_size: int | None = wire("maxCarouselSize", default=None)
+    """The most cards that a carousel may have."""
 
 
 @model
@@ -99,7 +135,12 @@ class DeploymentSingleItemCardTemplateGroupAvailableTemplate(Model):
     """Part of `DeploymentSingleItemCardTemplateGroup`."""
 
     language: str
+    """A language code such as `en` or `en_US`. Each language needs a template of its own."""
+
     template_id: str = wire("templateId")
+    """The template's id at Twilio, which starts with `HX`, as `channels.list_whatsapp_templates`
+    returns it.
+    """
 
 
 @model
@@ -109,6 +150,7 @@ class DeploymentSingleItemCardTemplateGroup(Model):
     available_templates: list[DeploymentSingleItemCardTemplateGroupAvailableTemplate] = wire(
         "availableTemplates"
     )
+    """One entry for each language, with the card template written in it."""
 
 
 @model
@@ -116,7 +158,12 @@ class DeploymentTemplateGroupAvailableLanguage(Model):
     """Part of `DeploymentTemplateGroup`."""
 
     language: str
+    """A language code such as `en` or `en_US`. Each language needs a template of its own."""
+
     template_id: str = wire("templateId")
+    """The template's id at Twilio, which starts with `HX`, as `channels.list_whatsapp_templates`
+    returns it.
+    """
 
 
 @model
@@ -124,8 +171,13 @@ class DeploymentTemplateGroup(Model):
     """Part of `WhatsAppTemplateMessage`."""
 
     base_name: str = wire("baseName")
+    """The name that the templates of this group share."""
+
     available_languages: list[DeploymentTemplateGroupAvailableLanguage] = wire("availableLanguages")
+    """One entry for each language, with the template written in it."""
+
     default_language: str | None = wire("defaultLanguage", default=None)
+    """The code of the group's language to use by default."""
 
 
 @model
@@ -133,9 +185,16 @@ class DeploymentTemplateVariable(Model):
     """Part of `WhatsAppTemplateMessage`."""
 
     description: str
+    """Tells the agent which value belongs in this placeholder."""
+
     display_name: str | None = wire("displayName", default=None)
+    """A name to show for the placeholder."""
+
     is_body_variable: bool | None = wire("isBodyVariable", default=None)
+    """Whether the placeholder is in the message's main text."""
+
     card_index: int | None = wire("cardIndex", default=None)
+    """In a carousel, the card that has this placeholder."""
 
 
 @model
@@ -143,7 +202,13 @@ class GetTestSendStatusResponse(Model):
     """Returned by `channels.get_test_send_status`."""
 
     message_sid: str = wire("messageSid")
+    """The message's id at Twilio, which `channels.wait_for_test_send` accepts."""
+
     status: str
+    """Twilio's delivery state. `queued` is not final; `failed` and `undelivered` mean that the
+    message did not arrive.
+    """
+
     error_code: int | None = wire("errorCode", default=None)
     error_message: str | None = wire("errorMessage", default=None)
 
@@ -154,6 +219,7 @@ class SubmitTemplateApprovalResponse(Model):
 
     sid: str
     status: str
+    """The state just after submitting. `channels.list_template_approvals` gives the current one."""
 
 
 @model
@@ -165,7 +231,12 @@ class TemplateApprovalApprovalRequests(Model):
     content_type: str
     name: str
     rejection_reason: str
+    """What Meta objected to, in its own words."""
+
     status: str
+    """The template can be sent only if this is `approved`. Other values are `pending`,
+    `rejected`, and `unsubmitted` or an empty string.
+    """
 
 
 @model
@@ -181,7 +252,11 @@ class TestSendWhatsAppTemplateResponse(Model):
     """Returned by `channels.test_send_whatsapp_template`."""
 
     message_sid: str = wire("messageSid")
+    """The message's id at Twilio, which `channels.wait_for_test_send` accepts."""
+
     status: str
+    """The state when Twilio took the message, such as `queued`. It does not show delivery."""
+
     to: str
     from_: str = wire("from")
     sent_at: datetime = wire("sentAt")
@@ -207,9 +282,14 @@ class WhatsAppSender(Model):
     sender_id: str = wire("senderId")
     name: str
     waba_id: str = wire("wabaId")
+    """The id of its WhatsApp Business Account."""
+
     phone_number_id: str = wire("phoneNumberId")
     phone_number: WhatsAppSenderPhoneNumber | None = wire("phoneNumber", default=None)
     status: Literal["OFFLINE", "ONLINE"] | None = None
+    """Only an `ONLINE` sender works. `OFFLINE` can mean that Meta has not decided yet or that it
+    refused.
+    """
 
 
 @model
@@ -219,10 +299,16 @@ class WhatsAppTemplate(Model):
     """
 
     id: str
+    """The template's id at Twilio, which starts with `HX`."""
+
     friendly_name: str | None
     language: str
     types: dict[str, Any]
+    """The content in Twilio's format, with placeholders such as `{{1}}`."""
+
     variables: dict[str, str] | None = None
+    """The template's placeholders, by number."""
+
     approval_fetch: Any = None
     created_at: datetime | None = None
     updated_at: datetime | None = None
@@ -230,22 +316,53 @@ class WhatsAppTemplate(Model):
 
 @model
 class WhatsAppTemplateMessage(Model):
-    """Returned by `deployments.list_deployment_templates`,
-    `deployments.attach_deployment_template`, `deployments.update_deployment_template`.
+    """A WhatsApp template as one deployment uses it.
+
+    Returned by `deployments.list_deployment_templates`, `deployments.attach_deployment_template`,
+    `deployments.update_deployment_template`.
     """
 
     template_id: str = wire("templateId")
+    """The template's id at Twilio, which starts with `HX`."""
+
     name: str
+    """The name to show for the template in this deployment."""
+
     description: str
+    """Tells the agent when to send this template."""
+
     variables: dict[str, DeploymentTemplateVariable]
+    """What the agent should put in each placeholder, by number, such as `"1"` for `{{1}}`."""
+
     type: Literal["template", "card", "carousel"] | None = None
+    """The template's layout."""
+
     enable_multi_language: bool | None = wire("enableMultiLanguage", default=None)
+    """Whether to choose a template by language. For a plain template, also give
+    `template_group`, or sending fails.
+    """
+
     template_group: DeploymentTemplateGroup | None = wire("templateGroup", default=None)
+    """The template to use for each language. It cannot be combined with
+    `carousel_template_group`.
+    """
+
     enable_dynamic_size: bool | None = wire("enableDynamicSize", default=None)
+    """Whether the number of cards in a carousel may vary."""
+
     carousel_template_group: DeploymentCarouselTemplateGroup | None = wire(
         "carouselTemplateGroup", default=None
     )
+    """The carousel to use for each language and number of cards. It cannot be combined with
+    `template_group`.
+    """
+
     single_item_card_template_id: str | None = wire("singleItemCardTemplateId", default=None)
+    """The card template to send in place of a carousel that has only one item."""
+
     single_item_card_template_group: DeploymentSingleItemCardTemplateGroup | None = wire(
         "singleItemCardTemplateGroup", default=None
     )
+    """For each language, the card template to send in place of a carousel that has only one
+    item.
+    """

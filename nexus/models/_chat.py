@@ -10,18 +10,29 @@ from nexus._core.model import Model, StreamEvent, model, wire
 
 @model
 class AbortChunk(StreamEvent):
-    """Part of `ChatStreamChunk`."""
+    """The turn was interrupted.
+
+    Part of `ChatStreamChunk`.
+    """
 
     type: Literal["abort"]
     reason: str | None = None
+    """The cause, such as `"user-stop"`."""
 
 
 @model
 class ChatAttachmentUploadResultDone(Model):
-    """Part of `ChatAttachmentUploadResult`."""
+    """A file that was stored. The service gives no URL for it.
+
+    Part of `ChatAttachmentUploadResult`.
+    """
 
     id: str
+    """Put this in a message's `knowledge_ids` to show the file to the agent."""
+
     name: str
+    """The file name that you sent."""
+
     status: Literal["DONE"]
 
 
@@ -35,11 +46,17 @@ class ChatAttachmentUploadResultErrorError(Model):
 
 @model
 class ChatAttachmentUploadResultError(Model):
-    """Part of `ChatAttachmentUploadResult`."""
+    """A file that was refused. It has no id.
+
+    Part of `ChatAttachmentUploadResult`.
+    """
 
     name: str
+    """The file name that you sent."""
+
     status: Literal["ERROR"]
     error: ChatAttachmentUploadResultErrorError
+    """Why the file was refused, for example because of its type."""
 
 
 ChatAttachmentUploadResult: TypeAlias = (
@@ -57,9 +74,22 @@ class ChatSession(Model):
     """Returned by `chat.create_session`, `chat.refresh`."""
 
     token: str
+    """The credential for this one conversation. Unlike your API key, it is safe to give to a
+    browser. Do not parse it.
+    """
+
     session_id: str = wire("sessionId")
+    """Identifies the session in the service's records. No other chat method needs it."""
+
     chat_id: str = wire("chatId")
+    """The conversation's id. Once a message has been sent, the `conversations` methods accept it
+    too.
+    """
+
     expires_in_seconds: int = wire("expiresInSeconds")
+    """How long `token` is valid from the time it was issued. After that, requests give a 401;
+    see `chat.refresh`.
+    """
 
 
 @model
@@ -67,7 +97,12 @@ class ChatStopResult(Model):
     """Returned by `chat.stop`."""
 
     accepted: bool
+    """`True` if a turn was running and was asked to stop; it may not have stopped yet. `False`
+    if there was nothing to stop.
+    """
+
     turn_id: str | None = wire("turnId")
+    """The turn that was asked to stop. `None` if no turn was running."""
 
 
 @model
@@ -88,58 +123,99 @@ class StartStepChunk(StreamEvent):
 
 @model
 class TextStartChunk(StreamEvent):
-    """Part of `ChatStreamChunk`."""
+    """The start of a block of text. A resumed stream repeats it when it continues an unfinished
+    block.
+
+    Part of `ChatStreamChunk`.
+    """
 
     type: Literal["text-start"]
     id: str
+    """The same in every chunk of one block."""
+
     provider_metadata: ChatStreamProviderMetadata | None = wire("providerMetadata", default=None)
+    """Extra data from the model's provider, under the provider's name."""
 
 
 @model
 class TextDeltaChunk(StreamEvent):
-    """Part of `ChatStreamChunk`."""
+    """A piece of the agent's answer.
+
+    Part of `ChatStreamChunk`.
+    """
 
     type: Literal["text-delta"]
     id: str
+    """The same in every chunk of one block."""
+
     delta: str
+    """The next piece of text. Append it to the earlier pieces that have the same `id`."""
+
     provider_metadata: ChatStreamProviderMetadata | None = wire("providerMetadata", default=None)
+    """Extra data from the model's provider, under the provider's name."""
 
 
 @model
 class TextEndChunk(StreamEvent):
-    """Part of `ChatStreamChunk`."""
+    """The end of a block of text.
+
+    Part of `ChatStreamChunk`.
+    """
 
     type: Literal["text-end"]
     id: str
+    """The same in every chunk of one block."""
+
     provider_metadata: ChatStreamProviderMetadata | None = wire("providerMetadata", default=None)
+    """Extra data from the model's provider, under the provider's name."""
 
 
 @model
 class ReasoningStartChunk(StreamEvent):
-    """Part of `ChatStreamChunk`."""
+    """The start of a block of the model's reasoning, which is not part of the answer.
+
+    Part of `ChatStreamChunk`.
+    """
 
     type: Literal["reasoning-start"]
     id: str
+    """The same in every chunk of one block."""
+
     provider_metadata: ChatStreamProviderMetadata | None = wire("providerMetadata", default=None)
+    """Extra data from the model's provider, under the provider's name."""
 
 
 @model
 class ReasoningDeltaChunk(StreamEvent):
-    """Part of `ChatStreamChunk`."""
+    """A piece of the model's reasoning.
+
+    Part of `ChatStreamChunk`.
+    """
 
     type: Literal["reasoning-delta"]
     id: str
+    """The same in every chunk of one block."""
+
     delta: str
+    """The next piece of text. Append it to the earlier pieces that have the same `id`."""
+
     provider_metadata: ChatStreamProviderMetadata | None = wire("providerMetadata", default=None)
+    """Extra data from the model's provider, under the provider's name."""
 
 
 @model
 class ReasoningEndChunk(StreamEvent):
-    """Part of `ChatStreamChunk`."""
+    """The end of a block of reasoning.
+
+    Part of `ChatStreamChunk`.
+    """
 
     type: Literal["reasoning-end"]
     id: str
+    """The same in every chunk of one block."""
+
     provider_metadata: ChatStreamProviderMetadata | None = wire("providerMetadata", default=None)
+    """Extra data from the model's provider, under the provider's name."""
 
 
 @model
@@ -148,9 +224,13 @@ class ToolInputStartChunk(StreamEvent):
 
     type: Literal["tool-input-start"]
     tool_call_id: str = wire("toolCallId")
+    """The same in every chunk that belongs to one tool call."""
+
     tool_name: str = wire("toolName")
     provider_executed: bool | None = wire("providerExecuted", default=None)
     provider_metadata: ChatStreamProviderMetadata | None = wire("providerMetadata", default=None)
+    """Extra data from the model's provider, under the provider's name."""
+
     tool_metadata: dict[str, Any] | None = wire("toolMetadata", default=None)
     dynamic: bool | None = None
     title: str | None = None
@@ -162,7 +242,10 @@ class ToolInputDeltaChunk(StreamEvent):
 
     type: Literal["tool-input-delta"]
     tool_call_id: str = wire("toolCallId")
+    """The same in every chunk that belongs to one tool call."""
+
     input_text_delta: str = wire("inputTextDelta")
+    """The next piece of the tool's arguments, as text."""
 
 
 @model
@@ -171,10 +254,16 @@ class ToolInputAvailableChunk(StreamEvent):
 
     type: Literal["tool-input-available"]
     tool_call_id: str = wire("toolCallId")
+    """The same in every chunk that belongs to one tool call."""
+
     tool_name: str = wire("toolName")
     input: Any
+    """The complete arguments that the agent gives the tool."""
+
     provider_executed: bool | None = wire("providerExecuted", default=None)
     provider_metadata: ChatStreamProviderMetadata | None = wire("providerMetadata", default=None)
+    """Extra data from the model's provider, under the provider's name."""
+
     tool_metadata: dict[str, Any] | None = wire("toolMetadata", default=None)
     dynamic: bool | None = None
     title: str | None = None
@@ -186,11 +275,15 @@ class ToolInputErrorChunk(StreamEvent):
 
     type: Literal["tool-input-error"]
     tool_call_id: str = wire("toolCallId")
+    """The same in every chunk that belongs to one tool call."""
+
     tool_name: str = wire("toolName")
     input: Any
     error_text: str = wire("errorText")
     provider_executed: bool | None = wire("providerExecuted", default=None)
     provider_metadata: ChatStreamProviderMetadata | None = wire("providerMetadata", default=None)
+    """Extra data from the model's provider, under the provider's name."""
+
     tool_metadata: dict[str, Any] | None = wire("toolMetadata", default=None)
     dynamic: bool | None = None
     title: str | None = None
@@ -202,7 +295,11 @@ class ToolApprovalRequestChunk(StreamEvent):
 
     type: Literal["tool-approval-request"]
     approval_id: str = wire("approvalId")
+    """The same in a request for approval and in its response."""
+
     tool_call_id: str = wire("toolCallId")
+    """The same in every chunk that belongs to one tool call."""
+
     is_automatic: bool | None = wire("isAutomatic", default=None)
     signature: str | None = None
 
@@ -213,10 +310,13 @@ class ToolApprovalResponseChunk(StreamEvent):
 
     type: Literal["tool-approval-response"]
     approval_id: str = wire("approvalId")
+    """The same in a request for approval and in its response."""
+
     approved: bool
     reason: str | None = None
     provider_executed: bool | None = wire("providerExecuted", default=None)
     provider_metadata: ChatStreamProviderMetadata | None = wire("providerMetadata", default=None)
+    """Extra data from the model's provider, under the provider's name."""
 
 
 @model
@@ -225,9 +325,15 @@ class ToolOutputAvailableChunk(StreamEvent):
 
     type: Literal["tool-output-available"]
     tool_call_id: str = wire("toolCallId")
+    """The same in every chunk that belongs to one tool call."""
+
     output: Any
+    """What the tool returned."""
+
     provider_executed: bool | None = wire("providerExecuted", default=None)
     provider_metadata: ChatStreamProviderMetadata | None = wire("providerMetadata", default=None)
+    """Extra data from the model's provider, under the provider's name."""
+
     tool_metadata: dict[str, Any] | None = wire("toolMetadata", default=None)
     dynamic: bool | None = None
     preliminary: bool | None = None
@@ -239,9 +345,15 @@ class ToolOutputErrorChunk(StreamEvent):
 
     type: Literal["tool-output-error"]
     tool_call_id: str = wire("toolCallId")
+    """The same in every chunk that belongs to one tool call."""
+
     error_text: str = wire("errorText")
+    """Why the tool call failed."""
+
     provider_executed: bool | None = wire("providerExecuted", default=None)
     provider_metadata: ChatStreamProviderMetadata | None = wire("providerMetadata", default=None)
+    """Extra data from the model's provider, under the provider's name."""
+
     tool_metadata: dict[str, Any] | None = wire("toolMetadata", default=None)
     dynamic: bool | None = None
 
@@ -252,6 +364,7 @@ class ToolOutputDeniedChunk(StreamEvent):
 
     type: Literal["tool-output-denied"]
     tool_call_id: str = wire("toolCallId")
+    """The same in every chunk that belongs to one tool call."""
 
 
 @model
@@ -263,6 +376,7 @@ class SourceUrlChunk(StreamEvent):
     url: str
     title: str | None = None
     provider_metadata: ChatStreamProviderMetadata | None = wire("providerMetadata", default=None)
+    """Extra data from the model's provider, under the provider's name."""
 
 
 @model
@@ -272,9 +386,12 @@ class SourceDocumentChunk(StreamEvent):
     type: Literal["source-document"]
     source_id: str = wire("sourceId")
     media_type: str = wire("mediaType")
+    """A MIME type, such as `application/pdf`."""
+
     title: str
     filename: str | None = None
     provider_metadata: ChatStreamProviderMetadata | None = wire("providerMetadata", default=None)
+    """Extra data from the model's provider, under the provider's name."""
 
 
 @model
@@ -284,7 +401,10 @@ class FileChunk(StreamEvent):
     type: Literal["file"]
     url: str
     media_type: str = wire("mediaType")
+    """A MIME type, such as `application/pdf`."""
+
     provider_metadata: ChatStreamProviderMetadata | None = wire("providerMetadata", default=None)
+    """Extra data from the model's provider, under the provider's name."""
 
 
 @model
@@ -294,7 +414,10 @@ class ReasoningFileChunk(StreamEvent):
     type: Literal["reasoning-file"]
     url: str
     media_type: str = wire("mediaType")
+    """A MIME type, such as `application/pdf`."""
+
     provider_metadata: ChatStreamProviderMetadata | None = wire("providerMetadata", default=None)
+    """Extra data from the model's provider, under the provider's name."""
 
 
 @model
@@ -304,6 +427,7 @@ class CustomChunk(StreamEvent):
     type: Literal["custom"]
     kind: str
     provider_metadata: ChatStreamProviderMetadata | None = wire("providerMetadata", default=None)
+    """Extra data from the model's provider, under the provider's name."""
 
 
 @model
@@ -311,8 +435,12 @@ class DataChunk(StreamEvent):
     """Part of `ChatStreamChunk`."""
 
     type: Literal["data-*"]
+    """A name that starts with `data-`. Those that Nexus sends start with `data-nexus-`."""
+
     id: str | None = None
     data: Any
+    """The payload, whose shape depends on `type`."""
+
     transient: bool | None = None
 
 
@@ -331,16 +459,24 @@ ChatStreamFinishReason: TypeAlias = Literal[
 
 @model
 class FinishChunk(StreamEvent):
-    """Part of `ChatStreamChunk`."""
+    """The end of a turn. It has no token counts or cost; `tracing` has those.
+
+    Part of `ChatStreamChunk`.
+    """
 
     type: Literal["finish"]
     finish_reason: ChatStreamFinishReason | None = wire("finishReason", default=None)
+    """`"error"` means that the turn failed. `"other"` covers any early end, including a stop."""
+
     message_metadata: Any = wire("messageMetadata", default=None)
 
 
 @model
 class ErrorChunk(StreamEvent):
-    """Part of `ChatStreamChunk`."""
+    """The turn failed. With some model providers, a turn that was stopped also ends this way.
+
+    Part of `ChatStreamChunk`.
+    """
 
     type: Literal["error"]
     error_text: str = wire("errorText")
@@ -396,10 +532,23 @@ class ChatTurnStatus(Model):
     """Returned by `chat.status`."""
 
     turn_id: str | None = wire("turnId")
+    """The latest turn, which `chat.stop` accepts. `None` before the first turn."""
+
     running: bool
+    """`True` until the turn's end is recorded. It stays `True` if the server crashed during the
+    turn, so give any wait a time limit.
+    """
+
     outcome: ChatTurnOutcome | None
+    """`None` until the turn ends. This is the only reliable sign that a turn was stopped."""
+
     last_event_id: str | None = wire("lastEventId")
+    """The id of the last chunk that the server stored. After a lost connection, resume from the
+    last id that you received instead, or you will miss chunks.
+    """
+
     frame_count: int = wire("frameCount")
+    """The number of chunks in the turn up to now."""
 
 
 @model
@@ -407,8 +556,13 @@ class UploadChatAttachmentsResponseSummary(Model):
     """Part of `UploadChatAttachmentsResponse`."""
 
     total: int
+    """The number of files that you sent."""
+
     succeeded: int
+    """The number of files that were stored."""
+
     failed: int
+    """The number of files that were refused. Their entries in `attachments` give the reasons."""
 
 
 @model
@@ -416,4 +570,6 @@ class UploadChatAttachmentsResponse(Model):
     """Returned by `chat.upload_attachments`."""
 
     attachments: list[ChatAttachmentUploadResult]
+    """One result for each file, including those that were refused."""
+
     summary: UploadChatAttachmentsResponseSummary

@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Any, Literal, TypeAlias
 
 from nexus._core.model import Model, model, wire
+from nexus._core.paging.page import Paged
 from nexus.models._chat import ChatStreamProviderMetadata
 
 
@@ -16,12 +17,18 @@ class ChatHistoryCard(Model):
 
     message_id: str = wire("messageId")
     html: str
+    """The card's markup, with its template already filled in."""
+
     text: str
+    """What to show where HTML cannot be shown."""
 
 
 @model
 class ChatHistoryCardPart(Model):
-    """Part of `ChatHistoryPart`."""
+    """A card in HTML, such as a row of reply buttons.
+
+    Part of `ChatHistoryPart`.
+    """
 
     type: Literal["data-nexus-html-template"]
     id: str
@@ -34,11 +41,17 @@ class ChatHistoryCode(Model):
 
     message_id: str = wire("messageId")
     blocks: list[Any]
+    """Their format is not published. A text block is empty, because its words are in the
+    message's text part.
+    """
 
 
 @model
 class ChatHistoryCodePart(Model):
-    """Part of `ChatHistoryPart`."""
+    """The output of the code interpreter.
+
+    Part of `ChatHistoryPart`.
+    """
 
     type: Literal["data-nexus-code-block"]
     id: str
@@ -50,17 +63,29 @@ class ChatHistoryFailure(Model):
     """Part of `ChatHistoryErrorPart`."""
 
     code: str
+    """The kind of failure, for a program to test."""
+
     message: str
+    """The failure in words."""
+
     category: str | None = None
     action: str | None = None
     retry_after_ms: int | None = wire("retryAfterMs", default=None)
+    """How long to wait before another try, in milliseconds."""
+
     correlation_id: str | None = wire("correlationId", default=None)
+    """Identifies this failure in the vendor's logs."""
+
     doc_url: str | None = wire("docUrl", default=None)
+    """A page that explains the failure."""
 
 
 @model
 class ChatHistoryErrorPart(Model):
-    """Part of `ChatHistoryPart`."""
+    """Marks a turn that failed.
+
+    Part of `ChatHistoryPart`.
+    """
 
     type: Literal["data-nexus-error"]
     data: ChatHistoryFailure
@@ -68,13 +93,23 @@ class ChatHistoryErrorPart(Model):
 
 @model
 class ChatHistoryFilePart(Model):
-    """Part of `ChatHistoryPart`."""
+    """An image or other file that came with a message.
+
+    Part of `ChatHistoryPart`.
+    """
 
     type: Literal["file"]
     url: str
+    """Where to download the file."""
+
     media_type: str = wire("mediaType")
+    """Such as `image/png`."""
+
     filename: str | None = None
+    """Not set for every file; `provider_metadata` is the more reliable source of the name."""
+
     provider_metadata: ChatStreamProviderMetadata | None = wire("providerMetadata", default=None)
+    """The file's name is under `["nexus"]["filename"]`."""
 
 
 @model
@@ -83,6 +118,7 @@ class ChatHistoryTextPart(Model):
 
     type: Literal["text"]
     text: str
+    """The words of the message, in Markdown."""
 
 
 ChatHistoryPart: TypeAlias = (
@@ -100,15 +136,31 @@ class ChatHistoryMessage(Model):
     """Part of `ChatHistoryPage`."""
 
     id: str
+    """Pass it as `before` to read the messages that came earlier."""
+
     role: Literal["user", "assistant"]
+    """`user` is the visitor. `assistant` is the agent, or a person who replied in its place."""
+
     text: str
+    """The whole message in Markdown, for a page that does not show `parts`. It can be empty."""
+
     parts: list[ChatHistoryPart]
+    """The pieces to show, in order. Each part's `type` tells its kind."""
+
     created_at: datetime = wire("createdAt")
+    """When the message was written, in UTC."""
 
 
 @model
-class ChatHistoryPage(Model):
+class ChatHistoryPage(Paged[ChatHistoryMessage]):
     """Returned by `chat.history`."""
 
+    _ITEMS = "messages"
+
     messages: list[ChatHistoryMessage]
+    """The newest messages that match, oldest first. Iterate the result to get the earlier ones
+    too.
+    """
+
     has_more: bool = wire("hasMore")
+    """Whether the chat has messages before this page."""

@@ -19,10 +19,23 @@ class CloudImportProvider(Model):
 
     provider: Literal["GOOGLE_DRIVE", "SHAREPOINT", "NOTION"]
     slug: CloudImportProviderSlug
+    """The value to pass as `provider` to the other methods."""
+
     supports_folders: bool = wire("supportsFolders")
+    """Whether `browse` has folders to show. If not, use `search`."""
+
     supports_search: bool = wire("supportsSearch")
+    """Whether `search` works. If not, it raises an error."""
+
     supports_sync: bool = wire("supportsSync")
+    """Whether the provider can keep documents in sync. Documents imported through the API are
+    never synced.
+    """
+
     supports_refresh_token: bool = wire("supportsRefreshToken")
+    """Whether a connection renews itself. If not, as with Notion, it expires and someone must
+    reconnect it in the dashboard.
+    """
 
 
 @model
@@ -37,6 +50,8 @@ class CloudItem(Model):
     """Part of `CloudItemPage`."""
 
     id: str
+    """The provider's id, to pass in `item_ids`, or as `folder_id` if the item is a folder."""
+
     name: str
     mime_type: str | None = wire("mimeType", default=None)
     is_folder: bool = wire("isFolder")
@@ -44,8 +59,13 @@ class CloudItem(Model):
     modified_time: datetime | None = wire("modifiedTime", default=None)
     created_time: datetime | None = wire("createdTime", default=None)
     parent_id: str | None = wire("parentId", default=None)
+    """The provider's id of the folder that contains the item."""
+
     web_url: str | None = wire("webUrl", default=None)
+    """The item's address on the provider's website."""
+
     provider_metadata: dict[str, Any] | None = wire("providerMetadata", default=None)
+    """More details, in the provider's own format."""
 
 
 @model
@@ -55,7 +75,12 @@ class CloudItemPage(Paged[CloudItem]):
     _ITEMS = "items"
 
     items: list[CloudItem]
+    """The items on this page. A SharePoint search can give a short page although more pages
+    follow.
+    """
+
     next_page_token: str | None = wire("nextPageToken", default=None)
+    """The `page_token` of the next page, or `None` if this is the last one."""
 
 
 @model
@@ -63,8 +88,11 @@ class ImportedDocument(Model):
     """Part of `ImportResult`."""
 
     id: str
+    """The id of the new Nexus document, for `documents.wait`."""
+
     name: str
     status: str
+    """The state that the document started in."""
 
 
 @model
@@ -74,4 +102,9 @@ class ImportResult(Model):
     """
 
     imported_count: int = wire("importedCount")
+    """How many items were imported. A number below the length of `item_ids` means that some were
+    skipped.
+    """
+
     documents: list[ImportedDocument]
+    """The new documents, which may not be indexed yet."""

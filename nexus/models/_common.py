@@ -38,27 +38,58 @@ ModelProvider: TypeAlias = Literal["OPEN_AI", "ANTHROPIC", "GOOGLE_AI", "KIMI", 
 
 @model
 class ModelConfig(Model):
-    """Part of `AgentDetail`."""
+    """Which language model to run, and how it is tuned.
+
+    Part of `AgentDetail`.
+    """
 
     model_name: str = wire("modelName")
+    """The `model_id` of an entry in `models.list`, such as `gpt-4.1`. That entry's own
+    `model_name` is a different value.
+    """
+
     model_provider: ModelProvider = wire("modelProvider")
+    """The `provider` of the same entry in `models.list`. The `CUSTOM_...` providers are refused;
+    use `custom_model_id` for those models.
+    """
+
     thinking_level: (
         Literal["fast", "detailed", "extended", "low", "medium", "high", "xhigh", "max"] | None
     ) = wire("thinkingLevel", default=None)
+    """How much an Anthropic model thinks. `fast`, `detailed` and `extended` are the scale up to
+    Claude 4.6, and `low` to `max` the scale from 4.7. Nexus converts between them, so either
+    works.
+    """
+
     thinking_display: Literal["summarized", "omitted"] | None = wire(
         "thinkingDisplay", default=None
     )
+    """Whether you get a summary of the model's thinking, or nothing of it. It affects only
+    Anthropic models with adaptive thinking.
+    """
+
     reasoning_effort: Literal["low", "medium", "high", "xhigh"] | None = wire(
         "reasoningEffort", default=None
     )
+    """How much an OpenAI reasoning model thinks before it answers."""
+
     gemini_thinking_level: Literal["dynamic", "minimal", "low", "medium", "high"] | None = wire(
         "geminiThinkingLevel", default=None
     )
+    """How much a Google model thinks before it answers."""
+
     kimi_reasoning_effort: Literal["low", "high", "max"] | None = wire(
         "kimiReasoningEffort", default=None
     )
+    """How much a Kimi model thinks before it answers. It cannot change during a conversation."""
+
     temperature: float | None = None
+    """How random the output is, from 0 (least) to 1 (most)."""
+
     custom_model_id: str | None = wire("customModelId", default=None)
+    """An `id` from `custom_models.list`, to run on your own endpoint. You must still give
+    `model_name` and `model_provider`, as the fallback.
+    """
 
 
 AgentToolConfigType: TypeAlias = Literal[
@@ -73,13 +104,27 @@ PagingState: TypeAlias = Literal["has-more", "exhausted", "did-not-say"]
 
 @model
 class PaginationMeta(Model):
-    """Part of `CrossOrgTicketsResult`, `TicketListMeta`."""
+    """Where a page lies in its list. A number is `None` when Nexus did not send it.
+
+    Part of `CrossOrgTicketsResult`, `TicketListMeta`.
+    """
 
     total: int | None = None
+    """The number of items on all pages together. `None` means unknown, not zero."""
+
     page: int | None = None
+    """This page's number, counted from 1."""
+
     paging: PagingState
+    """`has-more` if another page follows, and `exhausted` on the last one. With `did-not-say`,
+    Nexus gave no sign either way, so more may follow.
+    """
+
     limit: int | None = None
+    """The page size that was asked for. The page may hold fewer items."""
+
     total_pages: int | None = wire("totalPages", default=None)
+    """The number of pages at this page size."""
 
 
 @model
@@ -88,6 +133,7 @@ class DeleteResponse(Model):
 
     id: str
     deleted: Literal[True]
+    """Always `True`, because a deletion that fails raises an error."""
 
 
 VersionType: TypeAlias = Literal["AUTO", "CHECKPOINT"]

@@ -17,8 +17,15 @@ class ConversationComment(Model):
     id: str
     content: str
     author_id: str | None = wire("authorId")
+    """The id of the user who wrote the comment."""
+
     author_name: str | None = wire("authorName")
+    """Set only for comments written in the dashboard. For one added through the API, use
+    `author_id`.
+    """
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
 
 
 @model
@@ -26,11 +33,16 @@ class ConversationContact(Model):
     """Part of `ConversationDetail`."""
 
     identifier: str
+    """The sender's phone number (WhatsApp and SMS), email address, or external user id (widget).
+    The channel supplies it, never the message text, so you can base access decisions on it.
+    """
+
     service: str | None
     display_name: str | None = wire("displayName")
     primary_phone: str | None = wire("primaryPhone")
     primary_email: str | None = wire("primaryEmail")
     external_user_id: str | None = wire("externalUserId")
+    """The customer's id in your own system."""
 
 
 ConversationStatus: TypeAlias = Literal["OPEN", "RUNNING", "ARCHIVED", "DELETED"]
@@ -63,12 +75,21 @@ class SatisfactionScore(Model):
 
     id: str
     framework: SatisfactionFramework
+    """The rating method, which sets the scale of `raw_score`."""
+
     source: SatisfactionSource
     raw_score: float = wire("rawScore")
+    """The rating as a whole number. It runs from -1 to 1 for `THUMBS`, from 0 to 10 for `NPS`,
+    and from 1 to 5 for `CSAT`, `AI_PASSIVE` and `LEGACY_5_STAR`. `CUSTOM` has no fixed scale.
+    """
+
     score: float
+    """An older form of the rating. Prefer `raw_score`."""
+
     reasoning: str | None
     comment: str | None
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
 
 
 @model
@@ -76,9 +97,16 @@ class Satisfaction(Model):
     """Part of `ConversationDetail`."""
 
     latest: SatisfactionScore | None
+    """The last rating given. `None` if there is none."""
+
     all: list[SatisfactionScore] | None = None
+    """Up to 1,000 ratings. Set only with `satisfaction="all"`."""
+
     total_count: int | None = wire("totalCount", default=None)
+    """The number of ratings. Set with `satisfaction="summary"` or `"all"`."""
+
     truncated: bool | None = None
+    """`True` if `all` was cut off at 1,000 ratings."""
 
 
 @model
@@ -89,25 +117,58 @@ class ConversationDetail(Model):
 
     id: str
     nano_id: str | None = wire("nanoId")
+    """A short id that customers see, accepted wherever `id` is. `None` for emulator
+    conversations, old ones and some others.
+    """
+
     topic: str | None
     status: ConversationStatus
+    """`DELETED` means closed. The agent can still answer in an `ARCHIVED` conversation."""
+
     ticket_status: ConversationTicketStatus = wire("ticketStatus")
     response_handling: ConversationResponseHandling = wire("responseHandling")
+    """Who answers. With `AUTO` the agent does, with `ON_APPROVAL` its drafts wait for a person,
+    and with `MANUAL` it stays silent.
+    """
+
     deployment_id: str | None = wire("deploymentId")
     assigned_user_ids: list[str] = wire("assignedUserIds")
+    """The team members who handle the conversation. Empty if it is unassigned."""
+
     unread: bool
+    """One flag for the whole organization. An incoming message sets it, and `mark_as_read`
+    clears it.
+    """
+
     last_message_id: str | None = wire("lastMessageId")
+    """`None` if there are no messages yet."""
+
     last_message_preview: str | None = wire("lastMessagePreview")
     last_message_at: datetime | None = wire("lastMessageAt")
     last_message_updated_at: datetime | None = wire("lastMessageUpdatedAt")
+    """Always equal to `last_message_at`."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
+
     deployment_name: str | None = wire("deploymentName")
     channel_type: str | None = wire("channelType")
     member_count: int = wire("memberCount")
     contact: ConversationContact | None = None
+    """The customer as the channel identified them. `None` if the conversation is linked to no
+    identity.
+    """
+
     metadata: dict[str, Any] | None
+    """Your own data, as `update_metadata` stored it. `None` if there is none."""
+
     satisfaction: Satisfaction | None = None
+    """The ratings. `None` unless you passed `satisfaction` to `get`, even if the customer gave
+    some.
+    """
 
 
 MessageRole: TypeAlias = Literal["USER", "AGENT", "SYSTEM"]
@@ -129,8 +190,13 @@ class MessageAuthor(Model):
     """Part of `ConversationMessage`."""
 
     user_id: str | None = wire("userId")
+    """Set only if a person on your team wrote the message."""
+
     agent_id: str | None = wire("agentId")
+    """Set only if an agent wrote the message."""
+
     name: str | None
+    """The name of that person or agent, if known."""
 
 
 @model
@@ -138,6 +204,8 @@ class MessageSender(Model):
     """Part of `ConversationMessage`."""
 
     identifier: str | None
+    """The sender's address on the channel."""
+
     display_name: str | None = wire("displayName")
 
 
@@ -146,6 +214,8 @@ class MessageToolCall(Model):
     """Part of `MessageTool`."""
 
     id: str | None
+    """The message with this call's result has it as `tool.call_id`."""
+
     name: str | None
 
 
@@ -154,9 +224,16 @@ class MessageTool(Model):
     """Part of `ConversationMessage`."""
 
     call_id: str | None = wire("callId")
+    """In a `TOOL_RESULT`, the `id` of the matching entry in an earlier message's `calls`."""
+
     name: str | None
+    """In a `TOOL_RESULT`, the tool that ran."""
+
     tool_type: str | None = wire("toolType")
+    """The kind of tool, such as `WORKFLOW` or `EXTERNAL_TOOL`."""
+
     calls: list[MessageToolCall] | None
+    """In a `TOOL_CALL`, each tool that the agent called."""
 
 
 @model
@@ -175,17 +252,42 @@ class ConversationMessage(Model):
 
     id: str
     role: MessageRole
+    """`AGENT` covers all of your side, including people in the inbox and tool results.
+    `sender_type` and `type` tell them apart.
+    """
+
     sender_type: MessageSenderType = wire("senderType")
+    """Who wrote it. `HUMAN_AGENT` is a person who answered from the inbox."""
+
     type: MessageType
+    """`USER_MESSAGE` comes from the customer and `REPLY` goes to them. The other types are the
+    agent's working records. More may be added, so use `customer_visible` to build a transcript.
+    """
+
     customer_visible: bool = wire("customerVisible")
+    """Whether the customer sent or received this message."""
+
     author: MessageAuthor
     sender: MessageSender | None = None
+    """Which customer wrote it, in a group chat. With one customer it is `None`; see the
+    conversation's `contact`.
+    """
+
     tool: MessageTool | None
+    """`None` unless `type` is `TOOL_CALL` or `TOOL_RESULT`."""
+
     content: str | None
     status: str | None
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     files: list[MessageFile]
+    """Attached documents. Incoming pictures are in `images`."""
+
     images: list[str] | None = None
+    """The URLs of media that the customer sent, such as photos. Older servers do not send this
+    field.
+    """
 
 
 @model
@@ -194,19 +296,42 @@ class ConversationSummary(Model):
 
     id: str
     nano_id: str | None = wire("nanoId")
+    """A short id that customers see, accepted wherever `id` is. `None` for emulator
+    conversations, old ones and some others.
+    """
+
     topic: str | None
     status: ConversationStatus
+    """`DELETED` means closed. The agent can still answer in an `ARCHIVED` conversation."""
+
     ticket_status: ConversationTicketStatus = wire("ticketStatus")
     response_handling: ConversationResponseHandling = wire("responseHandling")
+    """Who answers. With `AUTO` the agent does, with `ON_APPROVAL` its drafts wait for a person,
+    and with `MANUAL` it stays silent.
+    """
+
     deployment_id: str | None = wire("deploymentId")
     assigned_user_ids: list[str] = wire("assignedUserIds")
+    """The team members who handle the conversation. Empty if it is unassigned."""
+
     unread: bool
+    """One flag for the whole organization. An incoming message sets it, and `mark_as_read`
+    clears it.
+    """
+
     last_message_id: str | None = wire("lastMessageId")
+    """`None` if there are no messages yet."""
+
     last_message_preview: str | None = wire("lastMessagePreview")
     last_message_at: datetime | None = wire("lastMessageAt")
     last_message_updated_at: datetime | None = wire("lastMessageUpdatedAt")
+    """Always equal to `last_message_at`."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -215,6 +340,7 @@ class ConversationsCloseResponse(Model):
 
     id: str
     deleted: bool
+    """Whether the conversation was closed. Its messages are not erased."""
 
 
 @model
@@ -222,7 +348,12 @@ class ConversationsGetAssignedUsersResponse(Model):
     """Returned by `conversations.get_assigned_users`."""
 
     user_ids: list[str] = wire("userIds")
+    """Empty if the conversation is unassigned."""
+
     response_handling: str = wire("responseHandling")
+    """Who answers. With `AUTO` the agent does, with `ON_APPROVAL` its drafts wait for a person,
+    and with `MANUAL` it stays silent.
+    """
 
 
 @model
@@ -237,6 +368,7 @@ class ConversationsGetMetadataResponse(Model):
     """Returned by `conversations.get_metadata`."""
 
     metadata: dict[str, Any]
+    """Your own data, as `update_metadata` stored it. Empty if there is none."""
 
 
 @model
@@ -269,8 +401,13 @@ class GetMessagesResult(Paged[ConversationMessage]):
     _ITEMS = "messages"
 
     messages: list[ConversationMessage]
+    """This page only, oldest first. The first page has the newest messages of the conversation."""
+
     has_more: bool = wire("hasMore")
+    """Whether there are older messages. It can be `True` on an empty page."""
+
     next_before: str | None = wire("nextBefore", default=None)
+    """Pass it unchanged as `before` to get the next older page. `None` on the oldest page."""
 
 
 SatisfactionMode: TypeAlias = Literal["latest", "all", "summary"]

@@ -15,21 +15,36 @@ class ConnectCredentialApiKeyResult(Model):
 
     auth_type: Literal["api_key"] = wire("authType")
     credential_id: str | None = wire("credentialId")
+    """The id for the methods of `credentials` and `credentials.cards`. If it is `None`, the key
+    was stored but only `tool_credential_id` refers to it.
+    """
+
     tool_credential_id: str = wire("toolCredentialId")
+    """The id that `tools.credentials` shows and `tool_connection.delete_credential` needs."""
+
     name: str | None
     type: str
     status: str
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
 
 
 @model
 class ConnectCredentialOAuthResult(Model):
-    """Part of `ConnectCredentialResult`."""
+    """A sign-in that has started. There is no credential until a person finishes it.
+
+    Part of `ConnectCredentialResult`.
+    """
 
     auth_type: Literal["oauth"] = wire("authType")
     authorization_url: str = wire("authorizationUrl")
+    """The page that the person must open to allow access."""
+
     handshake_id: str = wire("handshakeId")
+    """Pass this to `credentials.wait_for_connection`. It is not always a UUID."""
+
     expires_at: datetime = wire("expiresAt")
+    """The time by which the person must finish, in UTC."""
 
 
 ConnectCredentialResult: TypeAlias = ConnectCredentialOAuthResult | ConnectCredentialApiKeyResult
@@ -64,23 +79,43 @@ class CredentialCreator(Model):
 
 @model
 class Credential(Model):
-    """Returned by `credentials.list`, `credentials.get`, `credentials.update`."""
+    """A connected account. It never includes the secret.
+
+    Returned by `credentials.list`, `credentials.get`, `credentials.update`.
+    """
 
     id: str
     source: CredentialSource
+    """Its kind. A `tool_credential` serves one tool, and the other two kinds serve the whole
+    organization.
+    """
+
     service: str
+    """A label for display. Different tools can have the same one; `tool_id` is exact."""
+
     name: str | None
+    """Your label for it. An OAuth credential with no label shows the account's name here."""
+
     description: str | None
     account_identifier: str | None = wire("accountIdentifier")
+    """Which account it is at the provider. Renaming the credential does not change this."""
+
     status: CredentialStatus
+    """The state that Nexus last recorded. Reading it does not test the connection."""
+
     failure_reason: str | None = wire("failureReason")
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime | None = wire("updatedAt")
+    """When the record last changed, in UTC."""
+
     last_used_at: datetime | None = wire("lastUsedAt")
     linked_deployments: list[CredentialLinkedDeployment] = wire("linkedDeployments")
     created_by: CredentialCreator | None = wire("createdBy")
     service_image_url: str | None = wire("serviceImageUrl", default=None)
     tool_id: str | None = wire("toolId", default=None)
+    """The tool that a `tool_credential` serves. `None` for the other kinds."""
 
 
 CredentialSortField: TypeAlias = Literal["name", "service", "status", "createdAt"]

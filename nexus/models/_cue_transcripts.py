@@ -16,12 +16,21 @@ class CueConversationSummary(Model):
 
     id: str
     organization_id: str = wire("organizationId")
+    """The organization that owns the record."""
+
     title: str | None
     model_id: str | None = wire("modelId")
     agent_session_id: str | None = wire("agentSessionId")
+    """The session of the sandbox agent that ran the conversation. `None` if no such agent did."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
+
     message_count: int = wire("messageCount")
+    """All stored messages, including those of subagents. It can be far more than the user saw."""
 
 
 CueMessageContentType: TypeAlias = Literal["SYSTEM", "HUMAN", "AI", "FUNCTION", "TOOL"]
@@ -35,29 +44,58 @@ class CueTranscriptMessage(Model):
     id: str
     type: CueMessageContentType
     content: Any
+    """The message as it was stored. Its structure depends on `type`."""
+
     tool_calls: list[Any] = wire("toolCalls")
+    """The tool calls that the message made, as they were stored."""
+
     tool_call_id: str | None = wire("toolCallId")
+    """For a `TOOL` message, the call whose result it holds."""
+
     reasoning: str | None
     reasoning_duration_ms: int | None = wire("reasoningDurationMs")
     reasoning_level: str | None = wire("reasoningLevel")
     model: str | None
     provider: ModelProvider | None
     agent_name: str | None = wire("agentName")
+    """The subagent that wrote the message. `None` for the main agent."""
+
     parent_tool_use_id: str | None = wire("parentToolUseId")
+    """For a subagent's message, the tool call that started the subagent."""
+
     log_entry_id: str | None = wire("logEntryId")
+    """The entry of the conversation's log that the message came from, as
+    `<log_entry_ms>-<log_entry_seq>`.
+    """
+
     log_entry_ms: int | None = wire("logEntryMs")
+    """The first part of `log_entry_id`, in milliseconds."""
+
     log_entry_seq: int | None = wire("logEntrySeq")
+    """The second part of `log_entry_id`, a sequence number."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     input_file_ids: list[str] = wire("inputFileIds")
+    """The files that came with the message, by their knowledge ids."""
 
 
 @model
 class CueTranscriptAgentThread(Model):
-    """Part of `CueTranscriptDocument`."""
+    """All of one subagent's messages.
+
+    Part of `CueTranscriptDocument`.
+    """
 
     parent_tool_use_id: str = wire("parentToolUseId")
+    """The tool call that started the subagent."""
+
     agent_names: list[str] = wire("agentNames")
+    """The names that its messages carry; usually there is just one."""
+
     messages: list[CueTranscriptMessage]
+    """In the order that they happened."""
 
 
 @model
@@ -66,11 +104,18 @@ class CueTranscriptConversation(Model):
 
     id: str
     organization_id: str = wire("organizationId")
+    """The organization that owns the record."""
+
     title: str | None
     model_id: str | None = wire("modelId")
     agent_session_id: str | None = wire("agentSessionId")
+    """The session of the sandbox agent that ran the conversation. `None` if no such agent did."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -79,7 +124,10 @@ class CueTranscriptCounts(Model):
 
     main_thread_messages: int = wire("mainThreadMessages")
     agent_threads: int = wire("agentThreads")
+    """The number of subagent threads."""
+
     agent_thread_messages: int = wire("agentThreadMessages")
+    """The number of messages in all subagent threads together."""
 
 
 CueTranscriptSchemaVersion: TypeAlias = Literal["cue.transcript/v1"]
@@ -94,6 +142,7 @@ class CueTranscriptTokenUsage(Model):
     output_tokens: int = wire("outputTokens")
     total_tokens: int = wire("totalTokens")
     total_cost: float = wire("totalCost")
+    """What the whole conversation cost, in US dollars."""
 
 
 @model
@@ -101,12 +150,21 @@ class CueTranscriptDocument(Model):
     """Returned by `cue_transcripts.get_transcript`."""
 
     schema_version: CueTranscriptSchemaVersion = wire("schemaVersion")
+    """The version of this format. Check it when you read a transcript that you saved earlier."""
+
     exported_at: datetime = wire("exportedAt")
+    """When Nexus built this transcript, in UTC. Use it as a later export's `start_date` to get
+    only what has changed.
+    """
+
     conversation: CueTranscriptConversation
     token_usage: CueTranscriptTokenUsage = wire("tokenUsage")
     counts: CueTranscriptCounts
     main_thread: list[CueTranscriptMessage] = wire("mainThread")
+    """The messages of the main agent, in the order that they happened."""
+
     agent_threads: list[CueTranscriptAgentThread] = wire("agentThreads")
+    """A thread for each subagent that the conversation started."""
 
 
 CueTranscriptExportFormat: TypeAlias = Literal["ndjson", "json"]

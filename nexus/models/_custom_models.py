@@ -17,13 +17,26 @@ class CustomModelSummary(Model):
     """Returned by `custom_models.list`, `custom_models.create`, `custom_models.get` and others."""
 
     id: str
+    """Give this as `custom_model_id` to run an agent or AI task on the model."""
+
     display_name: str = wire("displayName")
     model_name: str = wire("modelName")
+    """What your endpoint calls the model."""
+
     base_url: str = wire("baseUrl")
+    """The root URL of your endpoint."""
+
     protocol: CustomModelProtocol
+    """The API that your endpoint speaks. Agents can use all three, but AI tasks only `openai`."""
+
     enabled: bool
+    """If `False`, the model can still be chosen by its id, but whatever runs on it fails."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model

@@ -15,10 +15,17 @@ class CustomerIdentity(Model):
 
     id: str
     identifier: str
+    """The address, such as an email address or a phone number."""
+
     service: str
+    """The channel that the address is for, such as `GMAIL` or `WHATSAPP`."""
+
     is_primary: bool = wire("isPrimary")
     verified_at: datetime | None = wire("verifiedAt")
+    """`None` if the address is unverified, as it is after `customers.create`."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
 
 
 @model
@@ -30,8 +37,11 @@ class CustomerSession(Model):
     deployment_name: str | None = wire("deploymentName")
     deployment_type: str | None = wire("deploymentType")
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     message_count: int = wire("messageCount")
     chat_nano_id: str | None = wire("chatNanoId")
+    """The short id of the session's conversation, which `conversations.get` accepts."""
 
 
 @model
@@ -40,20 +50,31 @@ class CustomerDetail(Model):
 
     id: str
     organization_id: str = wire("organizationId")
+    """The organization that owns the record."""
+
     external_user_id: str | None = wire("externalUserId")
+    """The customer's id in your own system. `None` if you gave none."""
+
     display_name: str = wire("displayName")
     primary_email: str | None = wire("primaryEmail")
     primary_phone: str | None = wire("primaryPhone")
     avatar_url: str | None = wire("avatarUrl")
     tags: list[str]
     custom_fields: dict[str, Any] = wire("customFields")
+    """Your own data, as `create` or `update` stored it."""
+
     total_sessions: int = wire("totalSessions")
     total_messages: int = wire("totalMessages")
     first_seen_at: datetime = wire("firstSeenAt")
     last_seen_at: datetime = wire("lastSeenAt")
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     identities: list[CustomerIdentity]
+    """The customer's address on each channel. These link the customer to their conversations."""
+
     recent_sessions: list[CustomerSession] = wire("recentSessions")
+    """The last 20 sessions at most."""
 
 
 @model
@@ -63,8 +84,13 @@ class CustomerNote(Model):
     id: str
     content: str
     user_id: str = wire("userId")
+    """The user to whom the API key belongs, or `"api"` if it belongs to none."""
+
     user_name: str | None = wire("userName")
+    """Always `None`, as the API does not look up the name."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
 
 
 @model
@@ -73,18 +99,25 @@ class CustomerSummary(Model):
 
     id: str
     organization_id: str = wire("organizationId")
+    """The organization that owns the record."""
+
     external_user_id: str | None = wire("externalUserId")
+    """The customer's id in your own system. `None` if you gave none."""
+
     display_name: str = wire("displayName")
     primary_email: str | None = wire("primaryEmail")
     primary_phone: str | None = wire("primaryPhone")
     avatar_url: str | None = wire("avatarUrl")
     tags: list[str]
     custom_fields: dict[str, Any] = wire("customFields")
+    """Your own data, as `create` or `update` stored it."""
+
     total_sessions: int = wire("totalSessions")
     total_messages: int = wire("totalMessages")
     first_seen_at: datetime = wire("firstSeenAt")
     last_seen_at: datetime = wire("lastSeenAt")
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
 
 
 @model

@@ -14,7 +14,10 @@ class AssignDeploymentToFolderResponse(Model):
 
     deployment_id: str = wire("deploymentId")
     folder_id: str | None = wire("folderId")
+    """Where the deployment is now. `None` if it is in no folder."""
+
     assigned: bool
+    """`False` after `folder_id=None`, which is not a failure."""
 
 
 @model
@@ -25,8 +28,13 @@ class DeploymentFolder(Model):
     name: str
     icon_url: str | None = wire("iconUrl")
     parent_id: str | None = wire("parentId")
+    """The folder that contains this one. `None` at the top level."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime | None = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -34,6 +42,8 @@ class DeploymentFolderAssignment(Model):
     """Part of `ListDeploymentFoldersResponse`."""
 
     deployment_id: str = wire("deploymentId")
+    """The service does not check this value, so in old records it may not be a valid id."""
+
     folder_id: str = wire("folderId")
 
 
@@ -42,4 +52,7 @@ class ListDeploymentFoldersResponse(Model):
     """Returned by `deployment_folders.list`."""
 
     folders: list[DeploymentFolder]
+    """Every folder in one flat list. `parent_id` gives the nesting."""
+
     assignments: list[DeploymentFolderAssignment]
+    """One entry for each deployment that is in a folder."""

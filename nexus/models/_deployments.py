@@ -48,7 +48,12 @@ class InboundWebhookState(Model):
     """Part of `DeploymentDetail`."""
 
     status: Literal["ACTIVE", "EXPIRED", "NOT_CONFIGURED"]
+    """The agent receives mail only while this is `ACTIVE`. `NOT_CONFIGURED` means that the
+    mailbox is connected but has no subscription.
+    """
+
     expires_at: datetime | None = wire("expiresAt")
+    """When the subscription ends. `None` if it has no end."""
 
 
 @model
@@ -57,16 +62,39 @@ class DeploymentDetail(Model):
 
     id: str
     name: str
+    """Empty if the deployment has no name."""
+
     description: str | None
     type: DeploymentType
+    """The channel on which people reach the agent."""
+
     agent_id: str | None = wire("agentId")
+    """The agent that answers. `None` if the deployment has none."""
+
     agent_name: str | None = wire("agentName")
+    """`None` if there is no agent, or it has no name."""
+
     is_active: bool = wire("isActive")
+    """Whether the deployment is switched on to answer messages."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime | None = wire("updatedAt")
+    """When the record last changed, in UTC."""
+
     settings: Any
+    """The channel's settings, with the API's own key names. Each `type` has different ones."""
+
     connection_status: str | None = wire("connectionStatus")
+    """The state of the deployment's OAuth connection, or else of its API key connection. `None`
+    is normal for a channel that uses neither, such as `EMBED` or `API`.
+    """
+
     inbound_webhook: InboundWebhookState | None = wire("inboundWebhook", default=None)
+    """The subscription that delivers mail to a `GMAIL` or `OUTLOOK` deployment. `None` for other
+    channels, and from older servers.
+    """
 
 
 @model
@@ -75,9 +103,16 @@ class DeploymentStatsSession(Model):
 
     id: str
     chat_id: str | None = wire("chatId")
+    """The session's first conversation, which `conversations.get` accepts. `None` if it has
+    none.
+    """
+
     message_count: int = wire("messageCount")
     updated_at: datetime = wire("updatedAt")
+    """When the session was last active, in UTC."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
 
 
 @model
@@ -85,8 +120,13 @@ class DeploymentStats(Model):
     """Returned by `deployments.get_statistics`."""
 
     total_sessions: int = wire("totalSessions")
+    """The length of `sessions`, so never more than 500."""
+
     total_messages: int = wire("totalMessages")
+    """The messages in `sessions`. Those of older sessions do not count."""
+
     sessions: list[DeploymentStatsSession]
+    """The latest 500 sessions at most, starting with the newest."""
 
 
 @model
@@ -95,13 +135,26 @@ class DeploymentSummary(Model):
 
     id: str
     name: str
+    """Empty if the deployment has no name."""
+
     description: str | None
     type: DeploymentType
+    """The channel on which people reach the agent."""
+
     agent_id: str | None = wire("agentId")
+    """The agent that answers. `None` if the deployment has none."""
+
     agent_name: str | None = wire("agentName")
+    """`None` if there is no agent, or it has no name."""
+
     is_active: bool = wire("isActive")
+    """Whether the deployment is switched on to answer messages."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime | None = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -123,6 +176,7 @@ class EmbedActionButtonIconFavicon(Model):
     """Part of `EmbedActionButtonIcon`."""
 
     type: Literal["favicon"]
+    """Selects a website's favicon as the icon."""
 
 
 @model
@@ -130,7 +184,10 @@ class EmbedActionButtonIconEmoji(Model):
     """Part of `EmbedActionButtonIcon`."""
 
     type: Literal["emoji"]
+    """Selects an emoji as the icon."""
+
     emoji: str
+    """The character to show on the button."""
 
 
 @model
@@ -138,7 +195,10 @@ class EmbedActionButtonIconImage(Model):
     """Part of `EmbedActionButtonIcon`."""
 
     type: Literal["image"]
+    """Selects a picture of your own as the icon."""
+
     url: str
+    """The address from which the widget loads the picture."""
 
 
 EmbedPresetIconName: TypeAlias = Literal[
@@ -162,7 +222,10 @@ class EmbedActionButtonIconPreset(Model):
     """Part of `EmbedActionButtonIcon`."""
 
     type: Literal["preset"]
+    """Selects one of the widget's built-in icons."""
+
     name: EmbedPresetIconName
+    """Which built-in icon to show, such as `"whatsapp"`."""
 
 
 EmbedActionButtonIcon: TypeAlias = (
@@ -179,10 +242,21 @@ class EmbedActionButton(Model):
     """Part of `EmbedConfig`."""
 
     id: str
+    """The key under which the button's translations are stored, so keep it the same."""
+
     label: str
+    """The button's main text."""
+
     description: str
+    """Further text that the button shows with its label."""
+
     icon: EmbedActionButtonIcon | EmbedPresetIconName
+    """The button's picture, the same in every language. A plain name such as `"email"` is the
+    older way to give a preset.
+    """
+
     url: str
+    """The address that a click opens."""
 
 
 @model
@@ -190,8 +264,13 @@ class EmbedActionButtonOverride(Model):
     """Part of `EmbedConfig`."""
 
     label: str | None = None
+    """The button's main text in this language."""
+
     description: str | None = None
+    """The button's further text in this language."""
+
     url: str | None = None
+    """The address to open in this language."""
 
 
 EmbedLocalizedText: TypeAlias = dict[str, str]
@@ -207,8 +286,13 @@ class EmbedFooterLink(Model):
     """Part of `EmbedConfig`."""
 
     id: str
+    """The key under which the link's translations are stored, so keep it the same."""
+
     label: str
+    """The text that the visitor clicks."""
+
     url: str
+    """The address that a click opens."""
 
 
 @model
@@ -216,110 +300,246 @@ class EmbedFooterLinkOverride(Model):
     """Part of `EmbedConfig`."""
 
     label: str | None = None
+    """The link's text in this language. If left out, the untranslated text is used."""
+
     url: str | None = None
+    """The address to open in this language. If left out, the link's usual one is used."""
 
 
 @model
 class EmbedConfig(Model):
-    """Returned by `deployments.get_embed_config`, `deployments.update_embed_config`."""
+    """The look and wording of a chat widget. A required field that was never set holds the
+    widget's default.
+
+    Returned by `deployments.get_embed_config`, `deployments.update_embed_config`.
+    """
 
     display_name: str = wire("displayName")
+    """What the widget calls the agent."""
+
     localized_display_name: EmbedLocalizedText | None = wire("localizedDisplayName", default=None)
+    """Translations of `display_name` by language code, such as `{"fr": "Aide"}`."""
+
     welcome_messages: list[str] = wire("welcomeMessages")
+    """The greetings that a visitor sees before writing anything."""
+
     localized_welcome_messages: EmbedLocalizedTextList | None = wire(
         "localizedWelcomeMessages", default=None
     )
+    """Translations of `welcome_messages`, as a list for each language code."""
+
     default_language: str | None = wire("defaultLanguage", default=None)
+    """The language code to fall back on if the widget lacks the visitor's language."""
+
     supported_languages: list[str] | None = wire("supportedLanguages", default=None)
+    """The widget's language codes. If unset, they are those for which there are translations."""
+
     suggested_messages: list[str] = wire("suggestedMessages")
+    """Ready-made messages that a visitor can pick instead of typing."""
+
     localized_suggested_messages: EmbedLocalizedTextList | None = wire(
         "localizedSuggestedMessages", default=None
     )
+    """Translations of `suggested_messages`, as a list for each language code."""
+
     show_timestamp: bool | None = wire("showTimestamp", default=None)
+    """Whether messages are shown with their time."""
+
     bubble_position: Literal["bottom-right", "bottom-left", "top-right", "top-left"] = wire(
         "bubblePosition"
     )
+    """The corner of the page that holds the bubble, which is the button that opens the widget."""
+
     bubble_border_radius: Literal["none", "sm", "md", "lg", "full"] = wire("bubbleBorderRadius")
+    """How round the bubble's corners are, from `"none"` to `"full"`."""
+
     bubble_background_color: str = wire("bubbleBackgroundColor")
+    """The color that fills the button that opens the widget."""
+
     bubble_border_color: str = wire("bubbleBorderColor")
+    """The color of the line around the button that opens the widget."""
+
     bubble_border_width: float = wire("bubbleBorderWidth")
+    """The thickness of the line around the button that opens the widget."""
+
     bubble_size: Literal["small", "medium", "large"] = wire("bubbleSize")
+    """How large the button that opens the widget is."""
+
     ui_appearance: Literal["system", "light", "dark"] = wire("uiAppearance")
+    """The color theme. `"system"` follows the visitor's device."""
+
     ui_radius: Literal["sm", "md", "lg"] = wire("uiRadius")
+    """How round the corners inside the widget are."""
+
     ui_container_radius: Literal["sm", "md", "lg", "none"] = wire("uiContainerRadius")
+    """How round the corners of the widget's window are."""
+
     ui_bg_pattern: str = wire("uiBgPattern")
+    """The pattern of the widget's background. The API does not list the choices;
+    `get_embed_config` shows the current one.
+    """
+
     ui_primary_color: str = wire("uiPrimaryColor")
+    """The main color of the widget's theme."""
+
     ui_agent_message_color: str = wire("uiAgentMessageColor")
+    """The color behind the agent's messages."""
+
     ui_agent_message_text_color: str = wire("uiAgentMessageTextColor")
+    """The color of the letters in the agent's messages."""
+
     ui_user_message_color: str = wire("uiUserMessageColor")
+    """The color behind the visitor's messages."""
+
     ui_user_message_text_color: str = wire("uiUserMessageTextColor")
+    """The color of the letters in the visitor's messages."""
+
     show_header: bool = wire("showHeader")
+    """Whether the widget has a header, which holds `header_message`."""
+
     header_message: str = wire("headerMessage")
+    """The text at the top of the widget, if `show_header` is on."""
+
     localized_header_message: EmbedLocalizedText | None = wire(
         "localizedHeaderMessage", default=None
     )
+    """Translations of `header_message` by language code."""
+
     show_footer: bool = wire("showFooter")
+    """Whether the widget has a footer, which holds `footer_message` and `footer_links`."""
+
     footer_message: str = wire("footerMessage")
+    """The text at the bottom of the widget, if `show_footer` is on."""
+
     localized_footer_message: EmbedLocalizedText | None = wire(
         "localizedFooterMessage", default=None
     )
+    """Translations of `footer_message` by language code."""
+
     footer_links: list[EmbedFooterLink] = wire("footerLinks")
+    """The links at the bottom of the widget, if `show_footer` is on."""
+
     localized_footer_links: dict[str, dict[str, EmbedFooterLinkOverride]] | None = wire(
         "localizedFooterLinks", default=None
     )
+    """Translations of `footer_links`, by language code and then by the link's `id`."""
+
     chat_input_placeholder: str = wire("chatInputPlaceholder")
+    """The hint in the message box while it is empty."""
+
     localized_chat_input_placeholder: EmbedLocalizedText | None = wire(
         "localizedChatInputPlaceholder", default=None
     )
+    """Translations of `chat_input_placeholder` by language code."""
+
     landing_screen_enabled: bool = wire("landingScreenEnabled")
+    """Whether the widget opens on a start page, which the other `landing_screen_` fields
+    describe.
+    """
+
     landing_screen_welcome_message: str = wire("landingScreenWelcomeMessage")
+    """The greeting on the start page."""
+
     localized_landing_screen_welcome_message: EmbedLocalizedText | None = wire(
         "localizedLandingScreenWelcomeMessage", default=None
     )
+    """Translations of `landing_screen_welcome_message` by language code."""
+
     landing_screen_new_conversation_label: str = wire("landingScreenNewConversationLabel")
+    """The title of the control that starts a conversation."""
+
     localized_landing_screen_new_conversation_label: EmbedLocalizedText | None = wire(
         "localizedLandingScreenNewConversationLabel", default=None
     )
+    """Translations of `landing_screen_new_conversation_label` by language code."""
+
     landing_screen_new_conversation_description: str = wire(
         "landingScreenNewConversationDescription"
     )
+    """The longer text of the control that starts a conversation."""
+
     localized_landing_screen_new_conversation_description: EmbedLocalizedText | None = wire(
         "localizedLandingScreenNewConversationDescription", default=None
     )
+    """Translations of `landing_screen_new_conversation_description` by language code."""
+
     landing_screen_show_past_conversations: bool = wire("landingScreenShowPastConversations")
+    """Whether the start page lists the visitor's earlier conversations."""
+
     landing_screen_single_active_conversation: bool | None = wire(
         "landingScreenSingleActiveConversation", default=None
     )
+    """`True` keeps a visitor from starting a conversation while they have an active one."""
+
     landing_screen_inactive_conversation_threshold_hours: float | None = wire(
         "landingScreenInactiveConversationThresholdHours", default=None
     )
+    """How many idle hours make a conversation inactive, so that the visitor can start another. 3
+    by default.
+    """
+
     landing_screen_hide_past_conversations_enabled: bool | None = wire(
         "landingScreenHidePastConversationsEnabled", default=None
     )
+    """Whether conversations leave the list after
+    `landing_screen_hide_past_conversations_after_days`.
+    """
+
     landing_screen_hide_past_conversations_after_days: float | None = wire(
         "landingScreenHidePastConversationsAfterDays", default=None
     )
+    """How many idle days a conversation stays in the list, if hiding is on. 30 by default."""
+
     landing_screen_past_conversations_title: str = wire("landingScreenPastConversationsTitle")
+    """The heading of the list of earlier conversations."""
+
     localized_landing_screen_past_conversations_title: EmbedLocalizedText | None = wire(
         "localizedLandingScreenPastConversationsTitle", default=None
     )
+    """Translations of `landing_screen_past_conversations_title` by language code."""
+
     landing_screen_channels_title: str = wire("landingScreenChannelsTitle")
+    """The heading of the buttons that lead to your other channels."""
+
     localized_landing_screen_channels_title: EmbedLocalizedText | None = wire(
         "localizedLandingScreenChannelsTitle", default=None
     )
+    """Translations of `landing_screen_channels_title` by language code."""
+
     landing_screen_action_buttons: list[EmbedActionButton] = wire("landingScreenActionButtons")
+    """Buttons on the start page that lead to other ways to reach you, such as email."""
+
     localized_landing_screen_action_buttons: (
         dict[str, dict[str, EmbedActionButtonOverride]] | None
     ) = wire("localizedLandingScreenActionButtons", default=None)
+    """Translations of `landing_screen_action_buttons`, by language code and then by the button's
+    `id`.
+    """
+
     landing_screen_show_footer: bool | None = wire("landingScreenShowFooter", default=None)
+    """Whether the start page has a footer."""
+
     landing_screen_footer_message: str | None = wire("landingScreenFooterMessage", default=None)
+    """The text at the bottom of the start page, if `landing_screen_show_footer` is on."""
+
     localized_landing_screen_footer_message: EmbedLocalizedText | None = wire(
         "localizedLandingScreenFooterMessage", default=None
     )
+    """Translations of `landing_screen_footer_message` by language code."""
+
     landing_screen_footer_links: list[EmbedFooterLink] | None = wire(
         "landingScreenFooterLinks", default=None
     )
+    """The links at the bottom of the start page, if `landing_screen_show_footer` is on."""
+
     localized_landing_screen_footer_links: dict[str, dict[str, EmbedFooterLinkOverride]] | None = (
         wire("localizedLandingScreenFooterLinks", default=None)
     )
+    """Translations of `landing_screen_footer_links`, by language code and then by the link's
+    `id`.
+    """
+
     identity_verification_enabled: bool | None = wire("identityVerificationEnabled", default=None)
+    """`True` accepts a visitor's `external_user_id` only with the right `identity_hash`. The
+    secret for that hash is in the dashboard; the API cannot read or change it.
+    """

@@ -12,8 +12,12 @@ class SearchDocsResult(Model):
 
     title: str
     snippet: str
+    """An extract from the page."""
+
     url: str
     section: str
+    """The part of the documentation that the page is in."""
+
     score: float
 
 

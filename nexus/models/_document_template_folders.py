@@ -14,7 +14,10 @@ class AssignTemplateToFolderResponse(Model):
 
     template_id: str = wire("templateId")
     folder_id: str | None = wire("folderId")
+    """The template's folder now, or `None` if it has none."""
+
     assigned: bool
+    """Whether the template was put in a folder."""
 
 
 @model
@@ -25,8 +28,13 @@ class DocumentTemplateFolder(Model):
     name: str
     icon_url: str | None = wire("iconUrl")
     parent_id: str | None = wire("parentId")
+    """The folder that contains this one, or `None` at the top level."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime | None = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -34,6 +42,8 @@ class DocumentTemplateFolderAssignment(Model):
     """Part of `ListDocumentTemplateFoldersResponse`."""
 
     template_id: str = wire("templateId")
+    """The template's id. In old entries it may not be a valid UUID."""
+
     folder_id: str = wire("folderId")
 
 
@@ -42,4 +52,7 @@ class ListDocumentTemplateFoldersResponse(Model):
     """Returned by `document_template_folders.list`."""
 
     folders: list[DocumentTemplateFolder]
+    """The folders of all levels in one list; `parent_id` gives the tree."""
+
     assignments: list[DocumentTemplateFolderAssignment]
+    """One entry for each template that is in a folder."""

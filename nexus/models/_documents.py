@@ -32,23 +32,64 @@ class DocumentDetail(Model):
     name: str
     description: str | None
     type: str
+    """The kind of content, such as `"PDF"`, `"TEXT"`, `"WEBSITE_PAGE"` or `"FOLDER"`."""
+
     source_type: str | None = wire("sourceType")
+    """How the document was added, such as `"FILE"` or `"WEBSITE"`. It can be `None` for an
+    upload.
+    """
+
     mime_type: str | None = wire("mimeType")
+    """The media type, which may be only a guess from the file name. `type` is more reliable."""
+
     status: str
+    """`PENDING`, `PROCESSING` or `SYNCING` while Nexus works on it, then `READY` or `ERROR`.
+    Queries find only `READY` documents. A folder can be `READY` before its children are.
+    """
+
     is_folder: bool = wire("isFolder")
+    """Whether it holds other documents and has no text of its own."""
+
     source_url: str | None = wire("sourceUrl")
+    """The address of the web page or spreadsheet that it came from."""
+
     size: int | None
+    """The file's size in bytes."""
+
     error_message: str | None = wire("errorMessage", default=None)
+    """Why processing failed, if `status` is `ERROR`."""
+
     total_children: int = wire("totalChildren")
+    """How many documents the folder holds. A `READY` website folder with 0 found no page."""
+
     ready_children: int = wire("readyChildren")
+    """How many of the folder's documents are indexed."""
+
     processing_children: int = wire("processingChildren")
+    """How many of the folder's documents are being indexed now."""
+
     pending_children: int = wire("pendingChildren")
+    """How many of the folder's documents wait to be indexed."""
+
     error_children: int = wire("errorChildren")
+    """How many of the folder's documents could not be indexed."""
+
     processing_progress: float = wire("processingProgress")
+    """The progress of a crawl, from 0 to 100. Only a website folder has it; for other documents
+    it stays 0, even when they are `READY`.
+    """
+
     tags: list[str]
     metadata: dict[str, Any] | None
+    """The values that you stored for filtering. After an `update`, queries see them only once
+    you `reprocess` the document.
+    """
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime | None = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -60,8 +101,15 @@ class DocumentInfo(Model):
     id: str
     name: str
     type: str
+    """The kind of content, such as `"PDF"`, `"TEXT"`, `"WEBSITE_PAGE"` or `"FOLDER"`."""
+
     status: str
+    """`PENDING`, `PROCESSING` or `SYNCING` while Nexus works on it, then `READY` or `ERROR`.
+    Queries find only `READY` documents. A folder can be `READY` before its children are.
+    """
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
 
 
 DocumentStatus: TypeAlias = Literal["PENDING", "PROCESSING", "READY", "ERROR", "SYNCING"]
@@ -74,14 +122,37 @@ class DocumentSummary(Model):
 
     id: str
     name: str
+    """For a web page, this is the end of its URL's path, so it is empty for a home page."""
+
     display_name: str | None = wire("displayName")
+    """The name that the dashboard shows, such as a web page's title. `None` means that it shows
+    `name`.
+    """
+
     type: str
+    """The kind of content, such as `"PDF"`, `"TEXT"`, `"WEBSITE_PAGE"` or `"FOLDER"`."""
+
     source_type: str | None = wire("sourceType")
+    """How the document was added, such as `"FILE"` or `"WEBSITE"`. It can be `None` for an
+    upload.
+    """
+
     status: str
+    """`PENDING`, `PROCESSING` or `SYNCING` while Nexus works on it, then `READY` or `ERROR`.
+    Queries find only `READY` documents. A folder can be `READY` before its children are.
+    """
+
     is_folder: bool = wire("isFolder")
+    """Whether it holds other documents and has no text of its own."""
+
     parent_id: str | None = wire("parentId")
+    """The folder that contains it, or `None` at the top level."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime | None = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 DocumentType: TypeAlias = Literal[
@@ -111,9 +182,16 @@ class DocumentUrlResponse(Model):
     """Returned by `documents.get_download_url`, `documents.get_preview_url`."""
 
     url: str
+    """A signed link that expires, so do not store it."""
+
     file_name: str = wire("fileName")
+    """A suitable name for the downloaded file."""
+
     mime_type: str | None = wire("mimeType")
+    """The file's media type, or `None` if Nexus does not know it."""
+
     expires_in: int = wire("expiresIn")
+    """How many seconds the link works for, usually 3,600."""
 
 
 @model
@@ -121,7 +199,11 @@ class GoogleSheetResult(Model):
     """Returned by `documents.create_google_sheet`."""
 
     folder: DocumentInfo
+    """The folder that holds the tabs. Pass its id to `documents.wait`."""
+
     sheets: list[DocumentInfo]
+    """One document for each tab."""
+
     message: str
 
 
@@ -130,4 +212,7 @@ class ReprocessDocumentResponse(Model):
     """Returned by `documents.reprocess`."""
 
     status: str
+    """Always `"PROCESSING"`."""
+
     message: str
+    """Says whether this call started the work or it had already started."""

@@ -25,8 +25,16 @@ class EmulatorDebugInfo(Model):
     agent_id: str | None = wire("agentId")
     model_used: str | None = wire("modelUsed")
     tokens_used: EmulatorDebugInfoTokensUsed = wire("tokensUsed")
+    """Can be all zeros, because usage is recorded after a delay. Use `tracing` for figures that
+    you rely on.
+    """
+
     latency_ms: int = wire("latencyMs")
+    """How long the turn took, in milliseconds."""
+
     tools_invoked: list[str] = wire("toolsInvoked")
+    """The tools that the agent called during the turn."""
+
     trace_id: str | None = wire("traceId", default=None)
     run_id: str | None = wire("runId", default=None)
     run_status: str | None = wire("runStatus", default=None)
@@ -34,17 +42,28 @@ class EmulatorDebugInfo(Model):
 
 @model
 class EmulatorDoneEvent(StreamEvent):
-    """Part of `EmulatorStreamEvent`."""
+    """The last event of every stream.
+
+    Part of `EmulatorStreamEvent`.
+    """
 
     type: Literal["done"]
     chat_id: str = wire("chatId")
+    """The conversation's id in the inbox, which the `conversations` methods accept."""
+
     message_id: str = wire("messageId")
     status: Literal["completed", "processing", "failed"]
+    """`"processing"` means that the stream ended before the turn did; `wait_for_reply` then gets
+    the answer.
+    """
 
 
 @model
 class EmulatorErrorEvent(StreamEvent):
-    """Part of `EmulatorStreamEvent`."""
+    """The turn failed. The stream still ends with a `done` event.
+
+    Part of `EmulatorStreamEvent`.
+    """
 
     type: Literal["error"]
     message_id: str | None = wire("messageId", default=None)
@@ -69,20 +88,36 @@ class EmulatorMessage(Model):
     id: str
     content: str | None
     type: str | None
+    """`"AI"` for what the agent wrote. One turn can have several such messages."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     participant_id: str | None = wire("participantId", default=None)
+    """Who sent the message, such as `participant_1`."""
+
     has_tool_calls: bool | None = wire("hasToolCalls", default=None)
+    """`True` if the agent called a tool here, so the turn goes on. The answer is the `"AI"`
+    message for which it is `False`. Older servers do not send it.
+    """
+
     files: list[EmulatorMessageFile] | None = None
 
 
 @model
 class EmulatorMessageEvent(StreamEvent):
-    """Part of `EmulatorStreamEvent`."""
+    """A message is complete.
+
+    Part of `EmulatorStreamEvent`.
+    """
 
     type: Literal["message"]
     message_id: str = wire("messageId")
     content_type: str | None = wire("contentType", default=None)
+    """`"AI"` if the message is the agent's answer."""
+
     content: dict[str, Any]
+    """The whole message, with its words under `"text"`."""
 
 
 @model
@@ -90,7 +125,11 @@ class EmulatorParticipant(Model):
     """Part of `EmulatorSession`, `EmulatorSessionDetail`."""
 
     id: str
+    """Assigned by Nexus, such as `participant_1`. `send_message` takes it as `participant_id`."""
+
     identifier: str
+    """The user's address as the agent sees it."""
+
     display_name: str | None = wire("displayName", default=None)
 
 
@@ -102,8 +141,13 @@ class EmulatorScenario(Model):
     name: str
     description: str | None
     deployment_id: str = wire("deploymentId")
+    """Where it was recorded, which is the only deployment that can replay it."""
+
     message_count: int = wire("messageCount")
+    """The number of user messages. The agent's answers do not count."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
 
 
 @model
@@ -113,10 +157,13 @@ class EmulatorScenarioMessage(Model):
     id: str
     sequence_order: int = wire("sequenceOrder")
     participant_id: str = wire("participantId")
+    """Who sent the message, such as `participant_1`."""
+
     participant_name: str | None = wire("participantName")
     content: str
     attachments: Any
     delay_ms: int = wire("delayMs")
+    """The pause before this message in milliseconds, 30,000 at most."""
 
 
 @model
@@ -127,9 +174,16 @@ class EmulatorScenarioDetail(Model):
     name: str
     description: str | None
     deployment_id: str = wire("deploymentId")
+    """Where it was recorded, which is the only deployment that can replay it."""
+
     message_count: int = wire("messageCount")
+    """The number of user messages. The agent's answers do not count."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     messages: list[EmulatorScenarioMessage]
+    """The user messages in the order in which they are replayed."""
 
 
 @model
@@ -137,10 +191,17 @@ class EmulatorSendMessageResult(Model):
     """Returned by `emulator.send_message`."""
 
     chat_id: str = wire("chatId")
+    """The conversation's id in the inbox, which the `conversations` methods accept."""
+
     message_id: str = wire("messageId")
     session_id: str = wire("sessionId")
     status: Literal["completed", "processing", "failed"] | None = None
+    """`"completed"` if the agent has answered, `"processing"` if it is still working, and
+    `"failed"` if it never will. Older servers send none, and respond only after the turn.
+    """
+
     debug: EmulatorDebugInfo | None = None
+    """Details of the turn, without its prompt or answer. `None` while it is `"processing"`."""
 
 
 @model
@@ -150,9 +211,16 @@ class EmulatorSession(Model):
     id: str
     deployment_id: str = wire("deploymentId")
     chat_id: str | None = wire("chatId")
+    """The conversation's id in the inbox, which the `conversations` methods accept. `None`
+    before the first message.
+    """
+
     participants: list[EmulatorParticipant]
     emulated_channel_type: str = wire("emulatedChannelType")
+    """The channel that the session imitates."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
 
 
 @model
@@ -162,19 +230,33 @@ class EmulatorSessionDetail(Model):
     id: str
     deployment_id: str = wire("deploymentId")
     chat_id: str | None = wire("chatId")
+    """The conversation's id in the inbox, which the `conversations` methods accept. `None`
+    before the first message.
+    """
+
     participants: list[EmulatorParticipant]
     emulated_channel_type: str = wire("emulatedChannelType")
+    """The channel that the session imitates."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     messages: list[EmulatorMessage]
+    """All the messages up to now, including the agent's answers."""
 
 
 @model
 class EmulatorStartEvent(StreamEvent):
-    """Part of `EmulatorStreamEvent`."""
+    """The first event of every stream.
+
+    Part of `EmulatorStreamEvent`.
+    """
 
     type: Literal["start"]
     session_id: str = wire("sessionId")
     chat_id: str = wire("chatId")
+    """The conversation's id in the inbox, which the `conversations` methods accept."""
+
     message_id: str = wire("messageId")
 
 
@@ -185,6 +267,7 @@ class EmulatorTokenEvent(StreamEvent):
     type: Literal["token"]
     message_id: str = wire("messageId")
     delta: str
+    """The next piece of the answer. Join the pieces to get its text."""
 
 
 @model
@@ -194,6 +277,7 @@ class EmulatorThinkingEvent(StreamEvent):
     type: Literal["thinking"]
     message_id: str = wire("messageId")
     delta: str
+    """The next piece of the model's reasoning. Not every model sends any."""
 
 
 @model
@@ -202,8 +286,12 @@ class EmulatorToolCallEvent(StreamEvent):
 
     type: Literal["tool_call"]
     status: Literal["started", "completed"]
+    """Each call has two events, one when it begins and one when it ends."""
+
     message_id: str = wire("messageId")
     tool_call_id: str | None = wire("toolCallId", default=None)
+    """The same in both events of one call."""
+
     name: str | None = None
     tool_type: str | None = wire("toolType", default=None)
     content: dict[str, Any] | None = None
@@ -226,4 +314,7 @@ class ReplayScenarioResponse(Model):
     """Returned by `emulator.replay_scenario`."""
 
     session_id: str = wire("sessionId")
+    """The session created for this replay. Pass it to `get_session` to follow the answers."""
+
     chat_id: str | None = wire("chatId")
+    """The conversation's id in the inbox. `None` before the first message."""

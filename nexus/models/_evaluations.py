@@ -23,8 +23,13 @@ class EvalDatasetRow(Model):
 
     id: str
     input: Any
+    """What the task is given for this row."""
+
     expected_output: Any = wire("expectedOutput")
+    """What the judge compares the task's output with, if the row has it."""
+
     metadata: Any
+    """Your own data for the row. It may be `None` even if you passed some to `add_dataset_row`."""
 
 
 @model
@@ -32,8 +37,12 @@ class EvalJudgeType(Model):
     """Returned by `evaluations.list_judges`."""
 
     id: str
+    """The value to pass as `judge_model` to `evaluations.judge`."""
+
     provider: str
     model_name: str = wire("modelName")
+    """The name that the provider uses for the model."""
+
     display_name: str = wire("displayName")
 
 
@@ -46,16 +55,39 @@ class EvalResult(Model):
     """Returned by `evaluations.get_results`."""
 
     row_id: str = wire("rowId")
+    """The row's id, as `evaluations.get_dataset_rows` lists it."""
+
     input: Any
+    """What the task is given for this row."""
+
     expected_output: Any = wire("expectedOutput")
+    """What the judge compares the task's output with, if the row has it."""
+
     actual_output: Any = wire("actualOutput")
+    """What the task produced for this row."""
+
     score: float | None
+    """The judge's score. `None` if the row has not been scored; `judge_status` says why."""
+
     judge_comment: str | None = wire("judgeComment")
+    """The judge's reasons for the score."""
+
     execution_time_ms: int | None = wire("executionTimeMs")
+    """How long the task took on this row, in milliseconds. `None` until it ends."""
+
     status: EvalRowStatus
+    """The state of running the task on this row. `COMPLETED` does not mean that it has been
+    scored.
+    """
+
     judge_status: EvalRowStatus = wire("judgeStatus")
+    """The state of scoring this row. It is `PENDING` until you call `evaluations.judge`."""
+
     execution_error: str | None = wire("executionError")
+    """Why the task failed on this row, if it did."""
+
     judge_error: str | None = wire("judgeError")
+    """Why the judge could not score this row, if it could not."""
 
 
 EvalSessionStatus: TypeAlias = Literal[
@@ -72,12 +104,25 @@ class EvalSession(Model):
     name: str
     description: str | None
     status: EvalSessionStatus
+    """It goes from `DRAFT` through `EXECUTING`, `EXECUTED` and `JUDGING` to `COMPLETED`. A step
+    that breaks ends as `FAILED`, or returns to the state before it so that you can try again.
+    """
+
     task_id: str = wire("taskId")
     dataset_row_count: int = wire("datasetRowCount")
+    """How many rows the dataset has."""
+
     completed_rows: int = wire("completedRows")
+    """How many rows the task has finished."""
+
     failed_rows: int = wire("failedRows")
+    """How many rows the task failed on."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime | None = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -88,17 +133,42 @@ class EvalSessionDetail(Model):
     name: str
     description: str | None
     status: EvalSessionStatus
+    """It goes from `DRAFT` through `EXECUTING`, `EXECUTED` and `JUDGING` to `COMPLETED`. A step
+    that breaks ends as `FAILED`, or returns to the state before it so that you can try again.
+    """
+
     task_id: str = wire("taskId")
     dataset_row_count: int = wire("datasetRowCount")
+    """How many rows the dataset has."""
+
     completed_rows: int = wire("completedRows")
+    """How many rows the task has finished."""
+
     failed_rows: int = wire("failedRows")
+    """How many rows the task failed on."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime | None = wire("updatedAt")
+    """When the record last changed, in UTC."""
+
     average_score: float | None = wire("averageScore")
+    """The mean over only the rows that were scored, so check `failed_rows` and
+    `judge_failed_rows` before you trust it. `None` before judging.
+    """
+
     judged_rows: int = wire("judgedRows")
+    """How many rows have a score."""
+
     judge_failed_rows: int = wire("judgeFailedRows")
+    """How many rows the judge tried to score and could not."""
+
     judge_model: str | None = wire("judgeModel")
+    """The model that scores the rows, or `None` if none has been chosen yet."""
+
     judge_prompt: str | None = wire("judgePrompt")
+    """The instructions for scoring, or `None` if none have been set."""
 
 
 @model
@@ -106,6 +176,8 @@ class EvalSupportedFormat(Model):
     """Returned by `evaluations.list_formats`."""
 
     extension: str
+    """The end of the file's name, with no dot."""
+
     mime_type: str = wire("mimeType")
     description: str
 
@@ -131,5 +203,10 @@ class UploadDatasetResult(Model):
     """Returned by `evaluations.upload_dataset`."""
 
     row_count: int = wire("rowCount")
+    """How many rows the dataset now has."""
+
     columns: list[str]
+    """The names of the columns, as found in the first row."""
+
     format: str
+    """How the file was read, `"csv"` or `"json"`."""

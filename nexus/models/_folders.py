@@ -16,8 +16,13 @@ class AgentFolder(Model):
     name: str
     icon_url: str | None = wire("iconUrl")
     parent_id: str | None = wire("parentId")
+    """The folder that contains this one, or `None` at the top level."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime | None = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -26,7 +31,10 @@ class AssignAgentToFolderResponse(Model):
 
     agent_id: str = wire("agentId")
     folder_id: str | None = wire("folderId")
+    """The agent's folder now, or `None` if it has none."""
+
     assigned: bool
+    """Whether the agent was put in a folder. It may be missing, so rely on `folder_id`."""
 
 
 @model
@@ -42,4 +50,7 @@ class ListFoldersResponse(Model):
     """Returned by `folders.list`."""
 
     folders: list[AgentFolder]
+    """The folders of all levels in one list; `parent_id` gives the tree."""
+
     assignments: list[FolderAssignment]
+    """One entry for each agent that is in a folder."""

@@ -41,7 +41,11 @@ class GoldenCandidate(Model):
     content: str
     tool_calls: list[GoldenRecordedToolCall] = wire("toolCalls")
     session_id: str = wire("sessionId")
+    """The emulator session in which the agent answered. Each `generate` uses a new one."""
+
     latency_ms: int | None = wire("latencyMs")
+    """How long the agent took to answer, in milliseconds."""
+
     tokens_used: GoldenCandidateTokensUsed | None = wire("tokensUsed")
 
 
@@ -51,16 +55,27 @@ class GenerateGoldenCandidateResult(Model):
 
     conversation_id: str = wire("conversationId")
     session_id: str = wire("sessionId")
+    """The emulator session in which the agent answered. Each `generate` uses a new one."""
+
     candidate: GoldenCandidate
+    """The proposed answer. It becomes a turn only when you call `accept`."""
 
 
 @model
 class GoldenCheckpointCriterion(Model):
-    """Part of `GoldenTurn`."""
+    """A further test of an answer. Each one costs another call to the judge.
+
+    Part of `GoldenTurn`.
+    """
 
     name: str
+    """The name that its scores carry as their `criterion`."""
+
     rubric: str
+    """Tells the judge what a good answer is like."""
+
     weight: float | None = None
+    """How much this criterion counts. The vendor states no range or default."""
 
 
 GoldenConversationStatus: TypeAlias = Literal["DRAFT", "READY", "ARCHIVED"]
@@ -79,10 +94,19 @@ class GoldenConversation(Model):
     title: str
     description: str | None
     status: GoldenConversationStatus
+    """Evaluation runs accept only `READY` conversations. A new one is a `DRAFT`."""
+
     authoring_version_id: str | None = wire("authoringVersionId")
+    """The prompt version that `generate` uses. `None` if it uses the live prompt."""
+
     has_pending_candidate: bool = wire("hasPendingCandidate")
+    """Whether there is a proposed answer that `accept` can keep."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 GoldenTurnRole: TypeAlias = Literal["USER", "AGENT"]
@@ -98,14 +122,29 @@ class GoldenTurn(Model):
     id: str
     conversation_id: str = wire("conversationId")
     index: int
+    """The turn's position in the conversation, counted from 0."""
+
     role: GoldenTurnRole
     content: str
     tool_calls: list[GoldenRecordedToolCall] | None = wire("toolCalls")
+    """The tools that the agent called for this answer. The judge sees them too."""
+
     edited: bool
+    """Whether someone changed the text that the agent proposed."""
+
     is_checkpoint: bool = wire("isCheckpoint")
+    """Whether evaluation runs test this turn. An agent's turn starts as a checkpoint, and a
+    user's is never one.
+    """
+
     criteria: list[GoldenCheckpointCriterion] | None
+    """What is judged besides the match with the expected answer."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -118,8 +157,19 @@ class GoldenConversationDetail(Model):
     title: str
     description: str | None
     status: GoldenConversationStatus
+    """Evaluation runs accept only `READY` conversations. A new one is a `DRAFT`."""
+
     authoring_version_id: str | None = wire("authoringVersionId")
+    """The prompt version that `generate` uses. `None` if it uses the live prompt."""
+
     has_pending_candidate: bool = wire("hasPendingCandidate")
+    """Whether there is a proposed answer that `accept` can keep."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
+
     turns: list[GoldenTurn]
+    """All the turns, from first to last."""

@@ -22,7 +22,12 @@ class FillHtmlMessageTemplateResponse(Model):
     """Returned by `html_message_templates.fill`."""
 
     html: str
+    """The finished HTML. Tags and attributes that Nexus does not allow are removed without
+    notice.
+    """
+
     data: dict[str, Any]
+    """The values that the model chose for the placeholders."""
 
 
 HtmlMessageTemplateInputSchema: TypeAlias = dict[str, Any]
@@ -38,11 +43,22 @@ class HtmlMessageTemplate(Model):
     id: str
     name: str
     description: str | None = None
+    """Tells the agent when to send this template."""
+
     input_schema: HtmlMessageTemplateInputSchema | None = wire("inputSchema", default=None)
+    """The placeholders by name. The agent fills those whose handler is `"prompt"`."""
+
     deployment_id: str = wire("deploymentId")
+    """The `EMBED` deployment whose agent can send it."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime | None = wire("updatedAt", default=None)
+    """When the record last changed, in UTC."""
+
     html_content: str = wire("htmlContent")
+    """The Handlebars source, with its placeholders unfilled."""
 
 
 @model
@@ -52,10 +68,19 @@ class HtmlMessageTemplateSummary(Model):
     id: str
     name: str
     description: str | None
+    """Tells the agent when to send this template."""
+
     input_schema: HtmlMessageTemplateInputSchema | None = wire("inputSchema")
+    """The placeholders by name. The agent fills those whose handler is `"prompt"`."""
+
     deployment_id: str = wire("deploymentId")
+    """The `EMBED` deployment whose agent can send it."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime | None = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -63,6 +88,7 @@ class ListHtmlMessageTemplatesResponse(Model):
     """Returned by `html_message_templates.list`."""
 
     items: list[HtmlMessageTemplateSummary]
+    """At most 100 templates, even if more match."""
 
 
 @model
@@ -70,3 +96,6 @@ class RenderHtmlMessageTemplateResponse(Model):
     """Returned by `html_message_templates.render`."""
 
     html: str
+    """The finished HTML. Tags and attributes that Nexus does not allow are removed without
+    notice.
+    """

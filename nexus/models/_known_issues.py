@@ -13,10 +13,15 @@ class KnownIssue(Model):
     """Part of `KnownIssuesForRouteResponse`."""
 
     identifier: str
+    """The number of the vendor's ticket, such as `NEX-1234`."""
+
     title: str
     status: str
+    """How far the vendor is with it, as a display name such as `In Progress`."""
+
     url: str
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -24,6 +29,15 @@ class KnownIssuesForRouteResponse(Model):
     """Returned by `known_issues.for_route`."""
 
     route: str
+    """The `route` that you passed."""
+
     issues: list[KnownIssue]
+    """Only the problems that the vendor chose to publish. The command may have others."""
+
     captured_at: datetime | None = wire("capturedAt")
+    """When Nexus last copied the list from its ticket system, which can be some minutes ago.
+    `None` if it has not yet done so.
+    """
+
     polled: bool
+    """`False` if Nexus has not yet loaded the list. An empty `issues` then means "unknown"."""

@@ -15,7 +15,10 @@ class McpToolCallMediaBlock(Model):
 
     type: Literal["image"]
     data: str
+    """The image in Base64."""
+
     mime_type: str = wire("mimeType")
+    """The media type that the server claims, which nothing has checked."""
 
 
 @model
@@ -23,9 +26,16 @@ class CallMcpServerToolResponse(Model):
     """Returned by `mcp_servers.call_tool`."""
 
     tool_name: str = wire("toolName")
+    """The tool that actually ran."""
+
     is_error: bool = wire("isError")
+    """`True` if the tool failed. `text` then says why."""
+
     text: str
+    """All the text that the tool returned, joined together."""
+
     media_blocks: list[McpToolCallMediaBlock] = wire("mediaBlocks")
+    """The images that the tool returned."""
 
 
 McpTransport: TypeAlias = Literal["STREAMABLE_HTTP"]
@@ -45,10 +55,19 @@ class McpServerToolCounts(Model):
     """Part of `McpServerDetail`, `McpServerSummary`."""
 
     approved: int
+    """The tools that can be called."""
+
     pending_approval: int = wire("pendingApproval")
+    """New tools that no administrator has decided on."""
+
     changed: int
+    """Tools whose definition differs from the approved one."""
+
     removed: int
+    """Tools that the server has stopped offering."""
+
     rejected: int
+    """Tools that an administrator refused."""
 
 
 McpInstructionsApprovalState: TypeAlias = Literal[
@@ -71,10 +90,22 @@ class McpServerTool(Model):
 
     tool_id: str = wire("toolId")
     name: str
+    """The value to pass as `tool_name` to `mcp_servers.call_tool`."""
+
     status: McpToolStatus
+    """A call is refused unless this is `APPROVED`."""
+
     approved_contract: McpToolContract | None = wire("approvedContract")
+    """The definition that an administrator accepted, with the keys of the MCP protocol (`name`,
+    `description`, `inputSchema`, ...); `None` if there is none. A third party wrote it, so do
+    not trust hints such as `readOnlyHint`.
+    """
+
     approved_schema_hash: str | None = wire("approvedSchemaHash")
+    """A digest of `approved_contract`, to pass as `expected_schema_hash`."""
+
     approved_at: datetime | None = wire("approvedAt")
+    """When an administrator accepted the tool; `None` if none has."""
 
 
 @model
@@ -82,8 +113,13 @@ class McpToolDriftReport(Model):
     """Part of `McpServerDetail`."""
 
     added: list[str]
+    """The names of new tools that no administrator has decided on."""
+
     changed: list[str]
+    """The names of tools whose definition differs from the approved one."""
+
     removed: list[str]
+    """The names of tools that the server has stopped offering."""
 
 
 @model
@@ -92,16 +128,41 @@ class McpServerDetail(Model):
 
     server_id: str = wire("serverId")
     display_name: str = wire("displayName")
+    """Chosen by your organization, and not by the server."""
+
     url: str
+    """The address that Nexus connects to."""
+
     transport: McpTransport
     auth_mode: McpAuthMode = wire("authMode")
+    """The kind of credential that Nexus presents to the server."""
+
     last_sync_succeeded_at: datetime | None = wire("lastSyncSucceededAt")
+    """When the tools were last read successfully; `None` if they never were."""
+
     last_sync_outcome: McpSyncOutcome | None = wire("lastSyncOutcome")
+    """The result of the latest sync. While it is `QUEUED`, the tools are those of the sync
+    before.
+    """
+
     last_sync_error_code: str | None = wire("lastSyncErrorCode")
+    """The cause of a failed sync, such as `UNREACHABLE`, `TIMEOUT` or `AUTHORIZATION_REQUIRED`.
+    With `DISCOVERY_NOT_QUEUED` the sync never started. New codes can appear at any time.
+    """
+
     tool_counts: McpServerToolCounts = wire("toolCounts")
+    """The number of tools in each status."""
+
     instructions_approval_state: McpInstructionsApprovalState = wire("instructionsApprovalState")
+    """Whether an administrator has accepted the instructions that the server gives to models.
+    `NONE` if it gives none.
+    """
+
     tools: list[McpServerTool]
+    """All the tools, including those that cannot be called."""
+
     drift: McpToolDriftReport
+    """The tools that wait for an administrator's decision, however many syncs ago they changed."""
 
 
 GetMcpServerResponse: TypeAlias = McpServerDetail
@@ -114,14 +175,35 @@ class McpServerSummary(Model):
 
     server_id: str = wire("serverId")
     display_name: str = wire("displayName")
+    """Chosen by your organization, and not by the server."""
+
     url: str
+    """The address that Nexus connects to."""
+
     transport: McpTransport
     auth_mode: McpAuthMode = wire("authMode")
+    """The kind of credential that Nexus presents to the server."""
+
     last_sync_succeeded_at: datetime | None = wire("lastSyncSucceededAt")
+    """When the tools were last read successfully; `None` if they never were."""
+
     last_sync_outcome: McpSyncOutcome | None = wire("lastSyncOutcome")
+    """The result of the latest sync. While it is `QUEUED`, the tools are those of the sync
+    before.
+    """
+
     last_sync_error_code: str | None = wire("lastSyncErrorCode")
+    """The cause of a failed sync, such as `UNREACHABLE`, `TIMEOUT` or `AUTHORIZATION_REQUIRED`.
+    With `DISCOVERY_NOT_QUEUED` the sync never started. New codes can appear at any time.
+    """
+
     tool_counts: McpServerToolCounts = wire("toolCounts")
+    """The number of tools in each status."""
+
     instructions_approval_state: McpInstructionsApprovalState = wire("instructionsApprovalState")
+    """Whether an administrator has accepted the instructions that the server gives to models.
+    `NONE` if it gives none.
+    """
 
 
 @model

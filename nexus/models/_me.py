@@ -11,7 +11,12 @@ class MeResponse(Model):
     """Returned by `me.get`."""
 
     org_id: str | None = wire("orgId")
+    """The organization that requests act for. `None` with a personal token, if the client has no
+    `organization_id`.
+    """
+
     org_name: str | None = wire("orgName")
+    """`None` whenever `org_id` is `None`."""
 
 
 @model
@@ -19,5 +24,8 @@ class UserOrganization(Model):
     """Returned by `me.organizations`."""
 
     organization_id: str = wire("organizationId")
+    """Give this to the client as `organization_id` to act for this organization."""
+
     name: str | None
     role: str
+    """What the key's owner is there, such as `org:admin`."""

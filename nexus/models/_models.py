@@ -23,14 +23,49 @@ class ModelSummary(Model):
     """Returned by `models.list`."""
 
     id: str
+    """The entry's UUID. If `source` is `custom`, give it as `custom_model_id` to choose the
+    model.
+    """
+
     model_id: str = wire("modelId")
+    """Give this as `model_name` to choose a `system` model. A custom model has `custom:<id>`
+    here, which chooses nothing.
+    """
+
     provider: str
+    """Give this as `model_provider` to choose a `system` model. A custom model has `CUSTOM_` and
+    its protocol here, which is refused as an argument.
+    """
+
     display_name: str = wire("displayName")
     model_name: str = wire("modelName")
+    """What Nexus calls the model in its requests to the provider. To choose the model, use
+    `model_id`.
+    """
+
     context_size: int | None = wire("contextSize")
+    """How many tokens the model can consider at once. `None` if that is not reported."""
+
     streaming: bool
+    """Whether the model can send its reply piece by piece."""
+
     thinking_dialect: ThinkingDialect | None = wire("thinkingDialect", default=None)
+    """Which provider's style of thinking settings the model takes. `None` if it has no thinking
+    mode.
+    """
+
     supports_thinking: bool = wire("supportsThinking")
+    """Deprecated: read `thinking_dialect`. `True` when that is one of the `anthropic-` values."""
+
     supports_reasoning: bool = wire("supportsReasoning")
+    """Deprecated: read `thinking_dialect`. `True` when that is `openai-reasoning` or
+    `kimi-effort`.
+    """
+
     deprecated: bool
+    """`True` for a model that is being phased out. It still works."""
+
     source: Literal["system", "custom"]
+    """`system` if Nexus provides the model, and `custom` if you added it with
+    `custom_models.create`.
+    """

@@ -28,7 +28,10 @@ class GrantPermissionResponse(Model):
     """Returned by `permissions.grant`."""
 
     id: str
+    """The id of the grant that was made."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
 
 
 PermissionResourceType: TypeAlias = Literal[
@@ -81,12 +84,25 @@ class PermissionGrant(Model):
     resource_type: PermissionResourceType = wire("resourceType")
     resource_id: str = wire("resourceId")
     subject_type: PermissionSubjectType = wire("subjectType")
+    """What `subject_id` refers to."""
+
     subject_id: str = wire("subjectId")
+    """The id of the user, group, organization, role or API key that has access."""
+
     relation: PermissionRelation
+    """The level of access. `viewer` is the lowest and `owner` the highest."""
+
     granted_by_user_id: str | None = wire("grantedByUserId")
+    """The user who gave the access. `None` if Nexus itself did."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     user: PermissionGranteeUser | None
+    """Details of the subject if it is a user, and otherwise `None`."""
+
     group: PermissionGranteeGroup | None
+    """Details of the subject if it is a group, and otherwise `None`."""
 
 
 UnlistedReach: TypeAlias = Literal["organization", "type_wide_grant", "nobody"]
@@ -98,7 +114,15 @@ class ListResourceAccessResponse(Model):
     """Returned by `permissions.list_resource_access`."""
 
     permissions: list[PermissionGrant]
+    """The grants on this one resource. Others can have access without being here; see
+    `unlisted_reach`.
+    """
+
     unlisted_reach: UnlistedReach = wire("unlistedReach")
+    """Who else has access. `organization` means all members, because the type is open.
+    `type_wide_grant` means whoever has a grant on the whole type. Only `nobody` means that
+    `permissions` is complete.
+    """
 
 
 ResourceVisibility: TypeAlias = Literal["open", "closed"]
@@ -110,8 +134,17 @@ class OrgPermissionSettings(Model):
     """Returned by `permissions.get_org_settings`."""
 
     default_resource_visibility: ResourceVisibility = wire("defaultResourceVisibility")
+    """The setting for types that have none of their own."""
+
     resource_visibility_by_type: dict[str, ResourceVisibility] = wire("resourceVisibilityByType")
+    """The types that have their own setting. An entry for `vibe_app` or `access_card` has no
+    effect, as those are always closed.
+    """
+
     effective_visibility_by_type: dict[str, ResourceVisibility] = wire("effectiveVisibilityByType")
+    """The setting in force for each type. A resource with no grants is available to all members
+    if it is `open`, and to its creator and admins if `closed`.
+    """
 
 
 @model
@@ -119,6 +152,9 @@ class RevokePermissionResponse(Model):
     """Returned by `permissions.revoke`."""
 
     revoked_count: int = wire("revokedCount")
+    """The number of grants that were revoked, counting those from `cascade_subject_ids`. It is 0
+    if none matched.
+    """
 
 
 UpdateResourceTypeVisibilityResponse: TypeAlias = OrgPermissionSettings

@@ -14,9 +14,18 @@ class AvailablePhoneNumber(Model):
     """Returned by `channels.search_available_phone_numbers`, `phone_numbers.search_available`."""
 
     phone_number: str = wire("phoneNumber")
+    """In E.164 form, such as `+15551234567`."""
+
     friendly_name: str = wire("friendlyName")
+    """How Twilio displays the number."""
+
     price: str | None
+    """The cost per month in `currency`, as a decimal string to pass to `buy` unchanged. `None`
+    means that there is no quote, not that it is free.
+    """
+
     currency: str | None
+    """The unit of `price`. It can be `None` if there is no quote."""
 
 
 @model
@@ -26,13 +35,30 @@ class PhoneNumber(Model):
     """
 
     id: str
+    """What other methods take as `phone_number_id`."""
+
     number: str
+    """In E.164 form, such as `+15551234567`."""
+
     friendly_name: str | None = wire("friendlyName")
+    """The number's name in the dashboard. `None` if it has none."""
+
     country_code: str = wire("countryCode")
+    """An ISO code such as `US`, not a dialing prefix."""
+
     price: str | None
+    """The cost per month recorded at purchase, as a decimal string. `None` if your own Twilio
+    subaccount pays for it.
+    """
+
     sid: str
+    """The number's id at Twilio."""
+
     region: str
+    """The Twilio region in which it was bought, such as `us1` or `ie1`."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
 
 
 PhoneNumberStatus: TypeAlias = Literal[
@@ -47,9 +73,24 @@ class ReleasePhoneNumberResponse(Model):
 
     id: str
     number: str
+    """In E.164 form, such as `+15551234567`."""
+
     status: PhoneNumberStatus
+    """The state in which the release left the number."""
+
     released_at: datetime | None = wire("releasedAt")
+    """`None` until the release is complete."""
+
     released_by: str | None = wire("releasedBy")
+    """The id of the user whose key made the request, if known."""
+
     detached_deployments: int = wire("detachedDeployments")
+    """How many deployments lost the number."""
+
     removed_whatsapp_senders: int = wire("removedWhatsappSenders")
+    """How many WhatsApp senders were deleted with it."""
+
     twilio_released: bool = wire("twilioReleased")
+    """`False` if Twilio did not take the number back. Nexus no longer has it and has alerted its
+    operators, but charges can continue.
+    """

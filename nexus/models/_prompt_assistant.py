@@ -14,6 +14,8 @@ class PromptAssistantThreadMessage(Model):
     """Part of `PromptAssistantThreadResponse`."""
 
     role: str
+    """`"user"` for your messages and `"assistant"` for the replies."""
+
     content: str
     timestamp: datetime
 
@@ -39,11 +41,24 @@ class PromptResult(Model):
     """Part of `PromptAssistantThreadResponse`."""
 
     prompt: str
+    """The text to use, unchanged. For an agent it includes section markup, which must stay; for
+    an AI task it is plain text.
+    """
+
     name: str
+    """A suggested name for the agent or task."""
+
     description: str
+    """A suggested description of the agent or task."""
+
     input: PromptResultInput | None = None
+    """What the task should receive. Set only in the mode `"ai-task"`."""
+
     output: PromptResultOutput | None = None
+    """What the task should return. Set only in the mode `"ai-task"`."""
+
     agent_fields: dict[str, Any] | None = wire("agentFields", default=None)
+    """Suggested values for the agent's other fields. Set only in the mode `"agent"`."""
 
 
 @model
@@ -51,11 +66,26 @@ class PromptAssistantThreadProgress(Model):
     """Part of `PromptAssistantThreadResponse`."""
 
     state: Literal["in_progress", "generating", "completed", "failed", "cancelled"]
+    """The same as the thread's `status`."""
+
     is_terminal: bool = wire("isTerminal")
+    """Whether the work has ended, as completed, failed or cancelled."""
+
     since: datetime
+    """When the current `state` began."""
+
     elapsed_seconds: float = wire("elapsedSeconds")
+    """The time from `since` to `server_time`, in whole seconds."""
+
     last_activity_at: datetime = wire("lastActivityAt")
+    """The time of the last message or change of state. If it stops moving during `"generating"`,
+    the work has stalled.
+    """
+
     server_time: datetime = wire("serverTime")
+    """The server's time of this reading. Compare the other times with it, not with your own
+    clock.
+    """
 
 
 @model
@@ -63,12 +93,27 @@ class PromptAssistantThreadResponse(Model):
     """Returned by `prompt_assistant.get_thread`."""
 
     status: Literal["in_progress", "generating", "completed", "failed", "cancelled"]
+    """`"in_progress"` while you and the assistant talk, and `"generating"` while it writes the
+    prompt. The other states mean that the work has ended.
+    """
+
     thread_id: str = wire("threadId")
     messages: list[PromptAssistantThreadMessage]
     prompt_result: PromptResult | None = wire("promptResult", default=None)
+    """The generated prompt. Use it only when `status` is `"completed"`; before that it is `None`
+    or from an earlier turn.
+    """
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime | None = wire("updatedAt")
+    """When the thread last changed, not counting new messages. `progress.last_activity_at`
+    counts those too.
+    """
+
     progress: PromptAssistantThreadProgress
+    """Timings that help you tell slow work from work that has stalled."""
 
 
 @model
@@ -76,8 +121,15 @@ class AwaitThreadResult(Model):
     """Returned by `prompt_assistant.await_thread`."""
 
     outcome: Literal["terminal", "assistant-replied", "timed-out"]
+    """`"terminal"` if the work has ended, even in failure, and `"assistant-replied"` if it is
+    your turn. After `"timed-out"` the work goes on, so call again.
+    """
+
     waited_ms: int = wire("waitedMs")
+    """How long the server waited, in milliseconds."""
+
     thread: PromptAssistantThreadResponse
+    """The thread at the end of the wait."""
 
 
 @model
@@ -85,8 +137,15 @@ class PromptAssistantChatResponse(Model):
     """Returned by `prompt_assistant.chat`."""
 
     thread_id: str = wire("threadId")
+    """Pass it to `wait_for_thread`, and to `chat` for your next message."""
+
     response: str
+    """Empty when the call returns. The reply appears later in the thread's `messages`."""
+
     status: Literal["in_progress", "generating", "completed", "failed"]
+    """`"in_progress"` while you and the assistant talk, and `"generating"` while it writes the
+    prompt. The other states mean that the work has ended.
+    """
 
 
 @model
@@ -107,9 +166,20 @@ class PromptAssistantThreadSummary(Model):
     thread_id: str = wire("threadId")
     mode: str | None
     status: Literal["in_progress", "generating", "completed", "failed", "cancelled"]
+    """`"in_progress"` while you and the assistant talk, and `"generating"` while it writes the
+    prompt. The other states mean that the work has ended.
+    """
+
     summary: str
+    """The name of the generated prompt or, until there is one, the first 140 characters of your
+    first message. It need not be unique.
+    """
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime | None = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 PromptAssistantWaitUntil: TypeAlias = Literal["prompt", "assistant-reply"]
@@ -121,5 +191,12 @@ class WaitForThreadResult(Model):
     """Returned by `prompt_assistant.wait_for_thread`."""
 
     thread: PromptAssistantThreadResponse
+    """The thread as last seen, even if the time ran out."""
+
     outcome: Literal["terminal", "assistant-replied", "generating", "timed-out"]
+    """`"terminal"` if the work has ended, even in failure, and `"assistant-replied"` if it is
+    your turn. After `"generating"` or `"timed-out"` the work goes on.
+    """
+
     waited_ms: int = wire("waitedMs")
+    """How long the wait took, in milliseconds."""

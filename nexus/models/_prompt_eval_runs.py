@@ -25,6 +25,7 @@ class PromptEvalRunCandidate(Model):
     version_id: str = wire("versionId")
     variant_name: str = wire("variantName")
     prompt_text: str = wire("promptText")
+    """The prompt when the run was created. Later edits to the variant do not affect it."""
 
 
 @model
@@ -46,6 +47,7 @@ class PromptEvalJudgeConfig(Model):
     model: str
     provider: PromptEvalModelProvider
     repetitions: int
+    """How many times each criterion is judged."""
 
 
 @model
@@ -55,7 +57,10 @@ class PromptEvalRollupConversation(Model):
     conversation_id: str = wire("conversationId")
     case_count: int = wire("caseCount")
     mean_score: float | None = wire("meanScore")
+    """The mean score, from 0 to 1. `None` if no case was scored."""
+
     pass_rate: float | None = wire("passRate")
+    """The share that passed. `None` if no case was scored."""
 
 
 @model
@@ -63,8 +68,13 @@ class PromptEvalRollupCost(Model):
     """Part of `PromptEvalRollupVariant`, `PromptEvalRunRollup`."""
 
     total_usd_ten_thousandths: int = wire("totalUsdTenThousandths")
+    """The whole cost, in units of $0.0001. Divide by 10,000 for US dollars."""
+
     generation_usd_ten_thousandths: int = wire("generationUsdTenThousandths")
+    """The cost of the agent's answers, in units of $0.0001."""
+
     judge_usd_ten_thousandths: int = wire("judgeUsdTenThousandths")
+    """The cost of judging the answers, in units of $0.0001."""
 
 
 @model
@@ -77,10 +87,18 @@ class PromptEvalRollupVariant(Model):
     case_count: int = wire("caseCount")
     scored_case_count: int = wire("scoredCaseCount")
     failed_case_count: int = wire("failedCaseCount")
+    """The number of cases that could not run. It does not count answers that the judge rejected."""
+
     inconclusive_score_count: int = wire("inconclusiveScoreCount")
     mean_score: float | None = wire("meanScore")
+    """The mean score, from 0 to 1. `None` if no case was scored."""
+
     pass_rate: float | None = wire("passRate")
+    """The share that passed. `None` if no case was scored."""
+
     delta_vs_baseline: float | None = wire("deltaVsBaseline", default=None)
+    """How far this variant's score is from the baseline's. `None` if the run has no baseline."""
+
     conversations: list[PromptEvalRollupConversation]
     cost: PromptEvalRollupCost
 
@@ -98,8 +116,14 @@ class PromptEvalRunCost(Model):
     """Part of `PromptEvalRun`."""
 
     total_usd_ten_thousandths: int = wire("totalUsdTenThousandths")
+    """The whole cost, in units of $0.0001. Divide by 10,000 for US dollars."""
+
     generation_usd_ten_thousandths: int = wire("generationUsdTenThousandths")
+    """The cost of the agent's answers, in units of $0.0001."""
+
     judge_usd_ten_thousandths: int = wire("judgeUsdTenThousandths")
+    """The cost of judging the answers, in units of $0.0001."""
+
     input_tokens: int = wire("inputTokens")
     output_tokens: int = wire("outputTokens")
 
@@ -113,17 +137,34 @@ class PromptEvalRun(Model):
     name: str | None
     status: PromptEvalRunStatus
     abort_reason: PromptEvalAbortReason | None = wire("abortReason")
+    """`USER_REQUESTED` after `abort`, or `BUDGET_CAP` if the money ran out. `None` unless the
+    run is `ABORTED`.
+    """
+
     candidates: list[PromptEvalRunCandidate]
+    """The prompt versions that are compared."""
+
     baseline_version_id: str | None = wire("baselineVersionId")
+    """The version that the others are measured against. `None` if there is no baseline."""
+
     selection: list[PromptEvalRunSelectionEntry]
+    """The checkpoints that are tested, by conversation."""
+
     judge_config: PromptEvalJudgeConfig = wire("judgeConfig")
     rollup: PromptEvalRunRollup | None
+    """The totals for each variant. `None` until the run has ended."""
+
     budget_cap_usd_ten_thousandths: int | None = wire("budgetCapUsdTenThousandths")
+    """The cost at which the run is aborted, in units of $0.0001. `None` if there is no limit."""
+
     cost: PromptEvalRunCost
     started_at: datetime | None = wire("startedAt")
     completed_at: datetime | None = wire("completedAt")
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -131,7 +172,10 @@ class CreatePromptEvalRunResult(Model):
     """Returned by `prompt_eval_runs.create`."""
 
     run: PromptEvalRun
+    """The new run, which has not started yet. `prompt_eval_runs.wait` waits for it."""
+
     warnings: list[str]
+    """Problems that did not raise, such as a very large run or one that could not be queued."""
 
 
 PromptEvalCaseStatus: TypeAlias = Literal["PENDING", "RUNNING", "JUDGED", "FAILED", "SKIPPED"]
@@ -140,20 +184,38 @@ PromptEvalCaseStatus: TypeAlias = Literal["PENDING", "RUNNING", "JUDGED", "FAILE
 
 @model
 class PromptEvalCase(Model):
-    """The official `PromptEvalCase`."""
+    """One prompt version tested at one checkpoint.
+
+    The official `PromptEvalCase`.
+    """
 
     id: str
     run_id: str = wire("runId")
     version_id: str = wire("versionId")
     variant_name: str | None = wire("variantName")
+    """`None` if the version is no longer among the run's `candidates`."""
+
     conversation_id: str = wire("conversationId")
     turn_index: int = wire("turnIndex")
+    """The checkpoint's position in its golden conversation, counted from 0."""
+
     status: PromptEvalCaseStatus
+    """`FAILED` means that the case could not run; the judge's opinion is in a score's `verdict`.
+    `SKIPPED` means that the run was aborted first.
+    """
+
     failure_reason: str | None = wire("failureReason")
+    """Why the case could not run. `None` unless it is `FAILED`."""
+
     latency_ms: int | None = wire("latencyMs")
     cost_usd_ten_thousandths: int = wire("costUsdTenThousandths")
+    """In units of $0.0001. Divide by 10,000 for US dollars."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -163,6 +225,7 @@ class PromptEvalCaseCandidate(Model):
     content: str
     tool_calls: list[GoldenRecordedToolCall] = wire("toolCalls")
     session_id: str = wire("sessionId")
+    """The temporary emulator session in which the agent answered."""
 
 
 PromptEvalVerdict: TypeAlias = Literal["PASS", "FAIL", "INCONCLUSIVE"]
@@ -176,12 +239,23 @@ class PromptEvalScore(Model):
     id: str
     case_id: str = wire("caseId")
     criterion: str
+    """What was judged. `"golden_match"` compares with the expected answer, and other names are
+    the checkpoint's own criteria.
+    """
+
     score: float
+    """From 0 to 1."""
+
     verdict: PromptEvalVerdict
     reasoning: str
+    """The judge's explanation of the score."""
+
     model: str
+    """The model that judged."""
+
     repetition: int
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
 
 
 @model
@@ -197,8 +271,11 @@ class PromptEvalGoldenSnapshot(Model):
     """Part of `PromptEvalCaseDetail`."""
 
     content: str
+    """The expected answer."""
+
     tool_calls: list[GoldenRecordedToolCall] = wire("toolCalls")
     prefix: list[PromptEvalSnapshotPrefixTurn]
+    """The turns that came before it."""
 
 
 @model
@@ -209,18 +286,41 @@ class PromptEvalCaseDetail(Model):
     run_id: str = wire("runId")
     version_id: str = wire("versionId")
     variant_name: str | None = wire("variantName")
+    """`None` if the version is no longer among the run's `candidates`."""
+
     conversation_id: str = wire("conversationId")
     turn_index: int = wire("turnIndex")
+    """The checkpoint's position in its golden conversation, counted from 0."""
+
     status: PromptEvalCaseStatus
+    """`FAILED` means that the case could not run; the judge's opinion is in a score's `verdict`.
+    `SKIPPED` means that the run was aborted first.
+    """
+
     failure_reason: str | None = wire("failureReason")
+    """Why the case could not run. `None` unless it is `FAILED`."""
+
     latency_ms: int | None = wire("latencyMs")
     cost_usd_ten_thousandths: int = wire("costUsdTenThousandths")
+    """In units of $0.0001. Divide by 10,000 for US dollars."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
+
     scores: list[PromptEvalScore]
+    """One for each criterion and repetition."""
+
     golden_snapshot: PromptEvalGoldenSnapshot = wire("goldenSnapshot")
+    """The expected answer and the turns before it, as they were when the run was created."""
+
     candidate: PromptEvalCaseCandidate | None
+    """The answer that the agent gave, if any."""
+
     prompt_text: str | None = wire("promptText")
+    """The prompt that the agent had for this case."""
 
 
 @model
@@ -231,15 +331,32 @@ class PromptEvalCaseWithScores(Model):
     run_id: str = wire("runId")
     version_id: str = wire("versionId")
     variant_name: str | None = wire("variantName")
+    """`None` if the version is no longer among the run's `candidates`."""
+
     conversation_id: str = wire("conversationId")
     turn_index: int = wire("turnIndex")
+    """The checkpoint's position in its golden conversation, counted from 0."""
+
     status: PromptEvalCaseStatus
+    """`FAILED` means that the case could not run; the judge's opinion is in a score's `verdict`.
+    `SKIPPED` means that the run was aborted first.
+    """
+
     failure_reason: str | None = wire("failureReason")
+    """Why the case could not run. `None` unless it is `FAILED`."""
+
     latency_ms: int | None = wire("latencyMs")
     cost_usd_ten_thousandths: int = wire("costUsdTenThousandths")
+    """In units of $0.0001. Divide by 10,000 for US dollars."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
+
     scores: list[PromptEvalScore]
+    """One for each criterion and repetition."""
 
 
 @model
@@ -248,9 +365,16 @@ class PromptEvalRunPreview(Model):
 
     agent_id: str = wire("agentId")
     case_count: int = wire("caseCount")
+    """The number of cases, one for each pair of prompt version and checkpoint."""
+
     candidates: list[PromptEvalRunCandidate]
+    """The prompt versions that are compared."""
+
     selection: list[PromptEvalRunSelectionEntry]
+    """The checkpoints that are tested, by conversation."""
+
     warnings: list[str]
+    """What `create` would warn about, given the same arguments."""
 
 
 @model
@@ -259,4 +383,6 @@ class PromptEvalRunResults(Model):
 
     run: PromptEvalRun
     rollup: PromptEvalRunRollup | None
+    """The totals for each variant. `None` until the run has ended."""
+
     cases: list[PromptEvalCaseWithScores]

@@ -15,6 +15,8 @@ class ComparePromptChange(Model):
 
     op: Literal["add", "remove"]
     line: int
+    """The line's number, counted from 1. It is in `a` for `"remove"` and in `b` for `"add"`."""
+
     text: str
 
 
@@ -23,9 +25,14 @@ class ComparePromptRef(Model):
     """Part of `ComparePromptResult`."""
 
     ref: str
+    """The value that you gave as `a` or `b`."""
+
     version_id: str = wire("versionId")
+    """The version that `ref` stood for."""
+
     variant_name: str = wire("variantName")
     ordinal: int
+    """The version's number within its variant, counted from 1."""
 
 
 @model
@@ -35,6 +42,7 @@ class ComparePromptResult(Model):
     a: ComparePromptRef
     b: ComparePromptRef
     changes: list[ComparePromptChange]
+    """The lines to remove and add to turn `a` into `b`. Empty if the texts are equal."""
 
 
 @model
@@ -42,10 +50,17 @@ class PromotePromptVariantResult(Model):
     """Returned by `prompt_variants.promote`."""
 
     new_main_version_id: str = wire("newMainVersionId")
+    """The version that this call added to Main."""
+
     main_variant_id: str = wire("mainVariantId")
     ordinal: int
+    """The new version's number within Main, counted from 1."""
+
     source_version_id: str = wire("sourceVersionId")
+    """The variant's version that was copied."""
+
     published: bool
+    """Whether the new version was put live."""
 
 
 PromptVersionType: TypeAlias = Literal["AUTO", "CHECKPOINT"]
@@ -60,12 +75,21 @@ class PromptGraphNode(Model):
     variant_id: str = wire("variantId")
     variant_name: str = wire("variantName")
     is_main: bool = wire("isMain")
+    """Whether this is the agent's main line of versions, from which prompts are published."""
+
     ordinal: int
+    """The version's number within its variant, counted from 1."""
+
     type: PromptVersionType
     name: str | None
     promoted_from_version_id: str | None = wire("promotedFromVersionId")
+    """The version that `promote` copied to make this one. `None` if it was made another way."""
+
     is_production: bool = wire("isProduction")
+    """Whether this is the version that the agent uses live."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
 
 
 @model
@@ -73,8 +97,13 @@ class PromptGraphEdge(Model):
     """Part of `PromptGraph`."""
 
     kind: Literal["fork", "promote"]
+    """`"fork"` if the copy started a variant, and `"promote"` if it was added to Main."""
+
     from_: str = wire("from")
+    """The id of the version that was copied."""
+
     to: str
+    """The id of the copy."""
 
 
 @model
@@ -82,7 +111,10 @@ class PromptGraph(Model):
     """Returned by `prompt_variants.graph`."""
 
     nodes: list[PromptGraphNode]
+    """One for each version."""
+
     edges: list[PromptGraphEdge]
+    """One for each time that a version was copied to another variant."""
 
 
 PromptVariantStatus: TypeAlias = Literal["ACTIVE", "ARCHIVED"]
@@ -99,13 +131,22 @@ class PromptVariant(Model):
     agent_id: str = wire("agentId")
     name: str
     is_main: bool = wire("isMain")
+    """Whether this is the agent's main line of versions, from which prompts are published."""
+
     status: PromptVariantStatus
     forked_from_version_id: str | None = wire("forkedFromVersionId")
+    """The version that the variant started as a copy of. `None` for Main."""
+
     version_count: int = wire("versionCount")
     tip_version_id: str | None = wire("tipVersionId")
+    """The latest version. `None` only for Main, until its first version is saved."""
+
     created_by_id: str | None = wire("createdById")
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -116,9 +157,17 @@ class PromptVariantVersion(Model):
     variant_id: str = wire("variantId")
     variant_name: str = wire("variantName")
     ordinal: int
+    """The version's number within its variant, counted from 1."""
+
     type: PromptVersionType
     name: str | None
     promoted_from_version_id: str | None = wire("promotedFromVersionId")
+    """The version that `promote` copied to make this one. `None` if it was made another way."""
+
     is_production: bool = wire("isProduction")
+    """Whether this is the version that the agent uses live."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     created_by: str | None = wire("createdBy")

@@ -15,7 +15,10 @@ class AttachRoleSystemResult(Model):
     """Returned by `roles.attach_system`."""
 
     attached: Literal[True]
+    """Always `True`, because a move that fails raises an error."""
+
     moved_from_role_id: str | None = wire("movedFromRoleId")
+    """The role that has just lost the system. `None` if it had no role."""
 
 
 CoverageBasis: TypeAlias = Literal["ESTIMATED", "MIXED", "MEASURED"]
@@ -24,7 +27,11 @@ CoverageBasis: TypeAlias = Literal["ESTIMATED", "MIXED", "MEASURED"]
 
 @model
 class CoverageDimension(Model):
-    """Part of `CoverageFormulaInput`."""
+    """A unit, given as the power of each base quantity. For example, person-hours have 1 for
+    `time` and `person`, and 0 for the others.
+
+    Part of `CoverageFormulaInput`.
+    """
 
     time: int
     person: int
@@ -50,6 +57,7 @@ class CoverageEvaluationSiteInput(Model):
 
     kind: Literal["input"]
     key: str
+    """The `key` of one of the formula's `inputs`."""
 
 
 CoverageFunction: TypeAlias = Literal["add", "sub", "mul", "div", "min", "max"]
@@ -62,7 +70,10 @@ class CoverageEvaluationSiteStep(Model):
 
     kind: Literal["step"]
     index: int
+    """A position in the formula's `steps`."""
+
     fn: CoverageFunction
+    """The operation of that step."""
 
 
 @model
@@ -84,7 +95,10 @@ class CoverageEvaluationFailure(Model):
 
     code: CoverageEvaluationFailureCode
     message: str
+    """An explanation for people, whose wording can change. In a program, test `code`."""
+
     at: CoverageEvaluationSite
+    """The input, step or result of the formula that failed."""
 
 
 CoverageTimeUnit: TypeAlias = Literal["minute", "hour", "day", "week", "month", "year"]
@@ -96,10 +110,22 @@ class CoverageFormulaInput(Model):
     """Part of `CoverageFormula`."""
 
     key: str
+    """The name by which steps refer to this input. Show `label` to people."""
+
     value: float
+    """The number as it was entered."""
+
     dimension: CoverageDimension
+    """What the number measures."""
+
     time_unit: CoverageTimeUnit | None = wire("timeUnit", default=None)
+    """The unit of a duration, such as `minute` in "5 minutes for each call"."""
+
     per_period: CoverageTimeUnit | None = wire("perPeriod", default=None)
+    """The period of a rate, such as `day` in "30 calls a day". `None` if the number is not a
+    rate.
+    """
+
     label: str | None = None
 
 
@@ -109,6 +135,7 @@ class CoverageRefInput(Model):
 
     kind: Literal["input"]
     key: str
+    """The `key` of one of the formula's `inputs`."""
 
 
 @model
@@ -117,6 +144,7 @@ class CoverageRefStep(Model):
 
     kind: Literal["step"]
     index: int
+    """A position in the formula's `steps`."""
 
 
 CoverageRef: TypeAlias = CoverageRefInput | CoverageRefStep
@@ -128,7 +156,11 @@ class CoverageFormulaStep(Model):
     """Part of `CoverageFormula`."""
 
     fn: CoverageFunction
+    """The operation to apply to `args`."""
+
     args: list[CoverageRef]
+    """Two or more operands. Each is an input or the value of a previous step."""
+
     label: str | None = None
 
 
@@ -138,8 +170,13 @@ class CoverageFormula(Model):
 
     version: Literal[1]
     inputs: list[CoverageFormulaInput]
+    """The numbers that the calculation starts from."""
+
     steps: list[CoverageFormulaStep]
+    """The operations, first to last."""
+
     result: CoverageRef
+    """The input or step whose value the formula gives."""
 
 
 CoverageWarningCode: TypeAlias = Literal[
@@ -192,6 +229,7 @@ class CoverageWarningSubjectImpact(Model):
 
     kind: Literal["impact"]
     id: str
+    """The `id` of the system's entry in `contributions`."""
 
 
 @model
@@ -211,6 +249,7 @@ class CoverageWarningSubjectWorkloadMoney(Model):
 
     kind: Literal["workloadMoney"]
     term: CoverageMoneyTermName
+    """Whether the problem is in the revenue or the cost."""
 
 
 @model
@@ -219,7 +258,10 @@ class CoverageWarningSubjectImpactMoney(Model):
 
     kind: Literal["impactMoney"]
     id: str
+    """The `id` of the system's entry in `contributions`."""
+
     term: CoverageMoneyTermName
+    """Whether the problem is in the revenue or the cost."""
 
 
 CoverageWarningSubject: TypeAlias = (
@@ -240,7 +282,10 @@ class CoverageWarning(Model):
     code: CoverageWarningCode
     severity: CoverageWarningSeverity
     subject: CoverageWarningSubject
+    """The part of the calculation that has the problem."""
+
     message: str
+    """An explanation for people. In a program, test `code`."""
 
 
 @model
@@ -248,6 +293,8 @@ class CoverageIntegrity(Model):
     """Part of `RoleCoverage`."""
 
     status: Literal["OK", "DEGRADED"]
+    """`DEGRADED` if part of the calculation failed. `warnings` then says which."""
+
     warnings: list[CoverageWarning]
 
 
@@ -257,7 +304,10 @@ CoverageMoneyNotModelledReason: TypeAlias = Literal["NO_CURRENCY"]
 
 @model
 class CoverageMoneyTermAbsent(Model):
-    """Part of `CoverageMoneyTerm`."""
+    """No formula was entered for this amount, so it is unknown.
+
+    Part of `CoverageMoneyTerm`.
+    """
 
     kind: Literal["absent"]
 
@@ -268,6 +318,7 @@ class CoverageMoneyTermAmount(Model):
 
     kind: Literal["amount"]
     amount: float
+    """The yearly amount, in the currency of the result's `money`."""
 
 
 @model
@@ -276,6 +327,9 @@ class CoverageMoneyTermFailed(Model):
 
     kind: Literal["failed"]
     failure: CoverageEvaluationFailure | None
+    """What went wrong. `None` if the formula gave a result, but in the wrong unit or for the
+    wrong period.
+    """
 
 
 CoverageMoneyTerm: TypeAlias = (
@@ -304,6 +358,9 @@ class CoverageRatioNotModelled(Model):
 
     kind: Literal["not-modelled"]
     reason: CoverageNotModelledReason
+    """What is missing or invalid. `NO_WORKLOAD_MODEL` is fixed in the dashboard, and
+    `NO_WORKING_TIME_MODEL` by `roles.upsert_automation_settings`.
+    """
 
 
 @model
@@ -312,6 +369,7 @@ class CoverageRatioModelled(Model):
 
     kind: Literal["modelled"]
     ratio: float
+    """Saved hours divided by all hours, so 0.25 means 25%."""
 
 
 CoverageRatio: TypeAlias = CoverageRatioNotModelled | CoverageRatioModelled
@@ -336,6 +394,7 @@ class CoverageSavingsProjectionUnavailable(Model):
 
     kind: Literal["unavailable"]
     reason: CoverageSavingsProjectionUnavailableReason
+    """What is missing or invalid. `NO_WORKLOAD_COST` can also mean that the cost formula failed."""
 
 
 @model
@@ -344,8 +403,13 @@ class CoverageSavingsProjectionProjected(Model):
 
     kind: Literal["projected"]
     amount: float
+    """The saved hours multiplied by `rate_per_hour`."""
+
     currency: str
+    """The currency's three-letter code, such as `EUR`."""
+
     rate_per_hour: float = wire("ratePerHour")
+    """The average cost of one person-hour in this role. It reveals what people are paid."""
 
 
 CoverageSavingsProjection: TypeAlias = (
@@ -364,13 +428,28 @@ class Role(Model):
 
     id: str
     organization_id: str = wire("organizationId")
+    """The organization that owns the record."""
+
     name: str
     job_description: str | None = wire("jobDescription")
     owner_user_id: str | None = wire("ownerUserId")
+    """`None` if the role has no owner, as when that user was deleted."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
+
     paused_at: datetime | None = wire("pausedAt")
+    """When the current pause began, in UTC. `None` if the role is not paused. A pause stops only
+    its agents and workflows.
+    """
+
     paused_by_user_id: str | None = wire("pausedByUserId")
+    """The user who paused it. It is also `None` once that user is deleted, so use `paused_at` to
+    test for a pause.
+    """
 
 
 @model
@@ -393,24 +472,41 @@ class RoleCreationRequest(Model):
 
     id: str
     organization_id: str = wire("organizationId")
+    """The organization that owns the record."""
+
     requested_by_user_id: str = wire("requestedByUserId")
     owner_user_id: str | None = wire("ownerUserId")
+    """The user who is to own the role. `None` in some old requests."""
+
     name: str
     job_description: str | None = wire("jobDescription")
     status: RoleAccessRequestStatus
     reviewed_by_user_id: str | None = wire("reviewedByUserId")
+    """The user who approved or rejected the request. `None` until then."""
+
     reviewed_at: datetime | None = wire("reviewedAt")
+    """When the request was approved or rejected, in UTC. `None` until then."""
+
     created_role_id: str | None = wire("createdRoleId")
+    """The id of the new role. `None` unless the request was approved."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
 class CreateRoleResultPending(Model):
-    """Part of `CreateRoleResult`."""
+    """No role exists yet, because an admin must approve it first.
+
+    Part of `CreateRoleResult`.
+    """
 
     status: Literal["pending"]
     request: RoleCreationRequest
+    """Pass its `id` to `roles.get_creation_request` to learn the decision."""
 
 
 CreateRoleResult: TypeAlias = CreateRoleResultCreated | CreateRoleResultPending
@@ -433,20 +529,33 @@ class RoleDeletionRequest(Model):
     id: str
     role_id: str = wire("roleId")
     organization_id: str = wire("organizationId")
+    """The organization that owns the record."""
+
     requested_by_user_id: str = wire("requestedByUserId")
     status: RoleAccessRequestStatus
     reviewed_by_user_id: str | None = wire("reviewedByUserId")
+    """The user who approved or rejected the request. `None` until then."""
+
     reviewed_at: datetime | None = wire("reviewedAt")
+    """When the request was approved or rejected, in UTC. `None` until then."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
 class DeleteRoleResultPending(Model):
-    """Part of `DeleteRoleResult`."""
+    """The role still exists, because an admin must approve its deletion first.
+
+    Part of `DeleteRoleResult`.
+    """
 
     status: Literal["pending"]
     request: RoleDeletionRequest
+    """Pass its `id` to `roles.get_deletion_request` to learn the decision."""
 
 
 DeleteRoleResult: TypeAlias = DeleteRoleResultDeleted | DeleteRoleResultPending
@@ -458,7 +567,10 @@ class DetachRoleSystemResult(Model):
     """Returned by `roles.detach_system`."""
 
     removed: bool
+    """`False` if the system had no role, so nothing changed."""
+
     removed_from_role_id: str | None = wire("removedFromRoleId")
+    """The role that lost the system. `None` if it had no role."""
 
 
 @model
@@ -476,6 +588,7 @@ class ResolvedCoverageWorkingTimeSetting(Model):
 
     value: float
     origin: CoverageWorkingTimeOrigin
+    """Whether `value` was set for the whole organization or for this role."""
 
 
 @model
@@ -500,15 +613,30 @@ class RoleAccessRequest(Model):
     id: str
     role_id: str = wire("roleId")
     organization_id: str = wire("organizationId")
+    """The organization that owns the record."""
+
     requested_by_user_id: str = wire("requestedByUserId")
     resource_type: RoleResourceType = wire("resourceType")
+    """The kind of system that `resource_id` refers to."""
+
     resource_id: str = wire("resourceId")
+    """The system's own id, such as an agent's. In old records it may not be a UUID."""
+
     status: RoleAccessRequestStatus
     note: str | None
+    """The reason that the user gave, if any."""
+
     reviewed_by_user_id: str | None = wire("reviewedByUserId")
+    """The user who approved or rejected the request. `None` until then."""
+
     reviewed_at: datetime | None = wire("reviewedAt")
+    """When the request was approved or rejected, in UTC. `None` until then."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -530,10 +658,15 @@ class RoleAutomationSettings(Model):
     """Returned by `roles.get_automation_settings`, `roles.upsert_automation_settings`."""
 
     organization_id: str = wire("organizationId")
+    """The organization that owns the record."""
+
     hours_per_day: float = wire("hoursPerDay")
     days_per_week: float = wire("daysPerWeek")
     working_weeks_per_year: float = wire("workingWeeksPerYear")
     currency: str | None
+    """A three-letter code, such as `EUR`. While it is `None`, `roles.get_coverage` gives no
+    amounts of money.
+    """
 
 
 RoleBoardAccent: TypeAlias = Literal[
@@ -560,9 +693,18 @@ class RoleBoard(Model):
     role_id: str = wire("roleId")
     name: str
     accent: RoleBoardAccent
+    """The name of its colour in the dashboard's palette. An old board can have a colour that is
+    no longer offered.
+    """
+
     position: int
+    """Its place in the list; lower numbers come first."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 RoleBoardCardType: TypeAlias = Literal[
@@ -584,7 +726,10 @@ class RoleBoardCard(Model):
 
     card_type: RoleBoardCardType = wire("cardType")
     card_id: str = wire("cardId")
+    """The id of the agent, workflow or other thing that the card stands for."""
+
     board_id: str | None = wire("boardId")
+    """`None` if the card is on no board, which the dashboard shows as "Ungrouped"."""
 
 
 @model
@@ -593,6 +738,7 @@ class RoleBoardDeleted(Model):
 
     deleted: Literal[True]
     cards_unplaced: int = wire("cardsUnplaced")
+    """The number of cards that were on the board and are now on none."""
 
 
 @model
@@ -639,10 +785,15 @@ class RoleCollectionGrant(Model):
     """Part of `RoleCollectionGrantResponse`, `RoleCollectionGrantsResponse`."""
 
     id: str
+    """The `grant_id` for `roles.revoke_collection`."""
+
     role_id: str = wire("roleId")
     organization_id: str = wire("organizationId")
+    """The organization that owns the record."""
+
     collection_id: str = wire("collectionId")
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
 
 
 @model
@@ -668,17 +819,46 @@ class RoleCoverageContribution(Model):
     """Part of `RoleCoverage`."""
 
     id: str
+    """The id of the system's place in this role, which is the `role_resource_id` for
+    `roles.transition_system_lifecycle`.
+    """
+
     resource_type: str = wire("resourceType")
+    """The kind of system that `resource_id` refers to."""
+
     resource_id: str = wire("resourceId")
+    """The system's own id, such as an agent's. In old records it may not be a UUID."""
+
     lifecycle: RoleResourceLifecycle
+    """The system's stage. Only `LIVE` systems count towards the role's totals."""
+
     person_hours: float | None = wire("personHours")
+    """The person-hours that it saves a year, or would save if it were `LIVE`. `None` if its
+    formula failed.
+    """
+
     formula: CoverageFormula | None
+    """The calculation behind `person_hours`. `None` if the stored one is invalid."""
+
     failure: CoverageEvaluationFailure | None
+    """What went wrong in that calculation. `None` if it worked."""
+
     measured_input_keys: list[str] = wire("measuredInputKeys")
+    """The formula inputs for which Nexus used a measured value in place of the entered one."""
+
     basis: CoverageBasis
+    """Where the numbers came from. `MEASURED` if all were measured, `MIXED` if some were, and
+    `ESTIMATED` if none were.
+    """
+
     revenue: CoverageMoneyTerm
+    """What the system earns in a year."""
+
     cost: CoverageMoneyTerm
+    """What the system costs in a year."""
+
     savings_projection: CoverageSavingsProjection = wire("savingsProjection")
+    """What `person_hours` is worth in money. It does not include `revenue`."""
 
 
 @model
@@ -687,6 +867,7 @@ class RoleCoverageMoneyNotModelled(Model):
 
     kind: Literal["not-modelled"]
     reason: CoverageMoneyNotModelledReason
+    """The organization has no currency. Set one with `roles.upsert_automation_settings`."""
 
 
 @model
@@ -694,10 +875,21 @@ class RoleCoverageMoneyModelledTotals(Model):
     """Part of `RoleCoverageMoneyModelled`."""
 
     workload_cost: float | None = wire("workloadCost")
+    """What the role's salaries and seats cost a year. `None` if that was never entered."""
+
     workload_revenue: float | None = wire("workloadRevenue")
+    """What the role earns apart from its systems. `None` if that was never entered."""
+
     revenue: float
+    """What its `LIVE` systems earn in a year."""
+
     cost: float
+    """What its `LIVE` systems cost in a year."""
+
     net: float
+    """`revenue` minus `cost`. It leaves out `workload_cost`, so it is not the result of the
+    whole role.
+    """
 
 
 @model
@@ -706,6 +898,8 @@ class RoleCoverageMoneyModelled(Model):
 
     kind: Literal["modelled"]
     currency: str
+    """The currency's three-letter code, such as `EUR`."""
+
     totals: RoleCoverageMoneyModelledTotals
 
 
@@ -718,9 +912,19 @@ class UnmodelledRoleSystem(Model):
     """Part of `RoleCoverage`."""
 
     id: str
+    """The id of the system's place in this role, which is the `role_resource_id` for
+    `roles.transition_system_lifecycle`.
+    """
+
     resource_type: str = wire("resourceType")
+    """The kind of system that `resource_id` refers to."""
+
     resource_id: str = wire("resourceId")
+    """The system's own id, such as an agent's. In old records it may not be a UUID."""
+
     lifecycle: RoleResourceLifecycle
+    """The system's stage. Only `LIVE` systems count towards the role's totals."""
+
     reason: Literal["NO_IMPACT_MODEL"]
 
 
@@ -730,19 +934,58 @@ class RoleCoverage(Model):
 
     role_id: str = wire("roleId")
     coverage: CoverageRatio
+    """The automated share of the role's work. Check its `kind` first, as `not-modelled` means
+    unknown, not zero.
+    """
+
     workload_person_hours: float | None = wire("workloadPersonHours")
+    """All of the role's work, in person-hours a year. `None` if Nexus has no such figure."""
+
     impact_person_hours: float = wire("impactPersonHours")
+    """The person-hours a year that its `LIVE` systems save."""
+
     impact_person_hours_by_lifecycle: dict[str, float] = wire("impactPersonHoursByLifecycle")
+    """The person-hours saved a year at each stage, including `BUILDING` and `RETIRED`. Every
+    stage has an entry.
+    """
+
     contributions: list[RoleCoverageContribution]
+    """The systems that have a formula for the work that they save."""
+
     measured_input_keys: list[str] = wire("measuredInputKeys")
+    """The formula inputs for which Nexus used a measured value in place of the entered one."""
+
     basis: CoverageBasis
+    """Where the numbers came from. `MEASURED` if all were measured, `MIXED` if some were, and
+    `ESTIMATED` if none were.
+    """
+
     integrity: CoverageIntegrity
+    """The problems that Nexus met while calculating."""
+
     working_time: ResolvedCoverageWorkingTime | None = wire("workingTime")
+    """The working hours used in the calculation. `None` until `roles.upsert_automation_settings`
+    has been called.
+    """
+
     workload: CoverageFormula | None
+    """The formula behind `workload_person_hours`. `None` if it is missing or invalid."""
+
     money: RoleCoverageMoney
+    """The role's costs and revenue. There are none unless the organization has set a currency."""
+
     savings_projection: CoverageSavingsProjection = wire("savingsProjection")
+    """What the saved hours are worth at the role's average labour cost. It is an estimate, and
+    not part of `money`.
+    """
+
     unmodelled_systems: list[UnmodelledRoleSystem] = wire("unmodelledSystems")
+    """The systems that have no such formula. What they save is unknown, not zero."""
+
     granted_systems: GrantedRoleSystems = wire("grantedSystems")
+    """How many collections, workspaces and external tools the role was granted. These are in
+    neither list of systems.
+    """
 
 
 @model
@@ -788,7 +1031,10 @@ class RoleJobTypePartSourceVariable(Model):
     """Part of `RoleJobTypePartSource`."""
 
     kind: Literal["variable"]
+    """`variable`, for a rate that each role sets for itself."""
+
     variable: str
+    """The `key` of a variable, as set with `roles.replace_variables`."""
 
 
 @model
@@ -796,7 +1042,10 @@ class RoleJobTypePartSourceFixed(Model):
     """Part of `RoleJobTypePartSource`."""
 
     kind: Literal["fixed"]
+    """`fixed`, for a rate that is the same in every role."""
+
     value: float
+    """The rate that formulas get for this part."""
 
 
 RoleJobTypePartSource: TypeAlias = RoleJobTypePartSourceVariable | RoleJobTypePartSourceFixed
@@ -808,9 +1057,18 @@ class RoleJobTypePart(Model):
     """Part of `RoleJobType`."""
 
     key: str
+    """The name that stands for this rate in formulas, such as `salary`."""
+
     label: str
+    """The name that the dashboard shows for it."""
+
     unit: str
+    """Text to show beside the number, such as `EUR a year`. It can be empty, and does not affect
+    the calculation.
+    """
+
     source: RoleJobTypePartSource
+    """The rate itself, or the role variable that supplies it."""
 
 
 @model
@@ -819,18 +1077,51 @@ class RoleJobType(Model):
 
     id: str
     name: str
+    """A label for this way of paying for work, such as `Night shift agent`."""
+
     basis: RoleJobTypeBasis
+    """The pricing method, which supplies the default formulas for cost and hours. `CUSTOM` needs
+    a `cost_expression`.
+    """
+
     group: RoleJobTypeGroup
+    """The subtotal that its lines are added to in the dashboard."""
+
     category: str
+    """The heading under which the dashboard offers it. It does not affect prices."""
+
     quantity_unit: str = wire("quantityUnit")
+    """What a scope line's `quantity` counts, such as `people` or `seats`."""
+
     note: str | None
+    """A remark for readers, or `None` for no remark."""
+
     fte: float | None
+    """For part-time `SALARY` work, the share of full time, above 0 and up to 1. It affects hours
+    but not cost. `None` means full time.
+    """
+
     parts: list[RoleJobTypePart]
+    """The rates that the formulas use. There must be one or more."""
+
     cost_expression: str | None = wire("costExpression")
+    """A formula for the cost of one unit, using the keys of `parts`. `None` takes the formula of
+    `basis`, and `""` means zero.
+    """
+
     hours_expression: str | None = wire("hoursExpression")
+    """A formula for the hours of one unit. `None` takes the formula of `basis`, and `""` means
+    zero.
+    """
+
     revenue_expression: str | None = wire("revenueExpression")
+    """A formula for what one unit earns in a year, or `None` for no revenue."""
+
     position: int
+    """Its place in the list; lower numbers come first."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -846,6 +1137,9 @@ class RoleJobTypeLibrary(Model):
 
     job_types: list[RoleJobType] = wire("jobTypes")
     unreadable: list[str]
+    """The ids of job types that are missing from `job_types` because their stored rates are
+    invalid.
+    """
 
 
 @model
@@ -854,6 +1148,7 @@ class RoleJobTypeWriteResponse(Model):
 
     job_type: RoleJobType = wire("jobType")
     repriced_scope_lines: int = wire("repricedScopeLines")
+    """The number of scope lines, in all roles, that got a new price."""
 
 
 RoleManagementAction: TypeAlias = Literal[
@@ -867,7 +1162,12 @@ class RoleManagementActionSettings(Model):
     """Part of `RoleManagementSettingsResponse`."""
 
     action: RoleManagementAction
+    """Only `CREATE_ROLE` and `DELETE_ROLE` occur."""
+
     requires_approval: bool = wire("requiresApproval")
+    """Whether the action normally waits for an admin. An admin's own key can skip that, so rely
+    on the `status` that the action returns.
+    """
 
 
 @model
@@ -886,12 +1186,19 @@ class RoleMember(Model):
     """Returned by `roles.upsert_member`."""
 
     id: str
+    """The id of the membership. Methods need `user_id`."""
+
     role_id: str = wire("roleId")
     organization_id: str = wire("organizationId")
+    """The organization that owns the record."""
+
     user_id: str = wire("userId")
     tier: RoleMemberTier
     added_by_user_id: str | None = wire("addedByUserId")
+    """The user who added this member. `None` if Nexus itself did."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
 
 
 @model
@@ -900,8 +1207,11 @@ class RoleMembershipResponse(Model):
 
     role_id: str = wire("roleId")
     owner_user_id: str | None = wire("ownerUserId")
+    """The owner, who appears in neither list. `None` if the role has no owner."""
+
     admins: list[RoleMember]
     members: list[RoleMember]
+    """The people whose tier is `MEMBER`. Admins are not repeated here."""
 
 
 RoleOwnerReadiness: TypeAlias = Literal["READY", "ABSENT"]
@@ -946,15 +1256,32 @@ class RolePermissionSet(Model):
     id: str
     role_id: str = wire("roleId")
     key: RolePermissionSetTemplateKey | None
+    """Which built-in set this is. `None` for one that your organization made."""
+
     name: str
     is_system: bool = wire("isSystem")
+    """`True` for a built-in set. Its members can change, but it cannot be edited or deleted."""
+
     resource_relation: PermissionRelation | None = wire("resourceRelation")
+    """The level of access that its members have to the role's systems. `None` means no access."""
+
     position: int
+    """Its place in the list; lower numbers come first."""
+
     capabilities: list[RoleCapability]
+    """The actions that its members may take on the role itself."""
+
     surfaces: list[RolePermissionSetSurface]
+    """The areas of the product where `resource_relation` applies. `["*"]` means all, and an
+    empty list means none.
+    """
+
     member_count: int = wire("memberCount")
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -962,6 +1289,7 @@ class RolePermissionSetMemberAddedResult(Model):
     """Returned by `roles.add_permission_set_member`."""
 
     added: bool
+    """`False` if the user was a member of the set before."""
 
 
 RolePermissionSetResourceReach: TypeAlias = Literal[
@@ -976,6 +1304,9 @@ class RolePermissionSetResponse(Model):
 
     permission_set: RolePermissionSet = wire("permissionSet")
     resource_reach: RolePermissionSetResourceReach = wire("resourceReach")
+    """Where the set gives access to systems. `capability_only` and `no_surface` both mean
+    nowhere; the first has no relation, and the second no surfaces.
+    """
 
 
 RolePermissionSetsReadiness: TypeAlias = Literal["READY", "PENDING"]
@@ -994,7 +1325,12 @@ class RoleReadiness(Model):
     """Part of `RoleResponse`."""
 
     permission_sets: RolePermissionSetsReadiness = wire("permissionSets")
+    """`PENDING` for a while after creation, until Nexus has added the two built-in permission
+    sets. Wait; do not create them yourself.
+    """
+
     owner: RoleOwnerReadiness
+    """`ABSENT` if the role has no owner. Waiting does not change that, but `roles.update` can."""
 
 
 @model
@@ -1002,7 +1338,13 @@ class RoleReadinessEntry(Model):
     """Part of `RolesListResponse`."""
 
     permission_sets: RolePermissionSetsReadiness = wire("permissionSets")
+    """`PENDING` for a while after creation, until Nexus has added the two built-in permission
+    sets. Wait; do not create them yourself.
+    """
+
     owner: RoleOwnerReadiness
+    """`ABSENT` if the role has no owner. Waiting does not change that, but `roles.update` can."""
+
     role_id: str = wire("roleId")
 
 
@@ -1013,6 +1355,7 @@ class RoleRemovalResult(Model):
     """
 
     removed: bool
+    """`False` if there was nothing to remove, which can also mean that an id was wrong."""
 
 
 @model
@@ -1021,6 +1364,7 @@ class RoleResponse(Model):
 
     role: Role
     readiness: RoleReadiness
+    """Whether the role has its built-in permission sets and an owner."""
 
 
 @model
@@ -1030,7 +1374,10 @@ class RoleResponsibility(Model):
     id: str
     text: str
     position: int
+    """Its place in the list, counted from 0. Removed duties leave gaps in the numbers."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -1053,10 +1400,17 @@ class RoleScopeLine(Model):
 
     job_type_id: str = wire("jobTypeId")
     quantity: float
+    """The amount, in the job type's `quantity_unit`."""
+
     scope: str
+    """A description of the work."""
+
     id: str
     position: int
+    """Its place in the list; lower numbers come first."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -1065,6 +1419,9 @@ class RoleScopeLinesResponse(Model):
 
     lines: list[RoleScopeLine]
     unresolved_variables: list[str] = wire("unresolvedVariables")
+    """The variables that the lines need but the role lacks. Prices are incomplete until you add
+    them with `roles.replace_variables`.
+    """
 
 
 @model
@@ -1072,7 +1429,10 @@ class RoleSystemLifecycleResult(Model):
     """Returned by `roles.transition_system_lifecycle`."""
 
     role_resource_id: str = wire("roleResourceId")
+    """The `role_resource_id` that you passed."""
+
     lifecycle: RoleResourceLifecycle
+    """The system's stage. Only `LIVE` systems count towards the role's totals."""
 
 
 @model
@@ -1080,13 +1440,26 @@ class RoleSystemPolicy(Model):
     """Returned by `roles.get_system_policy`, `roles.upsert_system_policy`."""
 
     allow_proposals: bool = wire("allowProposals")
+    """Whether the role's systems are allowed to suggest changes."""
+
     require_review: bool = wire("requireReview")
+    """Whether a person must check the systems' output. Also, the user who set a system to
+    `BUILDING` then cannot make it `LIVE`.
+    """
+
     start_paused: bool = wire("startPaused")
+    """Whether a system is paused when it joins the role. Otherwise it starts as `LIVE`."""
+
     auto_push: bool = wire("autoPush")
+    """Whether a change is pushed as soon as it is approved."""
+
     notify_takeover: bool = wire("notifyTakeover")
+    """Whether to send a notification when a person takes work over from a system."""
+
     id: str
     role_id: str = wire("roleId")
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -1094,7 +1467,10 @@ class RoleSystemRef(Model):
     """Part of `RoleSystemsResponse`."""
 
     resource_type: RoleResourceType = wire("resourceType")
+    """The kind of system that `resource_id` refers to."""
+
     resource_id: str = wire("resourceId")
+    """The system's own id, such as an agent's. In old records it may not be a UUID."""
 
 
 @model
@@ -1118,7 +1494,10 @@ class RoleTaskAssignmentResource(Model):
 
     kind: Literal["resource"]
     resource_type: str = wire("resourceType")
+    """The kind of system that `resource_id` refers to."""
+
     resource_id: str = wire("resourceId")
+    """The system's own id, such as an agent's. In old records it may not be a UUID."""
 
 
 RoleTaskAssignment: TypeAlias = RoleTaskAssignmentPerson | RoleTaskAssignmentResource
@@ -1130,14 +1509,33 @@ class RoleTask(Model):
     """Part of `RoleTasksResponse`."""
 
     id: str
+    """Include this in `roles.replace_tasks` to keep the task and its duties."""
+
     name: str
+    """A short name for the work."""
+
     description: str | None
+    """A one-line explanation, or `None`."""
+
     occurrences_per_year: float | None = wire("occurrencesPerYear")
+    """How often the task comes up in a year. `None` means unknown, not 0."""
+
     people_per_year: float | None = wire("peoplePerYear")
+    """The task's yearly figure for people. `None` means unknown, not 0."""
+
     revenue_per_year: float | None = wire("revenuePerYear")
+    """What the task earns in a year, in your organization's currency. `None` means unknown, not
+    0.
+    """
+
     position: int
+    """Its place in the list; lower numbers come first."""
+
     assignments: list[RoleTaskAssignment]
+    """The people and systems that do the task, by id. It can be empty."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -1145,6 +1543,7 @@ class RoleTaskDutiesResponse(Model):
     """Returned by `roles.list_task_duties`, `roles.replace_task_duties`."""
 
     responsibility_ids: list[str] = wire("responsibilityIds")
+    """In the order of `roles.list_responsibilities`, which has the text of each duty."""
 
 
 @model
@@ -1160,6 +1559,7 @@ class RoleUpdatedResponse(Model):
 
     role: Role
     applied: list[Literal["name", "jobDescription", "ownerUserId"]]
+    """The API's names for the fields that changed."""
 
 
 @model
@@ -1167,13 +1567,32 @@ class RoleVariable(Model):
     """Part of `RoleVariablesResponse`."""
 
     key: str
+    """The name by which job types refer to it. It starts with a lower-case letter, followed by
+    letters, digits or underscores.
+    """
+
     label: str
+    """The name that the dashboard shows for it. It cannot be empty."""
+
     description: str | None
+    """An explanation for readers, or `None`."""
+
     unit: str | None
+    """Text to show beside the number, such as `%`, or `None`. It does not affect the
+    calculation.
+    """
+
     value: float | None
+    """The number to use. `None` means unknown, not 0, and leaves the prices that need it
+    incomplete.
+    """
+
     id: str
     position: int
+    """Its place in the list; lower numbers come first."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -1188,13 +1607,32 @@ class RoleWorkingYear(Model):
     """Returned by `roles.get_working_year`, `roles.upsert_working_year`."""
 
     calendar_weeks: float | None = wire("calendarWeeks")
+    """The weeks of the year before any time off, above 0 and up to 53. `None` means not stated."""
+
     paid_leave_weeks: float | None = wire("paidLeaveWeeks")
+    """The weeks of paid leave each year, from 0 to 53. `None` means not stated, which differs
+    from 0.
+    """
+
     public_holiday_days: float | None = wire("publicHolidayDays")
+    """The public holidays each year, from 0 to 365 days. `None` means not stated, which differs
+    from 0.
+    """
+
     sickness_days: float | None = wire("sicknessDays")
+    """The sick days to expect each year, from 0 to 365. `None` means not stated, which differs
+    from 0.
+    """
+
     weeks_worked: float | None = wire("weeksWorked")
+    """What remains of `calendar_weeks` after all time off, counting five days as a week. It is
+    at least 1, or `None` without `calendar_weeks`.
+    """
+
     id: str
     role_id: str = wire("roleId")
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -1202,10 +1640,15 @@ class RoleWorkspaceGrant(Model):
     """Part of `RoleWorkspaceGrantResponse`, `RoleWorkspaceGrantsResponse`."""
 
     id: str
+    """The `grant_id` for `roles.revoke_workspace`."""
+
     role_id: str = wire("roleId")
     organization_id: str = wire("organizationId")
+    """The organization that owns the record."""
+
     workspace_id: str = wire("workspaceId")
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
 
 
 @model
@@ -1228,3 +1671,6 @@ class RolesListResponse(Model):
 
     roles: list[Role]
     readiness: list[RoleReadinessEntry]
+    """Whether each role has its built-in permission sets and an owner. Match by `role_id`; a
+    role may have no entry.
+    """

@@ -26,15 +26,37 @@ class PublicScoreNumeric(Model):
 
     id: str
     name: str
+    """What is measured, such as `helpfulness`."""
+
     scorable_type: ScorableType = wire("scorableType")
+    """What `scorable_id` refers to."""
+
     scorable_id: str = wire("scorableId")
+    """The UUID of the thing that got the score."""
+
     emitter_type: ScoreEmitterType = wire("emitterType")
+    """The kind of source that gave the score. It is `CUSTOM_KPI` for every score from
+    `scores.record`.
+    """
+
     emitter_id: str | None = wire("emitterId")
+    """The id of the source, such as a judge or a workflow node. `None` if it has no id."""
+
     emitter_name: str | None = wire("emitterName")
+    """A readable name for the source, if one was given."""
+
     reasoning: str | None
+    """Why the score has this value, if the source said."""
+
     metadata: Any = None
+    """The JSON value that was stored with the score."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     value_type: Literal["NUMERIC"] = wire("valueType")
+    """Which field holds the score: `numeric_value`, `categorical_value` or `boolean_value`."""
+
     numeric_value: float = wire("numericValue")
 
 
@@ -44,15 +66,37 @@ class PublicScoreCategorical(Model):
 
     id: str
     name: str
+    """What is measured, such as `helpfulness`."""
+
     scorable_type: ScorableType = wire("scorableType")
+    """What `scorable_id` refers to."""
+
     scorable_id: str = wire("scorableId")
+    """The UUID of the thing that got the score."""
+
     emitter_type: ScoreEmitterType = wire("emitterType")
+    """The kind of source that gave the score. It is `CUSTOM_KPI` for every score from
+    `scores.record`.
+    """
+
     emitter_id: str | None = wire("emitterId")
+    """The id of the source, such as a judge or a workflow node. `None` if it has no id."""
+
     emitter_name: str | None = wire("emitterName")
+    """A readable name for the source, if one was given."""
+
     reasoning: str | None
+    """Why the score has this value, if the source said."""
+
     metadata: Any = None
+    """The JSON value that was stored with the score."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     value_type: Literal["CATEGORICAL"] = wire("valueType")
+    """Which field holds the score: `numeric_value`, `categorical_value` or `boolean_value`."""
+
     categorical_value: str = wire("categoricalValue")
 
 
@@ -62,15 +106,37 @@ class PublicScoreBoolean(Model):
 
     id: str
     name: str
+    """What is measured, such as `helpfulness`."""
+
     scorable_type: ScorableType = wire("scorableType")
+    """What `scorable_id` refers to."""
+
     scorable_id: str = wire("scorableId")
+    """The UUID of the thing that got the score."""
+
     emitter_type: ScoreEmitterType = wire("emitterType")
+    """The kind of source that gave the score. It is `CUSTOM_KPI` for every score from
+    `scores.record`.
+    """
+
     emitter_id: str | None = wire("emitterId")
+    """The id of the source, such as a judge or a workflow node. `None` if it has no id."""
+
     emitter_name: str | None = wire("emitterName")
+    """A readable name for the source, if one was given."""
+
     reasoning: str | None
+    """Why the score has this value, if the source said."""
+
     metadata: Any = None
+    """The JSON value that was stored with the score."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     value_type: Literal["BOOLEAN"] = wire("valueType")
+    """Which field holds the score: `numeric_value`, `categorical_value` or `boolean_value`."""
+
     boolean_value: bool = wire("booleanValue")
 
 

@@ -14,8 +14,13 @@ class AssignSkillToFolderResponse(Model):
     """Returned by `skill_folders.assign`."""
 
     skill_id: str = wire("skillId")
+    """The id of the workflow or AI task."""
+
     folder_id: str | None = wire("folderId")
+    """The skill's folder now, or `None` if it has none."""
+
     assigned: bool
+    """`False` if the call took the skill out of its folder."""
 
 
 @model
@@ -26,8 +31,13 @@ class SkillFolder(Model):
     name: str
     icon_url: str | None = wire("iconUrl")
     parent_id: str | None = wire("parentId")
+    """The folder that contains this one, or `None` at the top level."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime | None = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -35,6 +45,8 @@ class SkillFolderAssignment(Model):
     """Part of `ListSkillFoldersResponse`."""
 
     skill_id: str = wire("skillId")
+    """The id of the workflow or AI task."""
+
     folder_id: str = wire("folderId")
 
 
@@ -43,7 +55,10 @@ class ListSkillFoldersResponse(Model):
     """Returned by `skill_folders.list`."""
 
     folders: list[SkillFolder]
+    """The folders of all levels in one list; `parent_id` gives the tree."""
+
     assignments: list[SkillFolderAssignment]
+    """One entry for each workflow or AI task that is in a folder."""
 
 
 @model

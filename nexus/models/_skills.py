@@ -19,16 +19,35 @@ class CollectionDetail(Model):
 
     id: str
     name: str
+    """The unique name, which never changes."""
+
     display_name: str | None = wire("displayName")
+    """The name that the dashboard shows. `None` means that it shows `name`."""
+
     description: str | None
     document_count: int = wire("documentCount")
+    """A stored count, without folders, which can be too high after a document is deleted.
+    `skills.get_collection_statistics` counts afresh.
+    """
+
     is_active: bool = wire("isActive")
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
+
     k: int
+    """How many passages each query retrieves."""
+
     reranker: str | None
+    """The model that reorders the passages, or `None` if they are in order of similarity."""
+
     precise_responses: bool = wire("preciseResponses")
+    """Whether retrieval favours fewer and more exact passages."""
+
     include_metadata: bool = wire("includeMetadata")
+    """Whether retrieved passages come with their document's metadata."""
 
 
 @model
@@ -38,9 +57,18 @@ class CollectionDocument(Model):
     id: str
     name: str
     type: str
+    """The kind of content, such as `"PDF"`, `"TEXT"` or `"WEBSITE_PAGE"`."""
+
     status: str
+    """How far indexing has got. Queries find the document only when this is `READY`."""
+
     source_type: str | None = wire("sourceType")
+    """How the document was added, such as `"FILE"` or `"WEBSITE"`. It can be `None` for an
+    upload.
+    """
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
 
 
 @model
@@ -48,9 +76,20 @@ class CollectionQueryResult(Model):
     """Part of `CollectionQueryResponse`."""
 
     content: str
+    """The text of the passage."""
+
     score: float
+    """How well the passage matches the query."""
+
     document_id: str | None = wire("documentId", default=None)
+    """The document that the passage is from, if the index knows it. `documents.get` gives its
+    name.
+    """
+
     metadata: Any
+    """What the index stores with the passage, which can differ from the document's metadata.
+    `None` without `include_metadata=True`, or if there is none.
+    """
 
 
 @model
@@ -58,6 +97,7 @@ class CollectionQueryResponse(Model):
     """Returned by `skills.query_collection`."""
 
     results: list[CollectionQueryResult]
+    """The passages, with the best match first."""
 
 
 @model
@@ -65,10 +105,17 @@ class CollectionSearchResult(Model):
     """Part of `CollectionSearchResponse`."""
 
     text: str
+    """The document's name, not its content."""
+
     score: float
+    """Always 1, as matches by name are not ranked."""
+
     document_id: str = wire("documentId")
     document_name: str = wire("documentName")
     metadata: Any
+    """The document's metadata, if it has any and you passed `include_metadata=True`. Always
+    `None` from `search_multiple_collections`.
+    """
 
 
 @model
@@ -83,10 +130,21 @@ class CollectionStatistics(Model):
     """Returned by `skills.get_collection_statistics`."""
 
     document_count: int = wire("documentCount")
+    """How many documents are directly attached now. Those that are neither embedded nor pending
+    have failed.
+    """
+
     total_size_bytes: int = wire("totalSizeBytes")
+    """The size of the attached documents together."""
+
     embedded_count: int = wire("embeddedCount")
+    """How many documents are indexed, so that queries can find them."""
+
     pending_count: int = wire("pendingCount")
+    """How many documents are not indexed yet."""
+
     last_updated_at: datetime | None = wire("lastUpdatedAt")
+    """When the contents last changed, or `None` if there are no documents."""
 
 
 @model
@@ -95,12 +153,23 @@ class CollectionSummary(Model):
 
     id: str
     name: str
+    """The unique name, which never changes."""
+
     display_name: str | None = wire("displayName")
+    """The name that the dashboard shows. `None` means that it shows `name`."""
+
     description: str | None
     document_count: int = wire("documentCount")
+    """A stored count, without folders, which can be too high after a document is deleted.
+    `skills.get_collection_statistics` counts afresh.
+    """
+
     is_active: bool = wire("isActive")
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -144,13 +213,32 @@ class DocumentTemplateDetail(Model):
     name: str
     description: str | None
     type: str
+    """The kind of Office file, such as `"WORD_TEMPLATE"`."""
+
     status: str
+    """`"DRAFT"` or `"SAVED"`. A template made through the API stays a draft, and works all the
+    same.
+    """
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
+
     input_format: Any = wire("inputFormat")
+    """The JSON Schema of the variables. Only the dashboard fills it in, so it is `None` for a
+    template made through the API.
+    """
+
     slides_input_format: list[Any] = wire("slidesInputFormat")
+    """Meant for the variables of each slide, but the service leaves it empty."""
+
     file_url: str | None = wire("fileUrl")
+    """The link to the template's file, or `None` if none has been uploaded."""
+
     preview_file_url: str | None = wire("previewFileUrl")
+    """The link to a preview, or `None` if no file has been uploaded."""
 
 
 @model
@@ -161,9 +249,18 @@ class DocumentTemplateSummary(Model):
     name: str
     description: str | None
     type: str
+    """The kind of Office file, such as `"WORD_TEMPLATE"`."""
+
     status: str
+    """`"DRAFT"` or `"SAVED"`. A template made through the API stays a draft, and works all the
+    same.
+    """
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -171,7 +268,10 @@ class ExecuteTaskResponse(Model):
     """Returned by `skills.execute_task`."""
 
     output: Any
+    """What the task produced, in the form that `output_type` names."""
+
     output_type: str = wire("outputType")
+    """The form of `output`, such as `"TEXT"`, `"JSON"` or `"TEMPLATE"`."""
 
 
 @model
@@ -184,13 +284,26 @@ class ExternalToolDetail(Model):
     name: str
     description: str | None
     image_url: str | None = wire("imageUrl")
+    """The address of the tool's logo."""
+
     documentation: str | None
+    """Notes on how to use the tool."""
+
     type: Literal["CUSTOM_MANIFEST"]
     endpoint_url: str | None = wire("endpointUrl")
+    """The base URL of all the actions."""
+
     status: str
+    """A tool made through the API is `"PUBLISHED"` from the start."""
+
     actions_count: int = wire("actionsCount")
+    """How many operations Nexus found in the OpenAPI document. It does not show that they work."""
+
     auth_type: str = wire("authType")
+    """The `type` of the tool's `auth`, such as `"service_http"`."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
 
 
 @model
@@ -198,6 +311,9 @@ class GenerateDocumentTemplateResponse(Model):
     """Returned by `skills.generate_document_template`."""
 
     url: str
+    """A signed link that works for about an hour, for anyone who has it. Nexus keeps no record
+    of the document.
+    """
 
 
 @model
@@ -206,6 +322,7 @@ class InitiateClientCredentialsResponse(Model):
 
     success: bool
     credential_id: str = wire("credentialId")
+    """The new credential, for `test_external_tool` or `tools.execute`."""
 
 
 @model
@@ -213,6 +330,8 @@ class ListCollectionDocumentsResponseMeta(Model):
     """Part of `ListCollectionDocumentsResponse`."""
 
     total: int
+    """The number of matches on all pages together."""
+
     page: int
     limit: int
     total_pages: int = wire("totalPages")
@@ -237,6 +356,7 @@ class ListCollectionsResponse(Paged[CollectionSummary]):
 
     items: list[CollectionSummary]
     total: int
+    """The number of matches on all pages together."""
 
 
 @model
@@ -247,6 +367,7 @@ class ListDocumentTemplatesResponse(Paged[DocumentTemplateSummary]):
 
     items: list[DocumentTemplateSummary]
     total: int
+    """The number of matches on all pages together."""
 
 
 @model
@@ -257,6 +378,7 @@ class ListExternalToolsResponse(Paged[ExternalToolDetail]):
 
     items: list[ExternalToolDetail]
     total: int
+    """The number of matches on all pages together."""
 
 
 @model
@@ -267,13 +389,24 @@ class TaskSummary(Model):
     name: str
     description: str | None
     category: str
+    """The kind of task. Tasks made through the API are `"GENERATION"`."""
+
     input_format: str = wire("inputFormat")
+    """`"TEXT"` or `"JSON"`. `update_task` takes it in lower case."""
+
     output_format: str = wire("outputFormat")
+    """`"TEXT"`, `"JSON"` or `"TEMPLATE"`. `update_task` takes it in lower case."""
+
     model_provider: str = wire("modelProvider")
     model_name: str = wire("modelName")
     folder: FolderRef | None
+    """The skill folder that it is in, or `None`."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -284,6 +417,7 @@ class ListTasksResponse(Paged[TaskSummary]):
 
     items: list[TaskSummary]
     total: int
+    """The number of matches on all pages together."""
 
 
 @model
@@ -294,12 +428,27 @@ class WorkflowSummary(Model):
     name: str
     description: str | None
     status: str
+    """`"DRAFT"`, `"PUBLISHED"` or `"ARCHIVED"`. An agent can run only a published workflow."""
+
     trigger_type: str = wire("triggerType")
+    """What starts the workflow, such as `"AGENT"`, `"WEBHOOK"` or `"SCHEDULE"`, or else
+    `"UNDETERMINED"`.
+    """
+
     icon_url: str | None = wire("iconUrl")
     agent_input_schema: Any = wire("agentInputSchema")
+    """The arguments that an agent supplies, to pass to `agents.tools.create`. They come from the
+    published graph if there is one. `None` if there are no arguments.
+    """
+
     folder: FolderRef | None
+    """The skill folder that it is in, or `None`."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -310,6 +459,7 @@ class ListWorkflowsResponse(Paged[WorkflowSummary]):
 
     items: list[WorkflowSummary]
     total: int
+    """The number of matches on all pages together."""
 
 
 @model
@@ -319,6 +469,7 @@ class RemoveCollectionDocumentResponse(Model):
     collection_id: str = wire("collectionId")
     document_id: str = wire("documentId")
     removed: Literal[True]
+    """Always `True`, even if the document was not in the collection."""
 
 
 @model
@@ -327,7 +478,10 @@ class TaskFewShot(Model):
 
     id: str
     input: str
+    """A sample of what the task receives."""
+
     output: str
+    """The right response to that sample."""
 
 
 @model
@@ -338,26 +492,65 @@ class TaskDetail(Model):
     name: str
     description: str | None
     category: str
+    """The kind of task. Tasks made through the API are `"GENERATION"`."""
+
     input_format: str = wire("inputFormat")
+    """`"TEXT"` or `"JSON"`. `update_task` takes it in lower case."""
+
     output_format: str = wire("outputFormat")
+    """`"TEXT"`, `"JSON"` or `"TEMPLATE"`. `update_task` takes it in lower case."""
+
     model_provider: str = wire("modelProvider")
     model_name: str = wire("modelName")
     folder: FolderRef | None
+    """The skill folder that it is in, or `None`."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
+
     temperature: float | None = None
+    """How much the output varies between runs; 0.7 unless it was set. The service may leave it
+    out.
+    """
+
     thinking_level: str | None = wire("thinkingLevel", default=None)
+    """How much an Anthropic model thinks, if that was set."""
+
     thinking_display: str | None = wire("thinkingDisplay", default=None)
+    """How an Anthropic model with adaptive thinking shows its thinking, if that was set."""
+
     reasoning_effort: str | None = wire("reasoningEffort", default=None)
+    """How much an OpenAI model reasons, if that was set."""
+
     gemini_thinking_level: str | None = wire("geminiThinkingLevel", default=None)
+    """How much a Google model thinks, if that was set."""
+
     kimi_reasoning_effort: str | None = wire("kimiReasoningEffort", default=None)
+    """How much a Kimi model reasons, if that was set."""
+
     custom_model_id: str | None = wire("customModelId", default=None)
+    """The custom model that runs the task, if any. `model_name` is then only the fallback."""
+
     prompt: str | None
+    """The instructions for the model. While this is `None`, the task cannot run."""
+
     json_input_schema: Any = wire("jsonInputSchema")
+    """The shape of the input, as it was saved. `None` for text input."""
+
     json_output_schema: Any = wire("jsonOutputSchema")
+    """The shape of the output, as it was saved. `None` unless the output is JSON."""
+
     multimodal: bool
+    """Whether the input may include images, PDFs or video."""
+
     document_template_id: str | None = wire("documentTemplateId")
+    """The template that the task fills in, if `output_format` is `"TEMPLATE"`."""
+
     few_shots: list[TaskFewShot] = wire("fewShots")
+    """The examples that the model sees, in this order, before the real input."""
 
 
 @model
@@ -365,9 +558,16 @@ class TestExternalToolResponse(Model):
     """Returned by `skills.test_external_tool`."""
 
     status: Literal["success", "error"]
+    """`"error"` if the tool failed. No exception is raised for that."""
+
     output: Any
+    """What the endpoint returned, or `None` if the call failed."""
+
     error: str | None = None
+    """Why the tool failed, if it did."""
+
     execution_time_ms: int = wire("executionTimeMs")
+    """The tool's running time, in milliseconds."""
 
 
 @model
@@ -378,25 +578,70 @@ class UpdateTaskResult(Model):
     name: str
     description: str | None
     category: str
+    """The kind of task. Tasks made through the API are `"GENERATION"`."""
+
     input_format: str = wire("inputFormat")
+    """`"TEXT"` or `"JSON"`. `update_task` takes it in lower case."""
+
     output_format: str = wire("outputFormat")
+    """`"TEXT"`, `"JSON"` or `"TEMPLATE"`. `update_task` takes it in lower case."""
+
     model_provider: str = wire("modelProvider")
     model_name: str = wire("modelName")
     folder: FolderRef | None
+    """The skill folder that it is in, or `None`."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
+
     temperature: float | None = None
+    """How much the output varies between runs; 0.7 unless it was set. The service may leave it
+    out.
+    """
+
     thinking_level: str | None = wire("thinkingLevel", default=None)
+    """How much an Anthropic model thinks, if that was set."""
+
     thinking_display: str | None = wire("thinkingDisplay", default=None)
+    """How an Anthropic model with adaptive thinking shows its thinking, if that was set."""
+
     reasoning_effort: str | None = wire("reasoningEffort", default=None)
+    """How much an OpenAI model reasons, if that was set."""
+
     gemini_thinking_level: str | None = wire("geminiThinkingLevel", default=None)
+    """How much a Google model thinks, if that was set."""
+
     kimi_reasoning_effort: str | None = wire("kimiReasoningEffort", default=None)
+    """How much a Kimi model reasons, if that was set."""
+
     custom_model_id: str | None = wire("customModelId", default=None)
+    """The custom model that runs the task, if any. `model_name` is then only the fallback."""
+
     prompt: str | None
+    """The instructions for the model. While this is `None`, the task cannot run."""
+
     json_input_schema: Any = wire("jsonInputSchema")
+    """The shape of the input, as it was saved. `None` for text input."""
+
     json_output_schema: Any = wire("jsonOutputSchema")
+    """The shape of the output, as it was saved. `None` unless the output is JSON."""
+
     multimodal: bool
+    """Whether the input may include images, PDFs or video."""
+
     document_template_id: str | None = wire("documentTemplateId")
+    """The template that the task fills in, if `output_format` is `"TEMPLATE"`."""
+
     few_shots: list[TaskFewShot] = wire("fewShots")
+    """The examples that the model sees, in this order, before the real input."""
+
     version_id: str | None = wire("versionId")
+    """The version that this update saved, even if the values were the same as before. `None` if
+    you passed no field. A version does not hold `few_shots`.
+    """
+
     version_created_at: datetime | None = wire("versionCreatedAt")
+    """When that version was saved, or `None` if there is none."""

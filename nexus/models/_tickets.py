@@ -24,15 +24,37 @@ class CrossOrgTicketSummary(Model):
 
     id: str
     identifier: str
+    """The short name that people use, such as `NEX-42`. It is unique across all organizations."""
+
     title: str
     type: TicketType | None
+    """`None` for many tickets that were not filed through the API. Their kind may show in
+    `labels`.
+    """
+
     priority: TicketPriority
     status: str
+    """The name of its state in the vendor's tracker. The vendor can add and rename states."""
+
     url: str
+    """The ticket's page in Linear, the vendor's tracker."""
+
     labels: list[str]
+    """Its labels, without the one that stands for `type`. You can pass them to `tickets.update`
+    as they are.
+    """
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime | None = wire("updatedAt")
+    """When the record last changed, in UTC."""
+
     organization_id: str = wire("organizationId")
+    """The organization that filed it. To fetch the ticket, use a client with this
+    `organization_id`.
+    """
+
     organization_name: str | None = wire("organizationName")
 
 
@@ -45,7 +67,10 @@ class CrossOrgTicketsResult(Paged[CrossOrgTicketSummary]):
     tickets: list[CrossOrgTicketSummary]
     meta: PaginationMeta
     organization_count: int = wire("organizationCount")
+    """The number of organizations that you are a member of."""
+
     skipped_organization_ids: list[str] = wire("skippedOrganizationIds")
+    """The organizations that Nexus failed to read. Their tickets are missing from this page."""
 
 
 @model
@@ -54,10 +79,21 @@ class TicketAttachment(Model):
 
     id: str
     filename: str
+    """The uploaded file's name. For a link from another system, such as a pull request, it is
+    that item's title.
+    """
+
     url: str
+    """Where the file or linked item is. The API has no download method."""
+
     content_type: str | None = wire("contentType")
+    """The file's media type. It can be `None`, as for a link."""
+
     size: int | None
+    """The file's size. It can be `None`, as for a link."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
 
 
 @model
@@ -67,7 +103,12 @@ class TicketComment(Model):
     id: str
     body: str
     author_name: str | None = wire("authorName")
+    """`None` if an integration wrote it, as is the case for every comment from
+    `tickets.add_comment`.
+    """
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
 
 
 @model
@@ -75,17 +116,42 @@ class TicketContext(Model):
     """Part of `TicketDetail`."""
 
     endpoint: str | None = None
+    """The path of the request that failed. Give `method` too, or neither can be read back."""
+
     method: str | None = None
+    """The HTTP method of that request, such as `POST`."""
+
     status_code: int | None = wire("statusCode", default=None)
+    """The HTTP status of the response."""
+
     error_code: str | None = wire("errorCode", default=None)
+    """The error code that Nexus returned."""
+
     request_body: str | None = wire("requestBody", default=None)
+    """What was sent, as JSON text. It is cut after 2,000 characters. Nexus hides the values of
+    keys such as `password` or `token`, but only in valid JSON.
+    """
+
     response_body: str | None = wire("responseBody", default=None)
+    """What came back, as JSON text. It is cut and cleaned like `request_body`."""
+
     reproduction_steps: str | None = wire("reproductionSteps", default=None)
+    """What to do to see the problem again."""
+
     expected_behavior: str | None = wire("expectedBehavior", default=None)
+    """What should have happened."""
+
     actual_behavior: str | None = wire("actualBehavior", default=None)
+    """What happened instead."""
+
     environment: str | None = None
+    """Where the problem appeared, as free text."""
+
     sdk_version: str | None = wire("sdkVersion", default=None)
+    """The version of the client library that was in use."""
+
     agent_id: str | None = wire("agentId", default=None)
+    """The UUID of the agent that the problem concerns."""
 
 
 @model
@@ -94,17 +160,42 @@ class TicketDetail(Model):
 
     id: str
     identifier: str
+    """The short name that people use, such as `NEX-42`. It is unique across all organizations."""
+
     title: str
     type: TicketType | None
+    """`None` for many tickets that were not filed through the API. Their kind may show in
+    `labels`.
+    """
+
     priority: TicketPriority
     status: str
+    """The name of its state in the vendor's tracker. The vendor can add and rename states."""
+
     url: str
+    """The ticket's page in Linear, the vendor's tracker."""
+
     labels: list[str]
+    """Its labels, without the one that stands for `type`. You can pass them to `tickets.update`
+    as they are.
+    """
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime | None = wire("updatedAt")
+    """When the record last changed, in UTC."""
+
     description: str | None
     context: TicketContext | None
+    """The technical details, which Nexus reads back from `description`. They can be incomplete
+    if someone edited that.
+    """
+
     archived_at: datetime | None = wire("archivedAt")
+    """`None` unless it is archived. Changing an archived ticket, or adding a comment or file to
+    it, is a 409.
+    """
 
 
 TicketListMeta: TypeAlias = PaginationMeta
@@ -117,14 +208,31 @@ class TicketSummary(Model):
 
     id: str
     identifier: str
+    """The short name that people use, such as `NEX-42`. It is unique across all organizations."""
+
     title: str
     type: TicketType | None
+    """`None` for many tickets that were not filed through the API. Their kind may show in
+    `labels`.
+    """
+
     priority: TicketPriority
     status: str
+    """The name of its state in the vendor's tracker. The vendor can add and rename states."""
+
     url: str
+    """The ticket's page in Linear, the vendor's tracker."""
+
     labels: list[str]
+    """Its labels, without the one that stands for `type`. You can pass them to `tickets.update`
+    as they are.
+    """
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime | None = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model

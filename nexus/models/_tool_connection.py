@@ -14,10 +14,15 @@ class ConnectToolHttpResponse(Model):
     """Returned by `tool_connection.connect`."""
 
     id: str
+    """The new credential's id, as `tools.credentials` lists it. The `credentials` methods use a
+    different id for the same account.
+    """
+
     name: str | None
     type: str
     status: str
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
 
 
 @model
@@ -25,8 +30,13 @@ class ConnectToolOAuthResponse(Model):
     """Returned by `tool_connection.connect`."""
 
     authorization_url: str = wire("authorizationUrl")
+    """The link that the account's owner must open in a browser."""
+
     handshake_id: str = wire("handshakeId")
+    """Pass it to `wait_for_connection` or `poll_status`."""
+
     expires_at: datetime = wire("expiresAt")
+    """When the handshake expires if nobody has completed it."""
 
 
 @model
@@ -34,10 +44,15 @@ class CreatePipedreamCredentialResponse(Model):
     """Returned by `tool_connection.create_pipedream_credential`."""
 
     id: str
+    """The new credential's id, as `tools.credentials` lists it. The `credentials` methods use a
+    different id for the same account.
+    """
+
     name: str | None
     type: str
     status: str
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
 
 
 HandshakeErrorCode: TypeAlias = Literal[
@@ -51,7 +66,20 @@ class HandshakeStatusResponse(Model):
     """Returned by `credentials.connect_status`, `tool_connection.poll_status`."""
 
     status: Literal["PENDING", "COMPLETED", "FAILED", "EXPIRED"]
+    """`PENDING` until the person has finished; the other states are final. After `EXPIRED`, call
+    `connect` again.
+    """
+
     connection_id: str | None = wire("connectionId")
+    """The id of the stored credential. `None` unless `status` is `COMPLETED`."""
+
     error_message: str | None = wire("errorMessage")
+    """Why the handshake failed, in words for a person."""
+
     error_code: HandshakeErrorCode | None = wire("errorCode")
+    """Why the handshake failed, for code to test. Some failures have no code, so `None` does not
+    mean success.
+    """
+
     expires_at: datetime | None = wire("expiresAt")
+    """When the handshake expires if nobody has completed it."""

@@ -15,9 +15,14 @@ class ExecuteToolDirectResponse(Model):
     """Returned by `tools.execute`."""
 
     success: bool
+    """Whether Nexus got a response from the tool. It does not show that the action worked."""
+
     tool_id: str = wire("toolId")
     action: str
     result: Any
+    """What the action returned. When a Pipedream action fails, this is a string that starts with
+    `"Pipedream action"` and gives the reason.
+    """
 
 
 @model
@@ -28,8 +33,13 @@ class SkillItem(Model):
     name: str | None
     description: str | None
     type: str
+    """`"WORKFLOW"`, `"TASK"` or `"COLLECTION"`."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -40,6 +50,7 @@ class ListSkillsResponse(Paged[SkillItem]):
 
     skills: list[SkillItem]
     total: int
+    """The number of matches on all pages together."""
 
 
 @model
@@ -47,9 +58,18 @@ class ToolCredential(Model):
     """Part of `ListToolCredentialsResponse`."""
 
     id: str
+    """The `credential_id` for this tool's methods. The `credentials` methods use a different id
+    for the same account.
+    """
+
     name: str | None
+    """The label that tells this account from the tool's other accounts."""
+
     type: str | None
+    """How the account was connected, such as by OAuth or with a key."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
 
 
 @model
@@ -64,13 +84,30 @@ class ToolActionParameter(Model):
     """Part of `ToolAction`."""
 
     name: str
+    """The key to use in `input` and `configured_props`."""
+
     type: str
+    """The kind of value, such as `"integer"` or `"string[]"`."""
+
     label: str | None
+    """The name to show to a person."""
+
     description: str | None
     required: bool
+    """Whether the action needs a value. Nexus does not check this before it runs the action."""
+
     default: Any
+    """The value that applies if you give none."""
+
     remote_options: bool = wire("remoteOptions")
+    """Whether the choices depend on the connected account. If so, `tools.resolve_options` lists
+    them.
+    """
+
     schema: Any = None
+    """The JSON Schema of a list or object parameter. Only tools made from an OpenAPI document
+    have it.
+    """
 
 
 @model
@@ -78,6 +115,8 @@ class ToolAction(Model):
     """Part of `MarketplaceToolDetail`."""
 
     key: str
+    """Pass it as `action` to `tools.execute`, or as `component_id` to `tools.resolve_options`."""
+
     name: str
     description: str | None
     parameters: list[ToolActionParameter]
@@ -91,10 +130,25 @@ class MarketplaceToolDetail(Model):
     name: str | None
     description: str
     type: str
+    """How the tool is integrated, such as `"PIPEDREAM"` or `"CUSTOM_MANIFEST"`. `tools.search`
+    can filter on it.
+    """
+
     image_url: str | None = wire("imageUrl")
+    """The address of the tool's logo."""
+
     auth_type: str | None = wire("authType")
+    """How an account signs in, such as `"oauth"` or `"keys"`, or `"none"` if no account is
+    needed.
+    """
+
     actions: list[ToolAction]
+    """What the tool can do, narrowed by any `actions_limit`, `actions_offset` and
+    `actions_search`.
+    """
+
     total_actions: int = wire("totalActions")
+    """The number of actions before `actions_limit` and `actions_offset` are applied."""
 
 
 @model
@@ -102,11 +156,20 @@ class MarketplaceToolItem(Model):
     """Part of `SearchMarketplaceToolsResponse`."""
 
     id: str
+    """Pass it to `tools.get` to see the tool's actions."""
+
     name: str
     description: str
     type: str
+    """How the tool is integrated, such as `"PIPEDREAM"` or `"CUSTOM_MANIFEST"`. `tools.search`
+    can filter on it.
+    """
+
     image_url: str | None = wire("imageUrl")
+    """The address of the tool's logo."""
+
     category: str | None
+    """A value for the `category` filter of `tools.search`."""
 
 
 @model
@@ -114,7 +177,10 @@ class RemoteOption(Model):
     """Part of `ResolveRemoteOptionsResponse`."""
 
     label: str
+    """The text to show to a person."""
+
     value: str | float | bool
+    """What to pass for the parameter if this option is chosen."""
 
 
 @model
@@ -140,7 +206,10 @@ class SearchMarketplaceToolsResponse(Paged[MarketplaceToolItem]):
 
     tools: list[MarketplaceToolItem]
     facets: list[SearchMarketplaceToolsResponseFacet]
+    """The categories, each with its number of tools."""
+
     total: int
+    """The number of matches on all pages together."""
 
 
 @model
@@ -148,6 +217,13 @@ class TestAgentToolResponse(Model):
     """Returned by `tools.test`."""
 
     status: Literal["success", "error"]
+    """`"error"` if the tool failed. No exception is raised for that."""
+
     output: Any
+    """What the tool returned, in the tool's own format."""
+
     error: str | None = None
+    """Why the tool failed, if it did."""
+
     execution_time_ms: int = wire("executionTimeMs")
+    """The tool's running time, in milliseconds."""

@@ -20,16 +20,39 @@ class CostBreakdownEntry(Model):
     """Part of `CostBreakdown`."""
 
     group_key: str = wire("groupKey")
+    """The model's name, or the id of the agent or other group. With several dimensions, their
+    values are joined by `|`. All buckets of a group have the same key.
+    """
+
     group_label: str | None = wire("groupLabel")
+    """The group's name, when there is one dimension. `None` if it was deleted or has no name. A
+    workflow execution has its workflow's name.
+    """
+
     group_keys: dict[str, str] | None = wire("groupKeys", default=None)
+    """The key for each dimension, when there are several."""
+
     group_labels: dict[str, str | None] | None = wire("groupLabels", default=None)
+    """The name for each dimension, when there are several. A name that is not known is `None`."""
+
     bucket: datetime | None
+    """When this hour, day or week begins. `None` unless you passed `bucket`."""
+
     total_cost_usd: float = wire("totalCostUsd")
+    """The cost in US dollars. It is too low while `unpriced_generation_count` is above 0."""
+
     total_input_tokens: int = wire("totalInputTokens")
     total_output_tokens: int = wire("totalOutputTokens")
     trace_count: int = wire("traceCount")
+    """The traces with a call in this group. One trace can count in several groups, so do not add
+    these up.
+    """
+
     generation_count: int = wire("generationCount")
+    """The number of model calls."""
+
     unpriced_generation_count: int = wire("unpricedGenerationCount")
+    """The number of model calls whose price is unknown. They count as free in `total_cost_usd`."""
 
 
 @model
@@ -37,28 +60,53 @@ class CostBreakdown(Model):
     """Returned by `tracing.get_cost_breakdown`."""
 
     dimensions: list[CostBreakdownGroupBy]
+    """What the entries are grouped by, in the order used in `group_key`."""
+
     entries: list[CostBreakdownEntry]
 
 
 @model
 class GenerationDetail(Model):
-    """Returned by `tracing.get_generation`."""
+    """One call to a model, with what was sent and what came back.
+
+    Returned by `tracing.get_generation`.
+    """
 
     id: str
     trace_id: str = wire("traceId")
     provider: ModelProvider
     model_name: str = wire("modelName")
     status: Literal["PENDING", "RUNNING", "COMPLETED", "FAILED"]
+    """An aborted call is `COMPLETED` too; see `is_aborted`."""
+
     input_tokens: int | None = wire("inputTokens")
     output_tokens: int | None = wire("outputTokens")
     cache_read_input_tokens: int | None = wire("cacheReadInputTokens")
+    """Input tokens that the provider read from its cache. They have their own price."""
+
     cache_creation_input_tokens: int | None = wire("cacheCreationInputTokens")
+    """Input tokens that the provider added to its cache. They have their own price."""
+
     reasoning_tokens: int | None = wire("reasoningTokens")
+    """The tokens used for thinking, if the model charges for them on their own."""
+
     cost_usd: float | None = wire("costUsd")
+    """In US dollars. `None` for a call that is running, failed or was aborted. A model with no
+    known price gives 0.
+    """
+
     duration_ms: int | None = wire("durationMs")
+    """The time that the whole call took, in milliseconds."""
+
     thinking_duration_ms: int | None = wire("thinkingDurationMs")
+    """The milliseconds that the model thought before it began to write."""
+
     ttft_ms: int | None = wire("ttftMs")
+    """The milliseconds until the first token arrived."""
+
     stream_duration_ms: int | None = wire("streamDurationMs")
+    """The milliseconds between the first and last tokens."""
+
     task_id: str | None = wire("taskId")
     task_name: str | None = wire("taskName")
     node_id: str | None = wire("nodeId")
@@ -67,35 +115,72 @@ class GenerationDetail(Model):
     error_message: str | None = wire("errorMessage")
     metadata: dict[str, Any] | None
     is_aborted: bool = wire("isAborted")
+    """Whether the caller stopped reading before the model had finished."""
+
     temperature: float | None
     finish_reason: str | None = wire("finishReason")
+    """Why the model stopped, in its provider's terms, such as `end_turn` or `stop`. `None` if
+    there is no reason or Nexus does not know the term.
+    """
+
     response_id: str | None = wire("responseId")
+    """The id that the model's provider gave the response, if any."""
+
     system_prompt: str | None = wire("systemPrompt")
     messages: list[Any] | None
+    """The messages that the model received. Each provider has its own format for them."""
+
     tools: list[Any] | None
+    """The tools that were offered to the model."""
+
     response: str | None
+    """The text that the model wrote."""
+
     response_json: Any = wire("responseJson")
 
 
 @model
 class GenerationSummary(Model):
-    """Returned by `tracing.list_generations`."""
+    """One call to a model.
+
+    Returned by `tracing.list_generations`.
+    """
 
     id: str
     trace_id: str = wire("traceId")
     provider: ModelProvider
     model_name: str = wire("modelName")
     status: Literal["PENDING", "RUNNING", "COMPLETED", "FAILED"]
+    """An aborted call is `COMPLETED` too; see `is_aborted`."""
+
     input_tokens: int | None = wire("inputTokens")
     output_tokens: int | None = wire("outputTokens")
     cache_read_input_tokens: int | None = wire("cacheReadInputTokens")
+    """Input tokens that the provider read from its cache. They have their own price."""
+
     cache_creation_input_tokens: int | None = wire("cacheCreationInputTokens")
+    """Input tokens that the provider added to its cache. They have their own price."""
+
     reasoning_tokens: int | None = wire("reasoningTokens")
+    """The tokens used for thinking, if the model charges for them on their own."""
+
     cost_usd: float | None = wire("costUsd")
+    """In US dollars. `None` for a call that is running, failed or was aborted. A model with no
+    known price gives 0.
+    """
+
     duration_ms: int | None = wire("durationMs")
+    """The time that the whole call took, in milliseconds."""
+
     thinking_duration_ms: int | None = wire("thinkingDurationMs")
+    """The milliseconds that the model thought before it began to write."""
+
     ttft_ms: int | None = wire("ttftMs")
+    """The milliseconds until the first token arrived."""
+
     stream_duration_ms: int | None = wire("streamDurationMs")
+    """The milliseconds between the first and last tokens."""
+
     task_id: str | None = wire("taskId")
     task_name: str | None = wire("taskName")
     node_id: str | None = wire("nodeId")
@@ -104,9 +189,16 @@ class GenerationSummary(Model):
     error_message: str | None = wire("errorMessage")
     metadata: dict[str, Any] | None
     is_aborted: bool = wire("isAborted")
+    """Whether the caller stopped reading before the model had finished."""
+
     temperature: float | None
     finish_reason: str | None = wire("finishReason")
+    """Why the model stopped, in its provider's terms, such as `end_turn` or `stop`. `None` if
+    there is no reason or Nexus does not know the term.
+    """
+
     response_id: str | None = wire("responseId")
+    """The id that the model's provider gave the response, if any."""
 
 
 @model
@@ -123,13 +215,24 @@ class TimelinePoint(Model):
     """Part of `Timeline`."""
 
     date: str
+    """When the period begins, as a full ISO 8601 timestamp. A trace counts in the period in
+    which it started.
+    """
+
     trace_count: int = wire("traceCount")
     generation_count: int = wire("generationCount")
+    """The number of model calls."""
+
     unpriced_generation_count: int = wire("unpricedGenerationCount")
+    """The number of model calls whose price is unknown. They count as free in `total_cost_usd`."""
+
     total_cost_usd: float = wire("totalCostUsd")
+    """The cost in US dollars. It is too low while `unpriced_generation_count` is above 0."""
+
     total_input_tokens: int = wire("totalInputTokens")
     total_output_tokens: int = wire("totalOutputTokens")
     avg_duration_ms: float | None = wire("avgDurationMs")
+    """The mean duration in milliseconds."""
 
 
 @model
@@ -137,6 +240,7 @@ class Timeline(Model):
     """Returned by `tracing.get_timeline`."""
 
     points: list[TimelinePoint]
+    """One point for each period that has traces."""
 
 
 TimelineGranularity: TypeAlias = Literal["hour", "day", "week"]
@@ -167,17 +271,34 @@ class TraceDetail(Model):
     workflow_name: str | None = wire("workflowName")
     conversation_id: str | None = wire("conversationId")
     source: TraceSource | None
+    """The part of Nexus that started the run. `None` in traces too old to have recorded it."""
+
     total_cost_usd: float | None = wire("totalCostUsd")
+    """The cost of all its model calls in US dollars. `None` while it runs or if no call has a
+    cost; that does not mean free.
+    """
+
     total_input_tokens: int | None = wire("totalInputTokens")
     total_output_tokens: int | None = wire("totalOutputTokens")
     total_duration_ms: int | None = wire("totalDurationMs")
+    """In milliseconds. `None` while the trace is in progress."""
+
     generation_count: int = wire("generationCount")
+    """The number of model calls, including any that `generations` leaves out."""
+
     started_at: datetime | None = wire("startedAt")
     completed_at: datetime | None = wire("completedAt")
     tags: list[str]
+    """Labels for attributing the run, in no fixed format. Empty if it has none."""
+
     triggered_by: IdentityRef | None = wire("triggeredBy")
+    """Who started the run. `None` if that was not recorded."""
+
     execution_id: str | None = wire("executionId")
     generations: list[GenerationSummary]
+    """The first 100 model calls by start time, without prompts and responses. `list_generations`
+    gives them all.
+    """
 
 
 @model
@@ -185,8 +306,13 @@ class TraceExport(Model):
     """Returned by `tracing.bulk_export`, `tracing.export_trace`."""
 
     content: str
+    """The whole export as text, ready to write to a file."""
+
     content_type: str = wire("contentType")
+    """The MIME type of `content`."""
+
     filename: str
+    """A name to save `content` under."""
 
 
 @model
@@ -201,15 +327,28 @@ class TraceSummary(Model):
     workflow_name: str | None = wire("workflowName")
     conversation_id: str | None = wire("conversationId")
     source: TraceSource | None
+    """The part of Nexus that started the run. `None` in traces too old to have recorded it."""
+
     total_cost_usd: float | None = wire("totalCostUsd")
+    """The cost of all its model calls in US dollars. `None` while it runs or if no call has a
+    cost; that does not mean free.
+    """
+
     total_input_tokens: int | None = wire("totalInputTokens")
     total_output_tokens: int | None = wire("totalOutputTokens")
     total_duration_ms: int | None = wire("totalDurationMs")
+    """In milliseconds. `None` while the trace is in progress."""
+
     generation_count: int = wire("generationCount")
+    """The number of model calls."""
+
     started_at: datetime | None = wire("startedAt")
     completed_at: datetime | None = wire("completedAt")
     tags: list[str]
+    """Labels for attributing the run, in no fixed format. Empty if it has none."""
+
     triggered_by: IdentityRef | None = wire("triggeredBy")
+    """Who started the run. `None` if that was not recorded."""
 
 
 @model
@@ -218,6 +357,8 @@ class TracingSummaryPreviousPeriod(Model):
 
     total_traces: int = wire("totalTraces")
     total_cost_usd: float = wire("totalCostUsd")
+    """The cost in US dollars."""
+
     total_input_tokens: int = wire("totalInputTokens")
     total_output_tokens: int = wire("totalOutputTokens")
 
@@ -227,13 +368,28 @@ class TracingSummary(Model):
     """Returned by `tracing.get_summary`."""
 
     total_traces: int = wire("totalTraces")
+    """All traces in the period. It can exceed the sum of the three counts by status."""
+
     completed_traces: int = wire("completedTraces")
     failed_traces: int = wire("failedTraces")
     in_progress_traces: int = wire("inProgressTraces")
     total_cost_usd: float = wire("totalCostUsd")
+    """The cost in US dollars, 0 if the period has no traces. It is too low while
+    `unpriced_generation_count` is above 0.
+    """
+
     total_input_tokens: int = wire("totalInputTokens")
     total_output_tokens: int = wire("totalOutputTokens")
     avg_duration_ms: float | None = wire("avgDurationMs")
+    """The mean duration in milliseconds."""
+
     distinct_model_count: int = wire("distinctModelCount")
+    """The number of different models that were called."""
+
     unpriced_generation_count: int = wire("unpricedGenerationCount")
+    """The number of model calls whose price is unknown. They count as free in `total_cost_usd`."""
+
     previous_period: TracingSummaryPreviousPeriod | None = wire("previousPeriod")
+    """The totals of the equally long period just before. `None` unless you gave both
+    `start_date` and `end_date`.
+    """

@@ -16,6 +16,7 @@ class ArchiveTrackResponse(Model):
 
     track_id: str = wire("trackId")
     archived_at: datetime | None = wire("archivedAt")
+    """When the track was archived, in UTC. `None` if it is not archived."""
 
 
 @model
@@ -36,11 +37,20 @@ class CreateTrackResponse(Model):
 
     id: str
     number: int
+    """The track's serial number in your organization, counted from 1. Nexus assigns it."""
+
     slug: str
     title: str
     short_title: str | None = wire("shortTitle")
+    """A name of up to five words. `None` if none was given; show `title` then."""
+
     current_step: str | None = wire("currentStep")
+    """A one-line note of where the track stands. `None` if there is no note."""
+
     next_owner: TrackNextOwner = wire("nextOwner")
+    """Who should act next. `CUE` is an agent, `USER` is any person, and `EVENT` is something
+    outside Nexus. It does not limit who may act.
+    """
 
 
 @model
@@ -48,7 +58,10 @@ class DeleteTrackMemoryEntryResponse(Model):
     """Returned by `tracks.delete_memory_entry`."""
 
     deleted: bool
+    """`False` if there was no such key."""
+
     track_memory_bytes: int = wire("trackMemoryBytes")
+    """How much of its memory the track now uses, in bytes."""
 
 
 @model
@@ -56,7 +69,12 @@ class ImportTrackPlanResponse(Model):
     """Returned by `tracks.import_plan`."""
 
     task_ids_by_index: list[str] = wire("taskIdsByIndex")
+    """The ids of the new tasks, numbered as in `edges`. Subtasks come directly after their
+    parent.
+    """
+
     edge_ids: list[str] = wire("edgeIds")
+    """The ids of the new dependencies."""
 
 
 @model
@@ -65,11 +83,22 @@ class TrackEvent(Model):
 
     id: str
     track_id: str | None = wire("trackId")
+    """`None` if the event concerns the whole organization."""
+
     type: str
+    """The name that its writer gave to this kind of event."""
+
     payload: Any
+    """The data that was stored with the event."""
+
     actor_user_id: str | None = wire("actorUserId")
+    """The user behind the event. `None` if it came from an API key that has no owner."""
+
     actor_agent_id: str | None = wire("actorAgentId")
+    """The track agent behind the event, if there was one."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
 
 
 @model
@@ -80,6 +109,7 @@ class ListOrganizationTrackEventsResponse(Paged[TrackEvent]):
 
     events: list[TrackEvent]
     next_cursor: str | None = wire("nextCursor")
+    """The `cursor` for the next page, which may turn out empty. `None` when there are no more."""
 
 
 @model
@@ -89,9 +119,18 @@ class ReadyTrackTask(Model):
     id: str
     title: str
     short_title: str | None = wire("shortTitle")
+    """A name of up to five words. `None` if none was given; show `title` then."""
+
     acceptance: str | None
+    """What must be true for the work to count as done."""
+
     gate: bool
+    """If `True`, `tracks.toggle_task` needs `evidence` to mark it done."""
+
     next_owner: TrackNextOwner = wire("nextOwner")
+    """Who should act next. `CUE` is an agent, `USER` is any person, and `EVENT` is something
+    outside Nexus. It does not limit who may act.
+    """
 
 
 @model
@@ -99,9 +138,20 @@ class ListReadyTrackTasksResponse(Model):
     """Returned by `tracks.list_ready_tasks`."""
 
     tasks: list[ReadyTrackTask]
+    """Deprecated: read `workable` and `waiting`. This is both lists joined, so it includes tasks
+    that an agent cannot do.
+    """
+
     workable: list[ReadyTrackTask]
+    """The tasks that an agent can start, as their `next_owner` is `CUE`. Another agent may
+    already have claimed one.
+    """
+
     waiting: list[ReadyTrackTask]
+    """The tasks that no other task blocks, but that need a person or an outside event."""
+
     has_more: bool = wire("hasMore")
+    """`True` if `limit` cut the lists short. `waiting` loses tasks before `workable` does."""
 
 
 @model
@@ -110,11 +160,20 @@ class ReadyTrack(Model):
 
     id: str
     number: int
+    """The track's serial number in your organization, counted from 1. Nexus assigns it."""
+
     slug: str
     title: str
     short_title: str | None = wire("shortTitle")
+    """A name of up to five words. `None` if none was given; show `title` then."""
+
     current_step: str | None = wire("currentStep")
+    """A one-line note of where the track stands. `None` if there is no note."""
+
     next_owner: TrackNextOwner = wire("nextOwner")
+    """Who should act next. `CUE` is an agent, `USER` is any person, and `EVENT` is something
+    outside Nexus. It does not limit who may act.
+    """
 
 
 @model
@@ -122,7 +181,10 @@ class ListReadyTracksResponse(Model):
     """Returned by `tracks.list_ready`."""
 
     tracks: list[ReadyTrack]
+    """Oldest first. None of them is done, blocked, archived or waiting for an unfinished track."""
+
     has_more: bool = wire("hasMore")
+    """`True` if `limit` cut the list short. The newest tracks are the missing ones."""
 
 
 TrackAgentState: TypeAlias = Literal["OPEN", "CLOSED", "DEAD", "RETIRED"]
@@ -131,21 +193,43 @@ TrackAgentState: TypeAlias = Literal["OPEN", "CLOSED", "DEAD", "RETIRED"]
 
 @model
 class TrackAgent(Model):
-    """Returned by `tracks.open_agent`, `tracks.beat_agent`, `tracks.close_agent`."""
+    """A record of a worker on a track. Nexus does not run it.
+
+    Returned by `tracks.open_agent`, `tracks.beat_agent`, `tracks.close_agent`.
+    """
 
     id: str
     track_id: str = wire("trackId")
     name: str
     state: TrackAgentState
+    """`OPEN` until `tracks.close_agent` is called, even if the worker has stopped. See
+    `last_heard_at`.
+    """
+
     depends_on: list[str] = wire("dependsOn")
+    """The names of the agents that it relies on. Nexus does not enforce this."""
+
     acceptance: str | None
+    """What must be true for the work to count as done."""
+
     inputs: Any
+    """The data that was given to `tracks.open_agent`."""
+
     output_path: str | None = wire("outputPath")
+    """A note of the path where its results should go."""
+
     model: str | None
+    """A note of the language model that it uses."""
+
     reason: str | None
+    """Why it ended, as given to `tracks.close_agent`."""
+
     opened_at: datetime = wire("openedAt")
     last_heard_at: datetime = wire("lastHeardAt")
+    """The time of its latest `tracks.beat_agent`, or of its start if there was none, in UTC."""
+
     closed_at: datetime | None = wire("closedAt")
+    """When it ended, in UTC. `None` if it is still `OPEN`."""
 
 
 @model
@@ -173,8 +257,13 @@ class TrackDiaryEntry(Model):
     agent_id: str | None = wire("agentId")
     workspace_id: str | None = wire("workspaceId")
     artifact_path: str | None = wire("artifactPath")
+    """Where to find a supporting file in the workspace `workspace_id`."""
+
     author_user_id: str | None = wire("authorUserId")
+    """The owner of the API key that wrote it. `None` if the key has no owner."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
 
 
 @model
@@ -200,8 +289,13 @@ class TrackMemoryEntry(Model):
     key: str
     value: str
     value_bytes: int = wire("valueBytes")
+    """The size of `value` as UTF-8, which can be more than its length in characters."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -210,7 +304,10 @@ class ListTrackMemoryEntriesResponse(Model):
 
     entries: list[TrackMemoryEntry]
     track_memory_bytes: int = wire("trackMemoryBytes")
+    """How much of its memory the track now uses, in bytes."""
+
     budget_bytes: int = wire("budgetBytes")
+    """The most that the track can store, in bytes."""
 
 
 @model
@@ -218,8 +315,16 @@ class TrackRollupEntry(Model):
     """Part of `ListTrackRollupsResponse`."""
 
     done: int
+    """How many of the tasks counted in `total` are finished."""
+
     total: int
+    """The number of `STEP` tasks that have no steps under them. Decisions and definitions do not
+    count.
+    """
+
     by_kind: dict[str, int] = wire("byKind")
+    """The number of tasks of each kind, including parents. A kind with no tasks has 0."""
+
     track_id: str = wire("trackId")
 
 
@@ -228,6 +333,9 @@ class ListTrackRollupsResponse(Model):
     """Returned by `tracks.read_rollups`."""
 
     rollups: list[TrackRollupEntry]
+    """In the order of `track_ids`, with a repeated id given once. An unknown track has 0 for
+    `done` and `total`.
+    """
 
 
 @model
@@ -237,11 +345,20 @@ class TrackSection(Model):
     id: str
     track_id: str = wire("trackId")
     parent_section_id: str | None = wire("parentSectionId")
+    """The section that it is in. `None` at the top level."""
+
     slug: str
     path: str
+    """The slugs from the top level down to this section, such as `discovery/notes`."""
+
     title: str
     position: int
+    """Its place among the sections with the same parent. The list is sorted by `path`, so sort
+    by this for display.
+    """
+
     body: str
+    """The text under the heading, or `""` if there is none."""
 
 
 @model
@@ -257,7 +374,10 @@ class TrackTaskEdge(Model):
 
     id: str
     blocker_task_id: str = wire("blockerTaskId")
+    """The task that is waited for."""
+
     blocked_task_id: str = wire("blockedTaskId")
+    """The task that is held back, together with its subtasks."""
 
 
 @model
@@ -276,21 +396,54 @@ class TrackTask(Model):
     """Returned by `tracks.read_task`."""
 
     banner: str
+    """A message that says whether an agent is working on the task, and when that agent last
+    reported. Read it before you claim the task.
+    """
+
     id: str
     track_id: str = wire("trackId")
     parent_task_id: str | None = wire("parentTaskId")
+    """The task that it is part of. `None` at the top level."""
+
     position: int
+    """Its place among the tasks with the same parent, counted from 0."""
+
     kind: TrackTaskKind
+    """`STEP` is work to do. `DECISION` and `DEFINITION` are notes, which never count as progress
+    or become ready.
+    """
+
     title: str
     short_title: str | None = wire("shortTitle")
+    """A name of up to five words. `None` if none was given; show `title` then."""
+
     acceptance: str | None
+    """What must be true for the work to count as done."""
+
     gate: bool
+    """If `True`, `tracks.toggle_task` needs `evidence` to mark it done."""
+
     evidence: str | None
+    """The proof that was given when it was marked done."""
+
     done_at: datetime | None = wire("doneAt")
+    """When it was marked done, in UTC. `None` if it is not done."""
+
     done_by_user_id: str | None = wire("doneByUserId")
+    """The user who marked it done. `None` if it is not done, or if an API key with no user did
+    that.
+    """
+
     next_owner: TrackNextOwner = wire("nextOwner")
+    """Who should act next. `CUE` is an agent, `USER` is any person, and `EVENT` is something
+    outside Nexus. It does not limit who may act.
+    """
+
     claimed_by_agent_id: str | None = wire("claimedByAgentId")
+    """The agent that claimed it last. The id stays after that agent has ended."""
+
     created_at: datetime = wire("createdAt")
+    """When the task was imported, in UTC. All tasks of one import have the same time."""
 
 
 @model
@@ -310,17 +463,38 @@ class Track(Model):
 
     id: str
     number: int
+    """The track's serial number in your organization, counted from 1. Nexus assigns it."""
+
     slug: str
     title: str
     short_title: str | None = wire("shortTitle")
+    """A name of up to five words. `None` if none was given; show `title` then."""
+
     status: TrackStatus
     current_step: str | None = wire("currentStep")
+    """A one-line note of where the track stands. `None` if there is no note."""
+
     next_owner: TrackNextOwner = wire("nextOwner")
+    """Who should act next. `CUE` is an agent, `USER` is any person, and `EVENT` is something
+    outside Nexus. It does not limit who may act.
+    """
+
     next_owner_ref: str | None = wire("nextOwnerRef")
+    """What the track waits for while `next_owner` is `EVENT`. Otherwise `None`."""
+
     archived_at: datetime | None = wire("archivedAt")
+    """When the track was archived, in UTC. `None` if it is not archived."""
+
     done_at: datetime | None = wire("doneAt")
+    """When the track last became `DONE`, in UTC. `None` with any other status, and for some old
+    tracks that are done.
+    """
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -331,8 +505,13 @@ class ListTracksResponse(Paged[Track]):
 
     tracks: list[Track]
     total: int
+    """The number of tracks that match the filters, on all pages together."""
+
     has_more: bool = wire("hasMore")
+    """Whether another page follows."""
+
     next_cursor: str | None = wire("nextCursor")
+    """The `cursor` for the next page. `None` on the last one."""
 
 
 @model
@@ -341,6 +520,7 @@ class PutTrackMemoryEntryResponse(Model):
 
     entry: TrackMemoryEntry
     track_memory_bytes: int = wire("trackMemoryBytes")
+    """How much of its memory the track now uses, in bytes."""
 
 
 @model
@@ -350,6 +530,9 @@ class RenameTrackSectionResponse(Model):
     old_path: str = wire("oldPath")
     new_path: str = wire("newPath")
     rows_rewritten: int = wire("rowsRewritten")
+    """The number of sections whose path changed, including this one. It is 0 if the slug was
+    already that.
+    """
 
 
 @model
@@ -358,7 +541,12 @@ class SetTrackNextOwnerResponse(Model):
 
     track_id: str = wire("trackId")
     next_owner: TrackNextOwner = wire("nextOwner")
+    """Who should act next. `CUE` is an agent, `USER` is any person, and `EVENT` is something
+    outside Nexus. It does not limit who may act.
+    """
+
     next_owner_ref: str | None = wire("nextOwnerRef")
+    """What the track waits for while `next_owner` is `EVENT`. Otherwise `None`."""
 
 
 @model
@@ -382,6 +570,7 @@ class TrackEdgeCreated(Model):
     """Returned by `tracks.create_dependency_edge`, `tracks.create_task_edge`."""
 
     id: str
+    """The id of the new dependency."""
 
 
 @model
@@ -389,8 +578,15 @@ class TrackRollup(Model):
     """Returned by `tracks.read_rollup`."""
 
     done: int
+    """How many of the tasks counted in `total` are finished."""
+
     total: int
+    """The number of `STEP` tasks that have no steps under them. Decisions and definitions do not
+    count.
+    """
+
     by_kind: dict[str, int] = wire("byKind")
+    """The number of tasks of each kind, including parents. A kind with no tasks has 0."""
 
 
 @model
@@ -399,3 +595,4 @@ class UpdateTrackCurrentStepResponse(Model):
 
     track_id: str = wire("trackId")
     current_step: str | None = wire("currentStep")
+    """A one-line note of where the track stands. `None` if there is no note."""

@@ -14,7 +14,10 @@ class DeleteUserGroupResponse(Model):
     """Returned by `user_groups.delete`."""
 
     deleted: Literal[True]
+    """Always `True`, because a deletion that fails raises an error."""
+
     revoked_permission_count: int = wire("revokedPermissionCount")
+    """The number of the group's grants that were revoked."""
 
 
 @model
@@ -22,10 +25,16 @@ class UserGroup(Model):
     """Part of `ListUserGroupsResponse`, `UserGroupResponse`."""
 
     id: str
+    """Give this to `permissions.grant` as `subject_id`, with `subject_type="group"`."""
+
     name: str
     description: str | None
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     member_user_ids: list[str] = wire("memberUserIds")
+    """The id (`user_...`) of every member."""
+
     member_count: int = wire("memberCount")
 
 
@@ -43,3 +52,4 @@ class UserGroupResponse(Model):
     """
 
     user_group: UserGroup = wire("userGroup")
+    """The group with your change applied."""

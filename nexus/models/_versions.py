@@ -14,6 +14,8 @@ class RestoreVersionResponse(Model):
     """Returned by `agents.versions.restore`."""
 
     prompt: str | None
+    """The text that is now the draft."""
+
     message: str
 
 
@@ -34,13 +36,32 @@ class VersionDetail(Model):
 
     id: str
     type: VersionType
+    """`AUTO` if Nexus saved the old draft when the prompt changed; `CHECKPOINT` if the version
+    was saved on request.
+    """
+
     name: str | None
+    """The label, or `None` if nobody gave one."""
+
     description: str | None
     is_production: bool = wire("isProduction")
+    """Whether the agent serves this version now. If no version has `True`, the agent serves its
+    draft.
+    """
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     created_by: str | None = wire("createdBy")
+    """The id of the user who saved the version."""
+
     creator: VersionCreator | None
+    """The name of the user who saved the version."""
+
     prompt: str | None
+    """The version's text, which never changes. Nexus wraps the Markdown in lines that start with
+    `:::`; keep them if you send it back.
+    """
 
 
 @model
@@ -49,9 +70,24 @@ class VersionSummary(Model):
 
     id: str
     type: VersionType
+    """`AUTO` if Nexus saved the old draft when the prompt changed; `CHECKPOINT` if the version
+    was saved on request.
+    """
+
     name: str | None
+    """The label, or `None` if nobody gave one."""
+
     description: str | None
     is_production: bool = wire("isProduction")
+    """Whether the agent serves this version now. If no version has `True`, the agent serves its
+    draft.
+    """
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     created_by: str | None = wire("createdBy")
+    """The id of the user who saved the version."""
+
     creator: VersionCreator | None
+    """The name of the user who saved the version."""

@@ -14,8 +14,15 @@ class CancelExecutionResponse(Model):
     """Returned by `workflow_executions.cancel`."""
 
     success: bool
+    """Whether the run was cancelled. For a run that cannot be, the service may raise an error
+    instead.
+    """
+
     message: str
+    """What happened, in words for a person."""
+
     cancelled_executions: int = wire("cancelledExecutions")
+    """How many runs were cancelled: this one, and the passes of its loops."""
 
 
 DoWhileTerminationReason: TypeAlias = Literal[
@@ -39,10 +46,15 @@ class ExecutionNodeStatusCounts(Model):
     """Part of `ExecutionDetail`, `ExecutionDiagnose`, `ExecutionSummary`."""
 
     completed: int
+    """How many nodes succeeded. It can be 0 in a completed run, if nothing ran."""
+
     failed: int
     pending: int
+    """How many nodes have not started."""
+
     running: int
     skipped: int
+    """How many nodes were left out because a different branch was chosen."""
 
 
 @model
@@ -52,19 +64,48 @@ class ExecutionDetail(Model):
     id: str
     workflow_id: str = wire("workflowId")
     workflow_name: str | None = wire("workflowName")
+    """The workflow's current name, or `None` if the workflow no longer exists."""
+
     status: WorkflowExecutionStatus
     started_at: datetime | None = wire("startedAt")
+    """When it started, or `None` if it has not."""
+
     completed_at: datetime | None = wire("completedAt")
+    """When it ended, or `None` if it has not."""
+
     duration: float | None
+    """How long it took, in milliseconds. `None` until it ends."""
+
     execution_type: WorkflowExecutionType = wire("executionType")
+    """`"run"` for a whole workflow, `"loop_iteration"` for one pass of a loop, or `"node_test"`
+    for a test of one node.
+    """
+
     parent_node_id: str | None = wire("parentNodeId", default=None)
+    """For a pass of a loop, the id of the loop's node. Otherwise `None`."""
+
     node_status_counts: ExecutionNodeStatusCounts = wire("nodeStatusCounts")
+    """How many of the run's own nodes are in each state. A loop counts as one node."""
+
     node_execution_status_counts: ExecutionNodeStatusCounts = wire("nodeExecutionStatusCounts")
+    """Like `node_status_counts`, but the nodes inside loops are counted too, once for each pass."""
+
     trigger_type: str | None = wire("triggerType")
+    """The kind of event that started the run, such as a webhook or a schedule."""
+
     trigger_data: Any = wire("triggerData")
+    """The data that came with that event."""
+
     error: str | None
+    """Why it failed, or `None` if it has not."""
+
     output_data: Any = wire("outputData")
+    """What the workflow's output node produced. It is empty until the run ends, and stays empty
+    if there is no output node or that node has no instructions.
+    """
+
     polling_token: str | None = wire("pollingToken")
+    """The token for `poll_by_token`. Only a run that a production webhook started has one."""
 
 
 @model
@@ -72,8 +113,13 @@ class ExecutionDiagnoseLoopIteration(Model):
     """Part of `ExecutionDiagnoseNode`."""
 
     iteration: int
+    """The number of the pass, counted from 1."""
+
     status: str
+    """The state of the pass, or `"UNKNOWN"` if its record no longer exists."""
+
     nodes: list[ExecutionDiagnoseNode]
+    """The nodes of this pass."""
 
 
 @model
@@ -81,15 +127,34 @@ class ExecutionDiagnoseNode(Model):
     """Part of `ExecutionDiagnose`, `ExecutionDiagnoseLoopIteration`."""
 
     node_id: str = wire("nodeId")
+    """The node's id in the workflow's graph."""
+
     label: str | None
     node_type: str | None = wire("nodeType")
     status: str
+    """The node's state: `"ERROR"` (not `"FAILED"`) if it failed, `"SKIPPED"` if its branch was
+    not taken, and `"PENDING"` if it has not run.
+    """
+
     duration: float | None
+    """How long it took, in milliseconds. `None` until it ends."""
+
     error: str | None
+    """Why it failed, or `None` if it has not."""
+
     output_summary: str | None = wire("outputSummary")
+    """The output as JSON text, cut off after 100 characters, so do not parse it. `None` if there
+    was no output.
+    """
+
     input: Any = None
+    """What the node received. Filled in only with `verbose=True`."""
+
     output: Any = None
+    """What the node produced. Filled in only with `verbose=True`."""
+
     loop_iterations: list[ExecutionDiagnoseLoopIteration] | None = wire("loopIterations")
+    """The passes of a loop. `None` for other nodes, and for loops nested more than five deep."""
 
 
 @model
@@ -98,16 +163,37 @@ class ExecutionDiagnose(Model):
 
     execution_id: str = wire("executionId")
     workflow_name: str | None = wire("workflowName")
+    """The workflow's current name, or `None` if the workflow no longer exists."""
+
     status: str
     duration: float | None
+    """How long it took, in milliseconds. `None` until it ends."""
+
     started_at: datetime | None = wire("startedAt")
+    """When it started, or `None` if it has not."""
+
     completed_at: datetime | None = wire("completedAt")
+    """When it ended, or `None` if it has not."""
+
     execution_type: WorkflowExecutionType = wire("executionType")
+    """`"run"` for a whole workflow, `"loop_iteration"` for one pass of a loop, or `"node_test"`
+    for a test of one node.
+    """
+
     parent_node_id: str | None = wire("parentNodeId", default=None)
+    """For a pass of a loop, the id of the loop's node. Otherwise `None`."""
+
     error: str | None
+    """The first error in the tree of nodes, or `None` if there is none."""
+
     node_status_counts: ExecutionNodeStatusCounts = wire("nodeStatusCounts")
+    """How many of the run's own nodes are in each state. A loop counts as one node."""
+
     node_execution_status_counts: ExecutionNodeStatusCounts = wire("nodeExecutionStatusCounts")
+    """Like `node_status_counts`, but the nodes inside loops are counted too, once for each pass."""
+
     nodes: list[ExecutionDiagnoseNode]
+    """The run's own nodes. Those inside a loop are in the loop's `loop_iterations`."""
 
 
 @model
@@ -115,16 +201,44 @@ class ExecutionNodeResult(Model):
     """Returned by `workflow_executions.get_node_result`."""
 
     node_id: str = wire("nodeId")
+    """The node's id in the workflow's graph."""
+
     node_type: str | None = wire("nodeType")
+    """The kind of node, or `None` if it has since been deleted from the workflow."""
+
     status: str
+    """The node's state. A failed node has `"ERROR"`, and one whose branch was not chosen has
+    `"SKIPPED"`.
+    """
+
     input: Any
+    """What the node received, with its `{{...}}` references filled in."""
+
     output: Any
+    """What the node produced, including any console output that it captured."""
+
     metadata: Any
+    """Facts about the run that are not output, such as the tool that a `smartAction` node chose.
+    Often `None`.
+    """
+
     duration: float | None
+    """How long the node took, in milliseconds. `None` until it ends."""
+
     started_at: datetime | None = wire("startedAt")
+    """When the node was queued, which can be before it began to run."""
+
     completed_at: datetime | None = wire("completedAt")
+    """When it ended, or `None` if it has not."""
+
     error: str | None
+    """Why it failed, or `None` if it has not."""
+
     termination_reason: DoWhileTerminationReason | None = wire("terminationReason")
+    """Why a `doWhile` loop stopped. Only `"condition_not_met"` means that it finished its work;
+    at its limit of passes (100 by default) it is `COMPLETED` too. `None` for other nodes and for
+    old runs.
+    """
 
 
 @model
@@ -132,6 +246,9 @@ class ExecutionOutput(Model):
     """Returned by `workflow_executions.get_output`."""
 
     output: Any
+    """What the workflow's output node produced. It is empty until the run ends, and stays empty
+    if there is no output node or that node has no instructions.
+    """
 
 
 @model
@@ -141,8 +258,15 @@ class ExecutionPollResponse(Model):
     execution_id: str = wire("executionId")
     status: WorkflowExecutionStatus
     output_data: Any = wire("outputData")
+    """What the workflow's output node produced. It is empty until the run ends, and stays empty
+    if there is no output node or that node has no instructions.
+    """
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     finished_at: datetime | None = wire("finishedAt")
+    """When the run ended, or `None` if it has not."""
 
 
 @model
@@ -152,14 +276,31 @@ class ExecutionSummary(Model):
     id: str
     workflow_id: str = wire("workflowId")
     workflow_name: str | None = wire("workflowName")
+    """The workflow's current name, or `None` if the workflow no longer exists."""
+
     status: WorkflowExecutionStatus
     started_at: datetime | None = wire("startedAt")
+    """When it started, or `None` if it has not."""
+
     completed_at: datetime | None = wire("completedAt")
+    """When it ended, or `None` if it has not."""
+
     duration: float | None
+    """How long it took, in milliseconds. `None` until it ends."""
+
     execution_type: WorkflowExecutionType = wire("executionType")
+    """`"run"` for a whole workflow, `"loop_iteration"` for one pass of a loop, or `"node_test"`
+    for a test of one node.
+    """
+
     parent_node_id: str | None = wire("parentNodeId", default=None)
+    """For a pass of a loop, the id of the loop's node. Otherwise `None`."""
+
     node_status_counts: ExecutionNodeStatusCounts = wire("nodeStatusCounts")
+    """How many of the run's own nodes are in each state. A loop counts as one node."""
+
     node_execution_status_counts: ExecutionNodeStatusCounts = wire("nodeExecutionStatusCounts")
+    """Like `node_status_counts`, but the nodes inside loops are counted too, once for each pass."""
 
 
 @model
@@ -167,7 +308,10 @@ class ExportExecutionResponse(Model):
     """Returned by `workflow_executions.export`."""
 
     url: str
+    """A signed link to the JSON file, which needs no API key."""
+
     expires_at: datetime | None = wire("expiresAt", default=None)
+    """When the link stops working, if the service says."""
 
 
 @model
@@ -176,4 +320,7 @@ class RetryNodeResponse(Model):
 
     execution_id: str = wire("executionId")
     node_id: str = wire("nodeId")
+    """The node's id in the workflow's graph."""
+
     status: Literal["RETRYING"]
+    """Always `"RETRYING"`. The node is queued, and has not run again yet."""

@@ -25,11 +25,22 @@ class AvailableVariable(Model):
     """Part of `AvailableVariables`."""
 
     path: str
+    """Where the value is in the earlier node's output, with dots between the keys."""
+
     reference: str
+    """The `{{...}}` text to write in a field to use this value."""
+
     type: str
+    """The value's JSON type, or `"object"` if that is not known."""
+
     label: str
     source: str
+    """The id of the earlier node."""
+
     children: list[AvailableVariable]
+    """The values nested in this one. It is empty for a node whose output is not known yet;
+    `workflows.test_node` finds that out.
+    """
 
 
 @model
@@ -44,8 +55,13 @@ class BatchResultCreated(Model):
     """Part of `BatchResult`."""
 
     nodes: dict[str, str]
+    """The id of each new node, by its `ref`."""
+
     edges: list[str]
+    """The ids of the edges."""
+
     branches: dict[str, str]
+    """The id of each new branch, by its `ref`."""
 
 
 @model
@@ -60,9 +76,14 @@ class Branch(Model):
     """Returned by `workflows.create_branch`, `workflows.update_branch`."""
 
     id: str
+    """The `source_handle` for edges that leave this branch. Ids are reused after a branch is
+    deleted.
+    """
+
     name: str
     description: str | None
     next_step: str | None = wire("nextStep", default=None)
+    """The id of the node that the branch leads to, or `None` if no edge leaves it."""
 
 
 @model
@@ -70,6 +91,7 @@ class BranchListAvailableHandles(Model):
     """Part of `BranchList`."""
 
     outputs: list[str]
+    """The values that an edge from this node can use as its `source_handle`."""
 
 
 @model
@@ -78,6 +100,7 @@ class BranchList(Model):
 
     branches: list[Branch]
     available_handles: BranchListAvailableHandles = wire("availableHandles")
+    """The points on the node at which edges can be attached."""
 
 
 @model
@@ -114,10 +137,17 @@ class ConnectionRules(Model):
     """Part of `NodeTypeSchema`."""
 
     inputs: ConnectionRulesInputs
+    """The fewest and the most edges that may enter the node."""
+
     outputs: ConnectionRulesOutputs
+    """The fewest and the most edges that may leave the node."""
+
     can_be_inside_loop: bool = wire("canBeInsideLoop")
+    """Whether the node can have a `parent_id`."""
+
     can_be_masked: bool = wire("canBeMasked")
     children: str | None = None
+    """For a loop, the type of the node that Nexus creates inside it."""
 
 
 @model
@@ -125,8 +155,13 @@ class ExecutionStatusNodeResult(Model):
     """Part of `ExecutionStatus`."""
 
     status: str
+    """The node's state. A failed node has `"ERROR"`, and one whose branch was not chosen has
+    `"SKIPPED"`.
+    """
+
     started_at: datetime | None = wire("startedAt")
     completed_at: datetime | None = wire("completedAt")
+    """When it ended, or `None` if it has not."""
 
 
 @model
@@ -136,8 +171,13 @@ class ExecutionStatus(Model):
     id: str
     status: WorkflowExecutionStatus
     started_at: datetime = wire("startedAt")
+    """When the run started, or when it was created if it has no start time."""
+
     completed_at: datetime | None = wire("completedAt")
+    """When it ended, or `None` if it has not."""
+
     node_results: dict[str, ExecutionStatusNodeResult] = wire("nodeResults")
+    """The state of each node, by node id."""
 
 
 @model
@@ -146,9 +186,14 @@ class FieldDefinition(Model):
 
     name: str
     type: str
+    """The kind of value, described for people. Code should read `values`."""
+
     description: str
     default: Any = None
     values: list[str] | None = None
+    """The only values that the service accepts, besides `""`. `None` if the service does not
+    check the value.
+    """
 
 
 @model
@@ -164,6 +209,7 @@ class IconResult(Model):
     """Returned by `workflows.upload_icon`."""
 
     icon_url: str = wire("iconUrl")
+    """The address of the workflow's icon, if it has one."""
 
 
 NexusApiCategory: TypeAlias = Literal[
@@ -216,7 +262,10 @@ class NexusApiActionCatalogCategoryAction(Model):
     label: str
     description: str
     input_schema: dict[str, NexusApiActionField] = wire("inputSchema")
+    """The action's arguments, by name."""
+
     output_format: dict[str, Any] = wire("outputFormat")
+    """The shape of the action's result."""
 
 
 @model
@@ -241,8 +290,13 @@ class NodeDeleteResult(Model):
     """Returned by `workflows.delete_node`."""
 
     deleted_node_ids: list[str] = wire("deletedNodeIds")
+    """The node that you named, followed by any that were inside it."""
+
     deleted_edge_ids: list[str] = wire("deletedEdgeIds")
+    """All the edges that touched a deleted node."""
+
     severed_node_ids: list[str] = wire("severedNodeIds")
+    """The remaining nodes that lost an edge, which you may need to connect again."""
 
 
 @model
@@ -258,14 +312,35 @@ class NodeExecutionResult(Model):
 
     node_id: str = wire("nodeId")
     status: str
+    """The node's state. A failed node has `"ERROR"`, and one whose branch was not chosen has
+    `"SKIPPED"`.
+    """
+
     input: Any
+    """What the node received, with its `{{...}}` references filled in."""
+
     output: Any
+    """What the node produced, including any console output that it captured."""
+
     metadata: Any
+    """Facts about the run that are not output, such as the tool that a `smartAction` node chose.
+    Often `None`.
+    """
+
     error: NodeExecutionResultError | None
+    """Why the node failed, or `None` if it has not."""
+
     logs: list[str]
+    """Always empty. Look in `output` and `error` instead."""
+
     duration: float | None
+    """How long the node took, in milliseconds. `None` until it ends."""
+
     started_at: datetime | None = wire("startedAt")
+    """When the node was queued, which can be before it began to run."""
+
     completed_at: datetime | None = wire("completedAt")
+    """When it ended, or `None` if it has not."""
 
 
 @model
@@ -274,8 +349,15 @@ class NodeResponseChild(Model):
 
     id: str
     type: str
+    """The kind of node, as `workflows.list_node_types` names it. It cannot be changed."""
+
     data: dict[str, Any]
+    """The node's configuration, its label included, under the API's own keys.
+    `workflows.get_node_type_schema` describes them.
+    """
+
     parent_id: str = wire("parentId")
+    """The id of the loop that contains the node."""
 
 
 @model
@@ -284,13 +366,32 @@ class NodeResponse(Model):
 
     id: str
     type: str
+    """The kind of node, as `workflows.list_node_types` names it. It cannot be changed."""
+
     data: dict[str, Any]
+    """The node's configuration, its label included, under the API's own keys.
+    `workflows.get_node_type_schema` describes them.
+    """
+
     deletable: bool | None = None
+    """`False` for a node that is protected from deletion, such as a trigger. Otherwise `None`."""
+
     parent_id: str | None = wire("parentId", default=None)
+    """The id of the loop that contains the node, or `None` outside any loop."""
+
     config_status: Literal["complete", "incomplete", "error"] = wire("configStatus")
+    """Whether the node's required fields are filled in. `"complete"` does not mean that its
+    values or references are right.
+    """
+
     missing_fields: list[str] = wire("missingFields")
+    """The required fields that the node still lacks."""
+
     errors: list[str]
+    """What is wrong with the node's configuration."""
+
     children: list[NodeResponseChild] | None = None
+    """For a loop, the nodes that Nexus created inside it, such as its start node."""
 
 
 @model
@@ -308,9 +409,12 @@ class NodeTypeSchemaFields(Model):
     required: list[FieldDefinition]
     optional: list[FieldDefinition]
     read_only: list[str] = wire("readOnly")
+    """The keys that Nexus sets and you cannot."""
+
     parameters_setup: NodeTypeSchemaFieldsParametersSetup | None = wire(
         "parametersSetup", default=None
     )
+    """How to write the entries under `"parametersSetup"` in the node's `data`."""
 
 
 @model
@@ -326,6 +430,7 @@ class NodeTypeSchemaNonExecutable(Model):
     """Part of `NodeTypeSchema`."""
 
     reason: str
+    """Why the type cannot run, and any type to use instead."""
 
 
 @model
@@ -337,15 +442,36 @@ class NodeTypeSchema(Model):
     description: str
     category: str
     fields: NodeTypeSchemaFields
+    """The keys that this type's `data` can have."""
+
     default_data: dict[str, Any] = wire("defaultData")
+    """The `data` that a new node starts with."""
+
     connection_rules: ConnectionRules = wire("connectionRules")
+    """The edges that the node can have, and where it can be placed."""
+
     configuration_steps: list[ConfigurationStep] = wire("configurationSteps")
+    """How to configure the node. Keep to this order: steps in another order are accepted, but
+    may have no effect.
+    """
+
     branch_schema: dict[str, str] | None = wire("branchSchema", default=None)
+    """The fields of a branch, for a type that has branches."""
+
     logic_schema: dict[str, Any] | None = wire("logicSchema", default=None)
+    """The form of the conditions under `"logic"` in the node's `data`, for a type that has them."""
+
     action_catalog: NexusApiActionCatalog | None = wire("actionCatalog", default=None)
+    """The actions to choose from. Only the `nexusApi` type has it."""
+
     run_output_schema: RunOutputShape | None = wire("runOutputSchema", default=None)
+    """What the node gives to the nodes after it. Only trigger types have it."""
+
     guide: str | None = None
+    """The vendor's advice on using this type, in Markdown, if there is any."""
+
     non_executable: NodeTypeSchemaNonExecutable | None = wire("nonExecutable", default=None)
+    """Set if nodes of this type cannot run, in which case `create_node` refuses them."""
 
 
 @model
@@ -353,6 +479,8 @@ class NodeTypeSummary(Model):
     """Returned by `workflows.list_node_types`."""
 
     type: str
+    """The value to pass to `create_node` and `get_node_type_schema`."""
+
     label: str
     description: str
     category: str
@@ -363,7 +491,12 @@ class OutputFormat(Model):
     """Returned by `workflows.get_output_format`."""
 
     schema: dict[str, Any] | None
+    """The JSON Schema of the output. `None` for an output node."""
+
     source: Literal["manual", "nodeType"]
+    """`"manual"` if the node has its own schema, such as a test saves. `"nodeType"` if this is
+    only the default for its type.
+    """
 
 
 @model
@@ -379,13 +512,20 @@ class PlatformListenerFilterFieldDef(Model):
     """Part of `PlatformListenerEvent`."""
 
     key: str
+    """The value for a condition's `"field"`."""
+
     label: str
     field_type: Literal["agent-select", "deployment-select", "enum-select", "number", "text"] = (
         wire("fieldType")
     )
     options: list[PlatformListenerFilterFieldDefOption] | None = None
+    """The values to choose from, if they are fixed."""
+
     data_source: Literal["agents", "deployments"] | None = wire("dataSource", default=None)
+    """Says whether the values are ids from `agents.list` or from `deployments.list`."""
+
     operators: list[Literal["eq", "neq", "in", "nin", "gt", "gte", "lt", "lte"]]
+    """The comparisons that the service accepts for this field."""
 
 
 @model
@@ -393,11 +533,16 @@ class PlatformListenerEvent(Model):
     """Part of `WorkflowsListPlatformListenerEventsResponse`."""
 
     event_type: str = wire("eventType")
+    """The value for `"platformEventType"` in the `data` of a `platformListenerTrigger` node."""
+
     label: str
     category: str
     description: str
     filter_fields: list[PlatformListenerFilterFieldDef] = wire("filterFields")
+    """What the trigger's conditions can test for this event."""
+
     sample_payload: dict[str, Any] = wire("samplePayload")
+    """An example of the data that the workflow gets with this event."""
 
 
 @model
@@ -406,9 +551,18 @@ class WorkflowNode(Model):
 
     id: str
     type: str
+    """The kind of node, as `workflows.list_node_types` names it. It cannot be changed."""
+
     data: dict[str, Any]
+    """The node's configuration, its label included, under the API's own keys.
+    `workflows.get_node_type_schema` describes them.
+    """
+
     deletable: bool | None = None
+    """`False` for a node that is protected from deletion, such as a trigger. Otherwise `None`."""
+
     parent_id: str | None = wire("parentId", default=None)
+    """The id of the loop that contains the node, or `None` outside any loop."""
 
 
 @model
@@ -417,10 +571,19 @@ class WorkflowEdge(Model):
 
     id: str
     source: str
+    """The id of the node that the edge leaves."""
+
     target: str
+    """The id of the node that the edge enters."""
+
     type: str
+    """`"main"`, or `"rewind"` for the edge that repeats a `doWhile` loop."""
+
     source_handle: str | None = wire("sourceHandle", default=None)
+    """The output that the edge leaves, such as a branch's id, if it names one."""
+
     target_handle: str | None = wire("targetHandle", default=None)
+    """The input that the edge enters, if it names one. `create_edge` never sets it."""
 
 
 @model
@@ -430,8 +593,13 @@ class PublishResult(Model):
     id: str
     status: Literal["PUBLISHED"]
     published_nodes: list[WorkflowNode] = wire("publishedNodes")
+    """The nodes that are now live."""
+
     published_edges: list[WorkflowEdge] = wire("publishedEdges")
+    """The edges that are now live."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -439,8 +607,13 @@ class ReloadPropsResponse(Model):
     """Returned by `workflows.reload_props`."""
 
     parameters_setup: dict[str, Any] = wire("parametersSetup")
+    """The parameters that the node now offers, by name."""
+
     dynamic_props_id: str | None = wire("dynamicPropsId")
+    """Pass it to the next `reload_props` call."""
+
     errors: list[Any]
+    """Problems that Pipedream reported, in its own format."""
 
 
 @model
@@ -449,7 +622,10 @@ class ReplaceTriggerResultReconnectedEdge(Model):
 
     id: str
     source: str
+    """The id of the node that the edge leaves."""
+
     target: str
+    """The id of the node that the edge enters."""
 
 
 @model
@@ -457,7 +633,10 @@ class ReplaceTriggerResult(Model):
     """Returned by `workflows.replace_trigger`."""
 
     node: NodeResponse
+    """The new trigger. Pass its `id` to `update_node` to configure it."""
+
     reconnected_edges: list[ReplaceTriggerResultReconnectedEdge] = wire("reconnectedEdges")
+    """The edges that were moved from the old trigger to the new one."""
 
 
 @model
@@ -467,6 +646,7 @@ class StopExecutionResult(Model):
     success: bool
     message: str
     cancelled_executions: int = wire("cancelledExecutions")
+    """How many runs were stopped."""
 
 
 @model
@@ -474,9 +654,18 @@ class TestNodeResult(Model):
     """Returned by `workflows.test_node`."""
 
     execution_id: str = wire("executionId")
+    """Pass it to `workflows.wait_for_node` or to the `workflow_executions` methods."""
+
     status: str
+    """`"COMPLETED"`, `"FAILED"`, or `"PENDING"` if the node continues in the background."""
+
     data: Any
+    """The node's output, or the error's details if it failed. `None` while it is pending."""
+
     metadata: Any
+    """Facts about the run that are not output, such as the tool that a `smartAction` node chose.
+    Often `None`.
+    """
 
 
 @model
@@ -484,7 +673,10 @@ class TestWorkflowResult(Model):
     """Returned by `workflows.test_workflow`."""
 
     execution_id: str = wire("executionId")
+    """Pass it to `workflow_executions.wait`."""
+
     status: Literal["RUNNING"]
+    """Always `"RUNNING"`; it says nothing about how the run ends."""
 
 
 @model
@@ -502,6 +694,8 @@ class ValidationError(Model):
     node_type: str = wire("nodeType")
     node_label: str = wire("nodeLabel")
     field: str
+    """The field that has the problem. It is `"variables"` if a `{{...}}` reference is wrong."""
+
     message: str
     severity: Literal["critical", "error"]
 
@@ -511,6 +705,8 @@ class ValidationNodeStatusVariableError(Model):
     """Part of `ValidationNodeStatus`."""
 
     reference: str
+    """The `{{...}}` text that could not be resolved."""
+
     reason: str
 
 
@@ -520,10 +716,15 @@ class ValidationNodeStatus(Model):
 
     status: Literal["error", "warning", "ok"]
     errors: list[str] | None = None
+    """The node's errors, if `status` is `"error"`."""
+
     warnings: list[str] | None = None
+    """The node's warnings, if `status` is `"warning"`."""
+
     variable_errors: list[ValidationNodeStatusVariableError] | None = wire(
         "variableErrors", default=None
     )
+    """The node's references that cannot be resolved, if it has any."""
 
 
 @model
@@ -531,8 +732,12 @@ class ValidationWarning(Model):
     """Part of `ValidationReport`."""
 
     node_id: str = wire("nodeId")
+    """The node's id, or `"workflow"` for a warning about the whole workflow."""
+
     node_type: str = wire("nodeType")
     node_label: str | None = wire("nodeLabel", default=None)
+    """`None` for a warning about the whole workflow."""
+
     message: str
 
 
@@ -541,6 +746,11 @@ class ValidationReportGraphIssue(Model):
     """Part of `ValidationReport`."""
 
     type: Literal["DISCONNECTED_NODE", "ORPHANED_NODE", "INVALID_EDGE", "MULTIPLE_TRIGGERS"]
+    """`DISCONNECTED_NODE` has no edge into it. `ORPHANED_NODE` is in a loop and has no edge at
+    all. `INVALID_EDGE` would make publishing fail. With `MULTIPLE_TRIGGERS`, a run uses one
+    trigger and ignores the others.
+    """
+
     node_id: str = wire("nodeId")
     message: str
 
@@ -550,6 +760,8 @@ class ValidationReportVariableIssueInvalidReference(Model):
     """Part of `ValidationReportVariableIssue`."""
 
     reference: str
+    """The `{{...}}` text that could not be resolved."""
+
     reason: str
 
 
@@ -570,14 +782,35 @@ class ValidationReport(Model):
     """Returned by `workflows.validate`."""
 
     is_valid: bool = wire("isValid")
+    """Whether `errors` is empty. Before you publish, read `ready_to_publish` instead."""
+
     ready_to_test: bool = wire("readyToTest")
+    """Whether the configuration and the graph allow a test run."""
+
     ready_to_publish: bool = wire("readyToPublish")
+    """Whether these checks allow publishing. `workflows.publish` makes a few more, so it can
+    still fail.
+    """
+
     has_critical_errors: bool = wire("hasCriticalErrors")
+    """Whether any of `errors` has the severity `"critical"`."""
+
     errors: list[ValidationError]
     warnings: list[ValidationWarning]
+    """Findings that do not prevent publishing."""
+
     node_statuses: dict[str, ValidationNodeStatus] = wire("nodeStatuses")
+    """The same findings grouped by node id."""
+
     graph_issues: list[ValidationReportGraphIssue] = wire("graphIssues")
+    """Problems with how the nodes are connected. Each one makes `ready_to_test` and
+    `ready_to_publish` `False`.
+    """
+
     variable_issues: list[ValidationReportVariableIssue] = wire("variableIssues")
+    """The `{{...}}` references that no earlier node provides. In a run they give no value and no
+    error.
+    """
 
 
 @model
@@ -585,10 +818,19 @@ class WebhookTestPayloadReceived(Model):
     """Part of `WebhookTestPayload`."""
 
     webhook_url: str = wire("webhookUrl")
+    """The address that starts the published workflow."""
+
     test_webhook_url: str = wire("testWebhookUrl")
+    """The address for test events, which works before the workflow is published."""
+
     received: Literal[True]
     source: Literal["test_event", "example_data"]
+    """`"test_event"` if the payload was sent to `test_webhook_url`; `"example_data"` if it is
+    the sample stored on the node.
+    """
+
     payload: dict[str, Any]
+    """The data of the test event or sample."""
 
 
 @model
@@ -596,11 +838,20 @@ class WebhookTestPayloadMissing(Model):
     """Part of `WebhookTestPayload`."""
 
     webhook_url: str = wire("webhookUrl")
+    """The address that starts the published workflow."""
+
     test_webhook_url: str = wire("testWebhookUrl")
+    """The address for test events, which works before the workflow is published."""
+
     received: Literal[False]
     source: None
+    """Always `None`, as no event has arrived."""
+
     payload: None
+    """Always `None`. Send an event to `test_webhook_url` and ask again."""
+
     message: str
+    """Advice on how to send a test event."""
 
 
 WebhookTestPayload: TypeAlias = WebhookTestPayloadReceived | WebhookTestPayloadMissing
@@ -619,12 +870,25 @@ class WfSummary(Model):
     name: str
     description: str | None
     status: WorkflowStatus
+    """`ARCHIVED` means deleted. `PAUSED` is for a workflow that was made from a preset which is
+    turned off.
+    """
+
     trigger_type: str | None = wire("triggerType")
+    """The kind of event that starts the workflow."""
+
     icon_url: str | None = wire("iconUrl")
+    """The address of the workflow's icon, if it has one."""
+
     node_count: int = wire("nodeCount")
     folder: FolderRef | None
+    """The skill folder that it is in, or `None`."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -633,6 +897,8 @@ class WorkflowArchiveResult(Model):
 
     id: str
     status: Literal["ARCHIVED"]
+    """Always `"ARCHIVED"`, as a workflow is never erased."""
+
     archived_at: datetime = wire("archivedAt")
 
 
@@ -644,16 +910,43 @@ class WorkflowDetail(Model):
     name: str
     description: str | None
     status: WorkflowStatus
+    """`ARCHIVED` means deleted. `PAUSED` is for a workflow that was made from a preset which is
+    turned off.
+    """
+
     trigger_type: str | None = wire("triggerType")
+    """The kind of event that starts the workflow."""
+
     icon_url: str | None = wire("iconUrl")
+    """The address of the workflow's icon, if it has one."""
+
     agent_input_schema: Any = wire("agentInputSchema")
+    """The arguments that an agent supplies, or `None` if there are none. For a published
+    workflow they come from the published trigger, so later edits do not show here.
+    """
+
     nodes: list[WorkflowNode]
+    """The nodes of the draft. Compare them with `published_nodes` to see what is not live yet."""
+
     edges: list[WorkflowEdge]
+    """The edges of the draft."""
+
     published_nodes: list[WorkflowNode] | None = wire("publishedNodes")
+    """The nodes as they were last published, or `None` if the workflow has never been published."""
+
     published_edges: list[WorkflowEdge] | None = wire("publishedEdges")
+    """The edges as they were last published, or `None` if the workflow has never been published."""
+
     data: Any
+    """The dashboard editor's own state, which does not affect runs. `None` for a workflow built
+    through the API.
+    """
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -663,8 +956,15 @@ class WorkflowOverviewNode(Model):
     id: str
     type: str
     label: str
+    """The text shown on the node, or its type if it has none."""
+
     config_status: Literal["complete", "incomplete", "error"] = wire("configStatus")
+    """Whether the node's required fields are filled in. `"complete"` does not mean that its
+    values or references are right.
+    """
+
     missing_fields: list[str] = wire("missingFields")
+    """The required fields that the node still lacks."""
 
 
 @model
@@ -674,12 +974,23 @@ class WorkflowOverview(Model):
     id: str
     name: str
     status: WorkflowStatus
+    """`ARCHIVED` means deleted. `PAUSED` is for a workflow that was made from a preset which is
+    turned off.
+    """
+
     node_count: int = wire("nodeCount")
     edge_count: int = wire("edgeCount")
     nodes: list[WorkflowOverviewNode]
     edges: list[WorkflowEdge]
     ready_to_test: bool = wire("readyToTest")
+    """Judged only from the nodes' required fields and the number of triggers.
+    `workflows.validate` checks more.
+    """
+
     ready_to_publish: bool = wire("readyToPublish")
+    """Judged only from the nodes' required fields and the number of triggers.
+    `workflows.validate` checks more.
+    """
 
 
 WorkflowStatusFilter: TypeAlias = Literal["DRAFT", "PUBLISHED", "ARCHIVED"]

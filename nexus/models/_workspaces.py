@@ -15,6 +15,7 @@ class DeleteWorkspaceResponse(Model):
     """Returned by `workspaces.delete`."""
 
     deleted: Literal[True]
+    """Always `True`, because a deletion that fails raises an error."""
 
 
 WorkspaceKind: TypeAlias = Literal["DRIVE", "CODE"]
@@ -26,9 +27,12 @@ class WorkspaceFolderStats(Model):
     """Part of `WorkspaceStats`."""
 
     path: str
+    """The name of a folder at the top of the workspace."""
+
     file_count: int = wire("fileCount")
     total_bytes: int = wire("totalBytes")
     last_modified_at: datetime | None = wire("lastModifiedAt")
+    """When a file in it last changed, in UTC. `None` if it has no files."""
 
 
 @model
@@ -38,7 +42,12 @@ class WorkspaceStats(Model):
     file_count: int = wire("fileCount")
     total_bytes: int = wire("totalBytes")
     last_modified_at: datetime | None = wire("lastModifiedAt")
+    """When a file in it last changed, in UTC. `None` if it has no files."""
+
     folders: list[WorkspaceFolderStats] | None = None
+    """The totals for each top-level folder, in order of `path`. `None` unless you listed with
+    `folder_stats=True`.
+    """
 
 
 @model
@@ -48,11 +57,29 @@ class WorkspaceSummary(Model):
     id: str
     name: str
     slug: str
+    """The name by which methods refer to the workspace. It is made from the first `name`, and
+    never changes.
+    """
+
     is_shared: bool = wire("isShared")
+    """`True` if it is shared with every organization, and `False` if yours owns it. Whether it
+    is read-only depends on `kind`.
+    """
+
     kind: WorkspaceKind
+    """A `DRIVE` can be read and written. A `CODE` workspace shows the files of a git project,
+    and is read-only.
+    """
+
     vibe_git_project_id: str | None = wire("vibeGitProjectId")
+    """The git project that a `CODE` workspace shows. `None` for a `DRIVE`."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
+
     stats: WorkspaceStats
 
 
@@ -68,7 +95,12 @@ class RestoreWorkspaceResponse(Model):
     """Returned by `workspaces.restore`."""
 
     restored: list[str]
+    """The paths of the files that returned. Folders are not listed."""
+
     count: int
+    """The length of `restored`. It is 0 if the path was deleted too long ago, still exists or
+    never did.
+    """
 
 
 @model
@@ -78,11 +110,28 @@ class Workspace(Model):
     id: str
     name: str
     slug: str
+    """The name by which methods refer to the workspace. It is made from the first `name`, and
+    never changes.
+    """
+
     is_shared: bool = wire("isShared")
+    """`True` if it is shared with every organization, and `False` if yours owns it. Whether it
+    is read-only depends on `kind`.
+    """
+
     kind: WorkspaceKind
+    """A `DRIVE` can be read and written. A `CODE` workspace shows the files of a git project,
+    and is read-only.
+    """
+
     vibe_git_project_id: str | None = wire("vibeGitProjectId")
+    """The git project that a `CODE` workspace shows. `None` for a `DRIVE`."""
+
     created_at: datetime = wire("createdAt")
+    """When the record was created, in UTC."""
+
     updated_at: datetime = wire("updatedAt")
+    """When the record last changed, in UTC."""
 
 
 @model
@@ -90,7 +139,11 @@ class WorkspaceFileEntry(Model):
     """Part of `WorkspaceListing`."""
 
     path: str
+    """The file's path from the top of the workspace, such as `notes/plan.md`."""
+
     size: int
+    """The file's size in bytes."""
+
     modified_at: datetime = wire("modifiedAt")
     etag: str | None = None
 
@@ -100,6 +153,7 @@ class WorkspaceFileUrl(Model):
     """Returned by `workspaces.get_file_url`."""
 
     url: str
+    """A signed link that downloads the file without an API key, until it expires."""
 
 
 @model
@@ -107,6 +161,7 @@ class WorkspaceFolderEntry(Model):
     """Part of `WorkspaceListing`."""
 
     name: str
+    """The folder's own name, without the path to it."""
 
 
 @model
@@ -116,9 +171,17 @@ class WorkspaceListing(Paged[WorkspaceFileEntry]):
     _ITEMS = "files"
 
     folders: list[WorkspaceFolderEntry]
+    """The subfolders on this page only. Later pages can have more."""
+
     files: list[WorkspaceFileEntry]
+    """The files on this page. Iterate the result itself to get those of all pages."""
+
     has_more: bool = wire("hasMore")
+    """Whether another page follows."""
+
     next_token: str | None = wire("nextToken", default=None)
+    """The `continuation_token` for the next page."""
+
     references: list[Any] | None = None
 
 
@@ -132,9 +195,20 @@ class WorkspaceMountCredentialsWorkspace(Model):
 
     id: str
     slug: str
+    """The name by which methods refer to the workspace. It is made from the first `name`, and
+    never changes.
+    """
+
     name: str
     kind: WorkspaceKind
+    """A `DRIVE` can be read and written. A `CODE` workspace shows the files of a git project,
+    and is read-only.
+    """
+
     is_shared: bool = wire("isShared")
+    """`True` if it is shared with every organization, and `False` if yours owns it. Whether it
+    is read-only depends on `kind`.
+    """
 
 
 @model
@@ -143,6 +217,7 @@ class WorkspaceMountCredentialsOrganization(Model):
 
     id: str
     name: str | None
+    """Its current name. `None` if Nexus could not find it."""
 
 
 @model
@@ -151,6 +226,8 @@ class WorkspaceMountCredentialsStorage(Model):
 
     bucket: str
     prefix: str
+    """The slug followed by `/`. The credentials work only for objects under it."""
+
     region: str
 
 
@@ -168,11 +245,24 @@ class WorkspaceMountCredentials(Model):
     """Returned by `workspaces.mint_mount_credentials`."""
 
     workspace: WorkspaceMountCredentialsWorkspace
+    """The workspace that Nexus chose for your `slug` and `workspace_id`."""
+
     organization: WorkspaceMountCredentialsOrganization
+    """The organization of your API key. It does not own the workspace if that is shared."""
+
     access: WorkspaceMountAccess
+    """What the credentials allow. The key's scopes or the kind of workspace can make it less
+    than you asked for.
+    """
+
     storage: WorkspaceMountCredentialsStorage
+    """Where the files are in S3."""
+
     credentials: WorkspaceMountCredentialsCredentials
+    """Temporary AWS keys for an S3 client. They cannot be revoked, so keep them out of logs."""
+
     expires_at: datetime = wire("expiresAt")
+    """When the keys stop working, in UTC."""
 
 
 @model
@@ -180,11 +270,22 @@ class WorkspaceSearchHit(Model):
     """Part of `WorkspaceSearchResponse`."""
 
     path: str
+    """The file's path from the top of the workspace, such as `notes/plan.md`."""
+
     size: int
+    """The file's size in bytes."""
+
     modified_at: datetime = wire("modifiedAt")
     snippet: str | None
+    """The text near the match. `None` if only the path or front matter matched."""
+
     frontmatter: dict[str, str] | None
+    """The keys and values at the head of the file, as text. `None` for a file without front
+    matter.
+    """
+
     matched_in: list[Literal["content", "frontmatter", "path"]] = wire("matchedIn")
+    """Each part of the file that matched. There can be several."""
 
 
 @model
@@ -193,4 +294,9 @@ class WorkspaceSearchResponse(Model):
 
     results: list[WorkspaceSearchHit]
     scanned: int
+    """How many files Nexus opened, which can be fewer than the workspace has."""
+
     truncated: bool
+    """`True` if Nexus stopped at its limit of 1,000 files, so matches may be missing. Use `path`
+    to search fewer files.
+    """

@@ -12,51 +12,109 @@ class CardVariableConstraintParam(TypedDict):
     """Part of `CardVariableParam`, `ParameterPolicyParam`."""
 
     pattern: NotRequired[str]
+    """Only values that fit this regular expression are accepted."""
+
     enum: NotRequired[Sequence[str]]
+    """Only these values are accepted."""
+
     max_length: NotRequired[Annotated[int, Wire("maxLength")]]
+    """Longer values are refused."""
+
     format: NotRequired[Literal["uuid", "email", "uri", "date-time", "e164"]]
+    """Only values in this format are accepted. `e164` is an international phone number."""
 
 
 class ParameterPolicyParam(TypedDict):
     """Part of `ActionPolicyParam`."""
 
     enabled: bool
+    """`True` lets the caller choose the value. With `False`, Nexus sends `value`, or drops the
+    parameter if there is none.
+    """
+
     value: NotRequired[str]
+    """What to send while `enabled` is `False`. It silently replaces the caller's value."""
+
     constraint: NotRequired[CardVariableConstraintParam | Model]
+    """Limits on the value that a caller may choose."""
 
 
 class ActionPolicyParam(TypedDict):
-    """Part of `CreateAccessCardBodyParam`, `UpdateAccessCardBodyParam`."""
+    """The rules for one action that a card allows.
+
+    Part of `CreateAccessCardBodyParam`, `UpdateAccessCardBodyParam`.
+    """
 
     parameters: NotRequired[Mapping[str, ParameterPolicyParam | Model]]
+    """A rule for each parameter, by name. Nexus silently drops from a call any parameter that
+    has no rule, and so all of them if this is left out.
+    """
 
 
 class CardVariableParam(TypedDict):
     """Part of `CreateAccessCardBodyParam`, `UpdateAccessCardBodyParam`."""
 
     name: str
+    """The identifier by which the variable is referred to."""
+
     title: str
+    """The variable's label for people to read."""
+
     type: Literal["string", "number", "boolean", "object", "array"]
+    """The JSON type of its value."""
+
     description: NotRequired[str]
+    """An explanation for whoever supplies the value."""
+
     required: NotRequired[bool]
+    """Whether a user of the card has to supply it."""
+
     constraint: NotRequired[CardVariableConstraintParam | Model]
+    """Limits on the value that may be supplied."""
 
 
 class CreateAccessCardBodyParam(TypedDict):
     """Arguments of `credentials.cards.create`."""
 
     name: str
+    """A label to tell this card from the credential's others."""
+
     description: NotRequired[str | None]
+    """A note on what the card is for."""
+
     policies: Mapping[str, ActionPolicyParam | Model]
+    """The allowed actions, each under its `action_id` from
+    `credentials.cards.available_actions`. All others are refused, so `{}` allows nothing. A
+    misspelled id is saved without an error.
+    """
+
     variables: NotRequired[Sequence[CardVariableParam | Model]]
+    """The values that a user of the card supplies, with the limits on each."""
+
     color: NotRequired[str]
+    """The card's colour in the dashboard, such as `blue` or `green`; `slate` by default. Nexus
+    does not check the value.
+    """
 
 
 class UpdateAccessCardBodyParam(TypedDict):
     """Arguments of `credentials.cards.update`."""
 
     name: NotRequired[str]
+    """A label to tell this card from the credential's others."""
+
     description: NotRequired[str | None]
+    """A new note on what the card is for, or `None` for no note."""
+
     policies: NotRequired[Mapping[str, ActionPolicyParam | Model]]
+    """Every action to allow from now on, each under its `action_id`. It replaces the whole
+    dictionary. Leave it out to keep the current one.
+    """
+
     variables: NotRequired[Sequence[CardVariableParam | Model]]
+    """The values that a user of the card supplies, with the limits on each."""
+
     color: NotRequired[str]
+    """The card's colour in the dashboard, such as `blue` or `green`. Nexus does not check the
+    value.
+    """

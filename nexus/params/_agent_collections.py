@@ -11,3 +11,6 @@ class AttachAgentCollectionsBodyParam(TypedDict):
     """Arguments of `agent_collections.detach`, `agent_collections.attach`."""
 
     collection_ids: Annotated[Sequence[str], Wire("collectionIds")]
+    """Ids from `skills.list_collections`; repeats are ignored. If one is unknown or hidden from
+    you, the call fails with a 404 and changes nothing.
+    """

@@ -10,25 +10,47 @@ class AgentSkillsCreateBodyParam(TypedDict):
     """Arguments of `agents.skills.create`."""
 
     name: str
+    """The name of the skill's directory in the agent's sandbox. Use 2 to 100 characters from
+    `a-z`, `0-9` and `-`, with no `-` at either end.
+    """
+
     description: NotRequired[str]
+    """What the skill is for. Nexus does not take it from your `SKILL.md`."""
+
     file: NotRequired[FileInput]
+    """A ZIP with `SKILL.md` at the top or inside its only folder. The limits are 5 MB zipped, 20
+    MB unzipped, 500 files, 2 MB for each file and 255 characters for each path.
+    """
 
 
 class AgentSkillsUploadZipBodyParam(TypedDict):
     """Arguments of `agents.skills.upload_zip`."""
 
     file: FileInput
+    """A ZIP with `SKILL.md` at the top or inside its only folder. The limits are 5 MB zipped, 20
+    MB unzipped, 500 files, 2 MB for each file and 255 characters for each path.
+    """
 
 
 class CreateAgentSkillBodyParam(TypedDict):
     """The official `CreateAgentSkillBody`."""
 
     name: str
+    """The name of the skill's directory in the agent's sandbox. Use 2 to 100 characters from
+    `a-z`, `0-9` and `-`, with no `-` at either end.
+    """
+
     description: NotRequired[str]
+    """What the skill is for. Nexus does not take it from your `SKILL.md`."""
 
 
 class UpdateAgentSkillBodyParam(TypedDict):
     """Arguments of `agents.skills.update`."""
 
     name: NotRequired[str]
+    """The name of the skill's directory in the agent's sandbox. Use 2 to 100 characters from
+    `a-z`, `0-9` and `-`, with no `-` at either end.
+    """
+
     description: NotRequired[str]
+    """What the skill is for. Nexus does not take it from your `SKILL.md`."""

@@ -11,34 +11,98 @@ class AttachCollectionBodyParam(TypedDict):
     """Arguments of `agents.tools.attach_collection`."""
 
     collection_id: Annotated[str, Wire("collectionId")]
+    """The collection's id, as `skills.list_collections` or `skills.create_collection` returns
+    it.
+    """
+
     label: NotRequired[str]
+    """The tool's name. The collection's name by default."""
+
     description: NotRequired[str]
+    """What the tool is for. The collection's description by default."""
+
     instructions: NotRequired[str]
+    """Your guidance on which questions the agent should use it for. There is no default."""
 
 
 class CreateAgentToolBodyParam(TypedDict):
     """Arguments of `agents.tools.create`."""
 
     label: str
+    """The tool's name, such as `"Look up an order"`. It must not be empty."""
+
     description: NotRequired[str]
+    """A text that says what the tool is for."""
+
     icon_url: NotRequired[Annotated[str, Wire("iconUrl")]]
+    """The address of an image to show for the tool."""
+
     icon_type: NotRequired[Annotated[str, Wire("iconType")]]
+    """The kind of icon, such as `"url"`."""
+
     type: WritableAgentToolConfigType
+    """What the tool runs: a marketplace action (`PLUGIN`), or one of your workflows, AI tasks,
+    collections or document templates.
+    """
+
     agent_input_schema: NotRequired[Annotated[Any, Wire("agentInputSchema")]]
+    """The arguments that the agent supplies, such as `{"order": {"type": "string"}}`. The vendor
+    says that it is required; pass `{}` for no arguments, or to derive them from
+    `config["parameters"]`. Otherwise it must name every parameter there whose handler is
+    `"prompt"`. For a workflow, use only names from its `agent_input_schema`. A dict with only a
+    `"properties"` key is misread as one argument, and the agent stops replying.
+    """
+
     config: NotRequired[Any]
+    """What to run, under the API's own keys: `"workflowId"` for a workflow, `"collectionId"` for
+    a collection, and `"toolId"` for a task, template or marketplace tool. The other keys are
+    `"action"`, `"toolCredentialId"` (from `tools.credentials`), `"instructions"` and
+    `"parameters"`. An unknown key fails with a 400.
+    """
+
     is_active: NotRequired[Annotated[bool, Wire("isActive")]]
+    """With `False`, the agent cannot use the tool. A new tool is active by default."""
+
     fire_and_forget: NotRequired[Annotated[bool, Wire("fireAndForget")]]
+    """With `True`, the agent starts the tool, ends its turn and never sees the result. It is
+    `False` by default for a new tool.
+    """
 
 
 class UpdateAgentToolBodyParam(TypedDict):
     """Arguments of `agents.tools.update`."""
 
     label: NotRequired[str]
+    """The tool's name, such as `"Look up an order"`. It must not be empty."""
+
     description: NotRequired[str]
+    """A text that says what the tool is for."""
+
     icon_url: NotRequired[Annotated[str, Wire("iconUrl")]]
+    """The address of an image to show for the tool."""
+
     icon_type: NotRequired[Annotated[str, Wire("iconType")]]
+    """The kind of icon, such as `"url"`."""
+
     type: NotRequired[WritableAgentToolConfigType]
+    """What the tool runs: a marketplace action (`PLUGIN`), or one of your workflows, AI tasks,
+    collections or document templates.
+    """
+
     agent_input_schema: NotRequired[Annotated[Any, Wire("agentInputSchema")]]
+    """The complete new arguments, in the form that `create` takes. Pass `{}` to derive them from
+    `config["parameters"]`; do not pass `None`.
+    """
+
     config: NotRequired[Any]
+    """The complete new configuration, in the form that `create` takes. Keys that you leave out
+    are removed.
+    """
+
     is_active: NotRequired[Annotated[bool, Wire("isActive")]]
+    """With `False`, the agent cannot use the tool. A new tool is active by default."""
+
     fire_and_forget: NotRequired[Annotated[bool, Wire("fireAndForget")]]
+    """With `True`, the agent starts the tool, ends its turn and never sees the result. It is
+    `False` by default for a new tool.
+    """

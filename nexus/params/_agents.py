@@ -14,55 +14,140 @@ class AgentsGenerateProfilePictureBodyParam(TypedDict):
     """Arguments of `agents.generate_profile_picture`."""
 
     custom_prompt: NotRequired[Annotated[str, Wire("customPrompt")]]
+    """Instructions about the picture's style, up to 2,000 characters."""
 
 
 class AgentsUploadProfilePictureBodyParam(TypedDict):
     """Arguments of `agents.upload_profile_picture`."""
 
     file: FileInput
+    """The image, up to 10 MB."""
 
 
 class CreateAgentBodyParam(TypedDict):
     """Arguments of `agents.create`."""
 
     first_name: Annotated[str, Wire("firstName")]
+    """The first part of the agent's name. It must not be empty."""
+
     last_name: Annotated[str, Wire("lastName")]
+    """The second part of the agent's name. It must not be empty."""
+
     role: str
+    """A job title, such as `"Billing assistant"`. It must not be empty."""
+
     short_bio: NotRequired[Annotated[str, Wire("shortBio")]]
+    """A short text for the agent's card in the dashboard."""
+
     bio: NotRequired[str]
+    """A longer text about the agent's background. Rules for its behaviour belong in `prompt`."""
+
     tags: NotRequired[str]
+    """All the tags in one string, separated by commas. The service refuses a list."""
+
     gender: NotRequired[str]
+    """Used for the agent's persona and picture."""
+
     model: NotRequired[AgentModel]
+    """The older way to choose a model, which does not cover all providers. Use `model_config`
+    instead.
+    """
+
     model_config: NotRequired[Annotated[ModelConfigParam | Model, Wire("modelConfig")]]
+    """The model and its settings; `models.list` shows the choices. Without any model, the
+    service picks an OpenAI one. `agents.skills` needs a model that has the code interpreter.
+    """
+
     model_name: NotRequired[Annotated[str, Wire("modelName")]]
+    """A model id from `models.list`. Pass `model_provider` too, or the provider becomes
+    `"OPEN_AI"` whatever the model is.
+    """
+
     model_provider: NotRequired[Annotated[str, Wire("modelProvider")]]
+    """The provider of `model_name`, such as `"ANTHROPIC"`. Without `model_name`, it is paired
+    with the default OpenAI model, and no error says so.
+    """
+
     playground_first_message: NotRequired[Annotated[str | None, Wire("playgroundFirstMessage")]]
+    """The greeting that the dashboard's playground opens with. `None` means no greeting."""
+
     prompt: NotRequired[str]
+    """The system prompt in Markdown, up to 1,000,000 characters. Without it, the agent starts
+    with no prompt.
+    """
 
 
 class ListAgentsParamsParam(TypedDict):
     """Arguments of `agents.list`."""
 
     page: NotRequired[int]
+    """The page to start from, counted from 1. Iterating the result fetches the later pages."""
+
     limit: NotRequired[int]
+    """The number of items on each page, 20 by default and 100 at most. Iteration is not limited
+    by it.
+    """
+
     status: NotRequired[AgentStatus]
+    """Only agents in this state."""
+
     search: NotRequired[str]
+    """Only agents whose first name, last name or role contains this text, in any letter case."""
 
 
 class UpdateAgentBodyParam(TypedDict):
     """Arguments of `agents.update`."""
 
     first_name: NotRequired[Annotated[str, Wire("firstName")]]
+    """The first part of the agent's name. It must not be empty."""
+
     last_name: NotRequired[Annotated[str, Wire("lastName")]]
+    """The second part of the agent's name. It must not be empty."""
+
     role: NotRequired[str]
+    """A job title, such as `"Billing assistant"`. It must not be empty."""
+
     short_bio: NotRequired[Annotated[str, Wire("shortBio")]]
+    """A short text for the agent's card in the dashboard."""
+
     bio: NotRequired[str]
+    """A longer text about the agent's background. Rules for its behaviour belong in `prompt`."""
+
     tags: NotRequired[str]
+    """All the tags in one string, separated by commas. The service refuses a list."""
+
     gender: NotRequired[str]
+    """Used for the agent's persona and picture."""
+
     model: NotRequired[AgentModel]
+    """The older way to choose a model, which does not cover all providers. Use `model_config`
+    instead.
+    """
+
     model_config: NotRequired[Annotated[ModelConfigParam | Model, Wire("modelConfig")]]
+    """Replaces all the model settings. Leaving out its `custom_model_id` moves the agent from a
+    custom model to the platform model.
+    """
+
     model_name: NotRequired[Annotated[str, Wire("modelName")]]
+    """A model id from `models.list`. Alone, it keeps the other model settings. With
+    `model_provider`, it resets them, temperature included.
+    """
+
     model_provider: NotRequired[Annotated[str, Wire("modelProvider")]]
+    """The provider of the model. Alone, it keeps the other model settings. With `model_name`, it
+    resets them, temperature included.
+    """
+
     playground_first_message: NotRequired[Annotated[str | None, Wire("playgroundFirstMessage")]]
+    """The greeting that the dashboard's playground opens with. `None` means no greeting."""
+
     prompt: NotRequired[str]
+    """The new system prompt in Markdown, up to 1,000,000 characters. The old draft, if any, is
+    saved as an `AUTO` version; then this text becomes the draft and a `CHECKPOINT` version.
+    """
+
     auto_publish: NotRequired[Annotated[bool, Wire("autoPublish")]]
+    """Whether to publish the new `prompt`; `True` by default, and ignored without `prompt`. With
+    `False`, the published version stays live. If there is none, the new draft is live anyway.
+    """

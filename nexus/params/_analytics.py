@@ -12,43 +12,101 @@ class AnalyticsOverviewParamsParam(TypedDict):
     """Arguments of `analytics.get_overview`."""
 
     time_period: NotRequired[Annotated[str, Wire("timePeriod")]]
+    """How far to look back, as `"last_12_months"`, `"last_90_days"`, `"last_30_days"` or
+    `"last_7_days"`.
+    """
+
     deployment_id: NotRequired[Annotated[str, Wire("deploymentId")]]
+    """Only this deployment's data. All deployments by default."""
 
 
 class AnalyticsQueryBodyParam(TypedDict):
     """Arguments of `analytics.query`."""
 
     query: str
+    """One SQL statement that only reads. The tables are the views of `query_structured` with
+    `analytics_` in front, such as `analytics_traces`, and hold only your organization's data.
+    """
 
 
 class AnalyticsStructuredFilterParam(TypedDict):
     """Part of `AnalyticsStructuredQueryParam`."""
 
     field: str
+    """The column of the view to test."""
+
     op: Literal["eq", "neq", "in", "gt", "gte", "lt", "lte"]
+    """How to compare the column with `value`. `"neq"` is "not equal", and `"gte"` and `"lte"`
+    include the value itself.
+    """
+
     value: str | float | bool | Sequence[str | float]
+    """What to compare with. Give a list for `"in"`."""
 
 
 class AnalyticsStructuredQueryParam(TypedDict):
     """Arguments of `analytics.query_structured`."""
 
     view: str
+    """The data to query, one of `conversations`, `executions`, `generations`, `messages`,
+    `node_runs`, `score_events`, `scores` and `traces`. To see its columns, select a row with
+    `query` and read `fields`.
+    """
+
     metrics: Sequence[str]
+    """What to compute. Each is `"count"`, or a function and a column in the form `"sum:column"`.
+    The functions are `avg`, `max`, `min` and `sum`.
+    """
+
     group_by: NotRequired[Annotated[Sequence[str], Wire("groupBy")]]
+    """Columns whose values each get their own row. A column that cannot be grouped by is
+    refused.
+    """
+
     filters: NotRequired[Sequence[AnalyticsStructuredFilterParam | Model]]
+    """Conditions that a record must meet to be counted."""
+
     granularity: NotRequired[Literal["hour", "day", "week", "month"]]
+    """Also split the rows by time, into periods of this length."""
+
     period: NotRequired[str]
+    """How far to look back, `"last_30_days"` by default. The others are `"all_time"`,
+    `"last_12_months"`, `"last_90_days"`, `"last_7_days"` and `"last_24_hours"`.
+    """
+
     limit: NotRequired[int]
+    """The most rows to return. There are no further pages."""
+
     order_by: NotRequired[Annotated[str, Wire("orderBy")]]
+    """What to sort by: a `group_by` column, a metric's name in the result, or `"bucket"` for the
+    time period.
+    """
+
     order: NotRequired[Literal["asc", "desc"]]
+    """The direction in which `order_by` sorts. `"desc"` puts the largest first."""
 
 
 class ListFeedbackParamsParam(TypedDict):
     """Arguments of `analytics.list_feedback`."""
 
     time_period: NotRequired[Annotated[str, Wire("timePeriod")]]
+    """How far to look back, as `"last_12_months"`, `"last_90_days"`, `"last_30_days"` or
+    `"last_7_days"`.
+    """
+
     deployment_id: NotRequired[Annotated[str, Wire("deploymentId")]]
+    """Only this deployment's data. All deployments by default."""
+
     score: NotRequired[float]
+    """Only ratings with this score, on a scale from 0 to 1."""
+
     search: NotRequired[str]
+    """Text to find in the user's comment, in upper or lower case."""
+
     page: NotRequired[int]
+    """The page to start from, counted from 1. Iterating the result fetches the later pages."""
+
     limit: NotRequired[int]
+    """The number of items on each page, 20 by default and 100 at most. Iteration is not limited
+    by it.
+    """

@@ -12,8 +12,22 @@ class CreateApiKeyConnectionBodyParam(TypedDict):
     """Arguments of `api_key_connections.create`."""
 
     service: ApiKeyService
+    """The channel that issued the key. It decides what `credentials` must hold."""
+
     credentials: Mapping[str, str]
+    """The secrets, under the names that the channel expects. For `SLACK_BOT` these are
+    `"botToken"` and, optionally, `"signingSecret"`. Nexus tests them with the channel, then
+    stores them encrypted.
+    """
+
     name: NotRequired[str]
+    """A label by which to recognize the connection in `credentials.list`."""
+
     description: NotRequired[str]
+    """A note on the connection. `credentials.list(search=...)` also looks in it."""
+
     settings: NotRequired[Mapping[str, Any]]
+    """Further options to store with the connection. The vendor does not document the keys."""
+
     api_key_connection_id: NotRequired[Annotated[str, Wire("apiKeyConnectionId")]]
+    """The id of an existing connection, if the new one belongs under it."""

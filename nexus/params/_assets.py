@@ -10,11 +10,21 @@ class AssetsUploadBodyParam(TypedDict):
     """Arguments of `assets.upload`."""
 
     file: FileInput
+    """An image, SVG, CSS or web font file. Its name needs an extension, and the content must
+    really be of that format.
+    """
 
 
 class ListAssetsParamsParam(TypedDict):
     """Arguments of `assets.list`."""
 
     page: NotRequired[int]
+    """The page to start from, counted from 1. Iterating the result fetches the later pages."""
+
     limit: NotRequired[int]
+    """The number of items on each page, 20 by default and 100 at most. Iteration is not limited
+    by it.
+    """
+
     search: NotRequired[str]
+    """Only assets whose name contains this text, in upper or lower case."""

@@ -12,54 +12,92 @@ class DeploymentTemplateVariableParam(TypedDict):
     """Part of `AttachWhatsAppTemplateBodyParam`, `UpdateDeploymentTemplateBodyParam`."""
 
     description: str
+    """Tells the agent which value belongs in this placeholder."""
+
     display_name: NotRequired[Annotated[str, Wire("displayName")]]
+    """A name to show for the placeholder."""
+
     is_body_variable: NotRequired[Annotated[bool, Wire("isBodyVariable")]]
+    """Whether the placeholder is in the message's main text."""
+
     card_index: NotRequired[Annotated[int, Wire("cardIndex")]]
+    """In a carousel, the card that has this placeholder."""
 
 
 class DeploymentTemplateGroupAvailableLanguageParam(TypedDict):
     """Part of `DeploymentTemplateGroupParam`."""
 
     language: str
+    """A language code such as `en` or `en_US`. Each language needs a template of its own."""
+
     template_id: Annotated[str, Wire("templateId")]
+    """The template's id at Twilio, which starts with `HX`, as `channels.list_whatsapp_templates`
+    returns it.
+    """
 
 
 class DeploymentTemplateGroupParam(TypedDict):
     """Part of `AttachWhatsAppTemplateBodyParam`, `UpdateDeploymentTemplateBodyParam`."""
 
     base_name: Annotated[str, Wire("baseName")]
+    """The name that the templates of this group share."""
+
     available_languages: Annotated[
         Sequence[DeploymentTemplateGroupAvailableLanguageParam | Model], Wire("availableLanguages")
     ]
+    """One entry for each language, with the template written in it."""
+
     default_language: NotRequired[Annotated[str, Wire("defaultLanguage")]]
+    """The code of the group's language to use by default."""
 
 
 class DeploymentCarouselTemplateGroupAvailableTemplateParam(TypedDict):
     """Part of `DeploymentCarouselTemplateGroupParam`."""
 
     language: str
+    """A language code such as `en` or `en_US`. Each language needs a template of its own."""
+
     carousel_size: Annotated[int, Wire("carouselSize")]
+    """The number of cards in this template."""
+
     template_id: Annotated[str, Wire("templateId")]
+    """The template's id at Twilio, which starts with `HX`, as `channels.list_whatsapp_templates`
+    returns it.
+    """
 
 
 class DeploymentCarouselTemplateGroupParam(TypedDict):
     """Part of `AttachWhatsAppTemplateBodyParam`, `UpdateDeploymentTemplateBodyParam`."""
 
     base_name: Annotated[str, Wire("baseName")]
+    """The name that the templates of this group share."""
+
     available_templates: Annotated[
         Sequence[DeploymentCarouselTemplateGroupAvailableTemplateParam | Model],
         Wire("availableTemplates"),
     ]
+    """One entry for each pair of language and number of cards."""
+
     default_language: NotRequired[Annotated[str, Wire("defaultLanguage")]]
+    """The code of the group's language to use by default."""
+
     min_carousel_size: NotRequired[Annotated[int, Wire("minCarouselSize")]]
+    """The fewest cards that a carousel may have."""
+
     max_carousel_size: NotRequired[Annotated[int, Wire("maxCarouselSize")]]
+    """The most cards that a carousel may have."""
 
 
 class DeploymentSingleItemCardTemplateGroupAvailableTemplateParam(TypedDict):
     """Part of `DeploymentSingleItemCardTemplateGroupParam`."""
 
     language: str
+    """A language code such as `en` or `en_US`. Each language needs a template of its own."""
+
     template_id: Annotated[str, Wire("templateId")]
+    """The template's id at Twilio, which starts with `HX`, as `channels.list_whatsapp_templates`
+    returns it.
+    """
 
 
 class DeploymentSingleItemCardTemplateGroupParam(TypedDict):
@@ -69,98 +107,207 @@ class DeploymentSingleItemCardTemplateGroupParam(TypedDict):
         Sequence[DeploymentSingleItemCardTemplateGroupAvailableTemplateParam | Model],
         Wire("availableTemplates"),
     ]
+    """One entry for each language, with the card template written in it."""
 
 
 class AttachWhatsAppTemplateBodyParam(TypedDict):
     """Arguments of `deployments.attach_deployment_template`."""
 
     template_id: Annotated[str, Wire("templateId")]
+    """The template's id at Twilio, which starts with `HX`, as `channels.list_whatsapp_templates`
+    returns it.
+    """
+
     name: str
+    """The name to show for the template in this deployment."""
+
     description: str
+    """Tells the agent when to send this template."""
+
     variables: NotRequired[Mapping[str, DeploymentTemplateVariableParam | Model]]
+    """What the agent should put in each placeholder, by number, such as `"1"` for `{{1}}`."""
+
     type: NotRequired[Literal["template", "card", "carousel"]]
+    """The template's layout. The carousel and single card options give a 400 unless this is
+    `"carousel"`.
+    """
+
     enable_multi_language: NotRequired[Annotated[bool, Wire("enableMultiLanguage")]]
+    """Whether to choose a template by language. For a plain template, also give
+    `template_group`, or sending fails.
+    """
+
     template_group: NotRequired[
         Annotated[DeploymentTemplateGroupParam | Model, Wire("templateGroup")]
     ]
+    """The template to use for each language. It cannot be combined with
+    `carousel_template_group`.
+    """
+
     enable_dynamic_size: NotRequired[Annotated[bool, Wire("enableDynamicSize")]]
+    """Whether the number of cards in a carousel may vary."""
+
     carousel_template_group: NotRequired[
         Annotated[DeploymentCarouselTemplateGroupParam | Model, Wire("carouselTemplateGroup")]
     ]
+    """The carousel to use for each language and number of cards. It cannot be combined with
+    `template_group`.
+    """
+
     single_item_card_template_id: NotRequired[Annotated[str, Wire("singleItemCardTemplateId")]]
+    """The card template to send in place of a carousel that has only one item."""
+
     single_item_card_template_group: NotRequired[
         Annotated[
             DeploymentSingleItemCardTemplateGroupParam | Model, Wire("singleItemCardTemplateGroup")
         ]
     ]
+    """For each language, the card template to send in place of a carousel that has only one
+    item.
+    """
 
 
 class AutoProvisionBodyParam(TypedDict):
     """Arguments of `channels.auto_provision`."""
 
     type: str
+    """A deployment type, such as `"WHATSAPP"`, `"TWILIO_SMS"` or `"TWILIO_VOICE"`."""
+
     region: NotRequired[Literal["us1", "ie1"]]
+    """Where to host a new connection, `"us1"` by default or `"ie1"` for Europe. It is ignored if
+    you already have one.
+    """
 
 
 class CreateConnectionBodyParam(TypedDict):
     """Arguments of `channels.create_connection`."""
 
     region: NotRequired[Literal["us1", "ie1"]]
+    """Where the connection and all its numbers are hosted, `"us1"` by default. `"ie1"` keeps the
+    data in Europe. It can never be changed.
+    """
 
 
 class CreateWhatsAppSenderBodyParam(TypedDict):
     """Arguments of `channels.create_whatsapp_sender`."""
 
     connection_id: Annotated[str, Wire("connectionId")]
+    """A messaging connection that you have linked to a WhatsApp Business Account in the
+    dashboard.
+    """
+
     phone_number_id: Annotated[str, Wire("phoneNumberId")]
+    """The `id` of an active number that was bought on that connection."""
+
     sender_name: Annotated[str, Wire("senderName")]
+    """The name that your customers see. Meta reviews it, and can refuse one that misleads."""
+
     waba_id: NotRequired[Annotated[str, Wire("wabaId")]]
+    """The id of the WhatsApp Business Account to use, if you have several. By default it is the
+    connection's.
+    """
 
 
 class CreateWhatsAppTemplateBodyParam(TypedDict):
     """Arguments of `channels.create_whatsapp_template`."""
 
     connection_id: Annotated[str, Wire("connectionId")]
+    """The messaging connection's id, as `channels.list_connections` returns it."""
+
     friendly_name: Annotated[str, Wire("friendlyName")]
+    """Your name for the template, such as `order_confirmation`."""
+
     language: str
+    """A language code such as `en` or `en_US`. Each language needs a template of its own."""
+
     types: Mapping[str, Any]
+    """The content in Twilio's format, keyed by kind, such as `{"twilio/text": {"body": "Hello
+    {{1}}"}}`. Meta refuses a text that is mostly placeholders.
+    """
+
     variables: NotRequired[Mapping[str, str]]
+    """A default value for each numbered placeholder, such as `{"1": "Ada"}`."""
 
 
 class SubmitTemplateApprovalBodyParam(TypedDict):
     """Arguments of `channels.submit_template_approval`."""
 
     connection_id: Annotated[str, Wire("connectionId")]
+    """The messaging connection's id, as `channels.list_connections` returns it."""
+
     template_id: Annotated[str, Wire("templateId")]
+    """The template's id at Twilio, which starts with `HX`, as `channels.list_whatsapp_templates`
+    returns it.
+    """
+
     name: str
+    """The name under which Meta records the template."""
+
     category: Literal["UTILITY", "MARKETING", "AUTHENTICATION"]
+    """The purpose of the message, which sets its price and the rules of the review. A wrong one
+    gets the template rejected.
+    """
 
 
 class TestSendWhatsAppTemplateBodyParam(TypedDict):
     """Arguments of `channels.test_send_whatsapp_template`."""
 
     connection_id: Annotated[str, Wire("connectionId")]
+    """The messaging connection's id, as `channels.list_connections` returns it."""
+
     to: str
+    """The number to write to, in E.164 form with no spaces, such as `+15551234567`."""
+
     variables: NotRequired[Mapping[str, str]]
+    """The text for each numbered placeholder, such as `{"1": "Ada"}` for `{{1}}`. If one is
+    missing, the bare placeholder is sent.
+    """
 
 
 class UpdateDeploymentTemplateBodyParam(TypedDict):
     """Arguments of `deployments.update_deployment_template`."""
 
     name: NotRequired[str]
+    """The name to show for the template in this deployment."""
+
     description: NotRequired[str]
+    """Tells the agent when to send this template."""
+
     variables: NotRequired[Mapping[str, DeploymentTemplateVariableParam | Model]]
+    """What the agent should put in each placeholder, by number. It replaces all the stored
+    entries.
+    """
+
     enable_multi_language: NotRequired[Annotated[bool, Wire("enableMultiLanguage")]]
+    """Whether to choose a template by language. For a plain template, also give
+    `template_group`, or sending fails.
+    """
+
     template_group: NotRequired[
         Annotated[DeploymentTemplateGroupParam | Model, Wire("templateGroup")]
     ]
+    """The template to use for each language. It replaces the stored group, and cannot be
+    combined with `carousel_template_group`.
+    """
+
     enable_dynamic_size: NotRequired[Annotated[bool, Wire("enableDynamicSize")]]
+    """Whether the number of cards in a carousel may vary."""
+
     carousel_template_group: NotRequired[
         Annotated[DeploymentCarouselTemplateGroupParam | Model, Wire("carouselTemplateGroup")]
     ]
+    """The carousel to use for each language and number of cards. It cannot be combined with
+    `template_group`.
+    """
+
     single_item_card_template_id: NotRequired[Annotated[str, Wire("singleItemCardTemplateId")]]
+    """The card template to send in place of a carousel that has only one item."""
+
     single_item_card_template_group: NotRequired[
         Annotated[
             DeploymentSingleItemCardTemplateGroupParam | Model, Wire("singleItemCardTemplateGroup")
         ]
     ]
+    """For each language, the card template to send in place of a carousel that has only one
+    item.
+    """

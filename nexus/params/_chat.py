@@ -13,44 +13,90 @@ class ChatUploadAttachmentsBodyParam(TypedDict):
     """Arguments of `chat.upload_attachments`."""
 
     files: Sequence[FileInput]
+    """The files to attach. Each is stored and shown under its file name. An empty list is
+    accepted and stores nothing.
+    """
 
 
 class CreateChatSessionBodyParam(TypedDict):
     """Arguments of `chat.create_session`."""
 
     external_user_id: NotRequired[Annotated[str, Wire("externalUserId")]]
+    """The visitor's id in your own system. It is dropped unless the deployment's identity check
+    passes.
+    """
+
     identity_hash: NotRequired[Annotated[str, Wire("identityHash")]]
+    """Proof of `external_user_id`, for a deployment that verifies identities. Sign that id with
+    HMAC-SHA256, using the deployment's identity secret as the key, and give the hex digest.
+    """
+
     chat_id: NotRequired[Annotated[str, Wire("chatId")]]
+    """A conversation of this deployment to continue; by default a new one starts. A conversation
+    exists only from its first message, so an id that has none yet gives a 404.
+    """
 
 
 class UiMessagePartParam(TypedDict):
     """Part of `UiMessageParam`."""
 
     type: str
+    """Use `"text"`. Parts of any other type, files included, are accepted but have no effect."""
+
     text: NotRequired[str]
+    """The words of a `"text"` part."""
 
 
 class UiMessageParam(TypedDict):
     """Part of `SendChatMessageBodyParam`."""
 
     id: NotRequired[str]
+    """The id that the Vercel AI SDK gave the message. You can leave it out."""
+
     role: str
+    """Who wrote the message. Nexus reads only the last one whose role is `"user"`."""
+
     parts: NotRequired[Sequence[UiMessagePartParam | Model]]
+    """The pieces of the message. Its text parts are joined, and the others are ignored."""
 
 
 class SendChatMessageBodyParam(TypedDict):
     """Arguments of `chat.stream`, `chat.stream_raw`."""
 
     content: NotRequired[str]
+    """The user's message. If you give it, `messages` is not used. Text that is too long gives a
+    400 that states the limit.
+    """
+
     messages: NotRequired[Sequence[UiMessageParam | Model]]
+    """A history as the Vercel AI SDK sends it. Nexus keeps its own history, and takes only the
+    text of the last user message from this one.
+    """
+
     id: NotRequired[str]
+    """Has no effect, because the token selects the conversation. The Vercel AI SDK sends it."""
+
     trigger: NotRequired[str]
+    """Has no effect, even as `"regenerate-message"`. The Vercel AI SDK sends it."""
+
     message_id: NotRequired[Annotated[str, Wire("messageId")]]
+    """Has no effect. The Vercel AI SDK sends it."""
+
     knowledge_ids: NotRequired[Annotated[Sequence[str], Wire("knowledgeIds")]]
+    """Up to 50 files for this turn, by the ids from `chat.upload_attachments`. Other
+    organizations' ids are ignored.
+    """
+
     images: NotRequired[Sequence[str]]
+    """Up to 10 image URLs. The model's provider fetches them with no check of ownership, and
+    every later turn includes them again.
+    """
 
 
 class StopChatTurnBodyParam(TypedDict):
     """Arguments of `chat.stop`."""
 
     turn_id: NotRequired[Annotated[str, Wire("turnId")]]
+    """The turn to stop, from `chat.status`. By default it is the latest unfinished one, which
+    may be newer than the turn you meant.
+    """

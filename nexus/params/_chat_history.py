@@ -8,4 +8,11 @@ class ChatHistoryQueryParam(TypedDict):
     """Arguments of `chat.history`."""
 
     before: NotRequired[str]
+    """A message's id. Only messages older than that one are read. By default the read starts at
+    the newest message.
+    """
+
     limit: NotRequired[int]
+    """The number of messages on each page, from 1 to 50; 20 by default. Iteration is not limited
+    by it.
+    """

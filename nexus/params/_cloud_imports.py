@@ -11,50 +11,128 @@ class BrowseCloudItemsParamsParam(TypedDict):
     """Arguments of `cloud_imports.browse`."""
 
     connection_id: Annotated[str, Wire("connectionId")]
+    """The UUID of an account that you connected in the dashboard. An unknown or expired
+    connection is reported as if your API key were wrong.
+    """
+
     folder_id: Annotated[str, Wire("folderId")]
+    """The provider's id of a folder, or `"root"` for the top of a drive. For Notion, pass a
+    database id, or use `search` instead.
+    """
+
     site_id: NotRequired[Annotated[str, Wire("siteId")]]
+    """The SharePoint site's id, which the dashboard shows under the connected account.
+    SharePoint needs it, and other providers ignore it.
+    """
+
     page_token: NotRequired[Annotated[str, Wire("pageToken")]]
+    """Where to continue, as an earlier page's `next_page_token`. Iterating the result passes it
+    for you.
+    """
 
 
 class CloudImportsImportGoogleDriveBodyParam(TypedDict):
     """Arguments of `cloud_imports.import_google_drive`."""
 
     connection_id: Annotated[str, Wire("connectionId")]
+    """The UUID of an account that you connected in the dashboard. An unknown or expired
+    connection is reported as if your API key were wrong.
+    """
+
     item_ids: Annotated[Sequence[str], Wire("itemIds")]
+    """The provider's ids of the items, as `browse` or `search` returns them for the same
+    connection.
+    """
+
     parent_id: NotRequired[Annotated[str, Wire("parentId")]]
+    """The Nexus folder to import into, from `documents.create_folder`. The top level by default."""
 
 
 class CloudImportsImportNotionBodyParam(TypedDict):
     """Arguments of `cloud_imports.import_notion`."""
 
     connection_id: Annotated[str, Wire("connectionId")]
+    """The UUID of an account that you connected in the dashboard. An unknown or expired
+    connection is reported as if your API key were wrong.
+    """
+
     item_ids: Annotated[Sequence[str], Wire("itemIds")]
+    """Ids of pages and databases, in any mix, as `search` returns them. The connection must have
+    access to them in Notion.
+    """
+
     parent_id: NotRequired[Annotated[str, Wire("parentId")]]
+    """The Nexus folder to import into, from `documents.create_folder`. The top level by default."""
 
 
 class CloudImportsImportSharePointBodyParam(TypedDict):
     """Arguments of `cloud_imports.import_sharepoint`."""
 
     connection_id: Annotated[str, Wire("connectionId")]
+    """The UUID of an account that you connected in the dashboard. An unknown or expired
+    connection is reported as if your API key were wrong.
+    """
+
     site_id: Annotated[str, Wire("siteId")]
+    """The SharePoint site's id, which the dashboard shows under the connected account.
+    SharePoint needs it, and other providers ignore it.
+    """
+
     item_ids: Annotated[Sequence[str], Wire("itemIds")]
+    """The provider's ids of the items, as `browse` or `search` returns them for the same
+    connection.
+    """
+
     parent_id: NotRequired[Annotated[str, Wire("parentId")]]
+    """The Nexus folder to import into, from `documents.create_folder`. The top level by default."""
 
 
 class ImportCloudItemsParamsParam(TypedDict):
     """Arguments of `cloud_imports.import_`."""
 
     connection_id: Annotated[str, Wire("connectionId")]
+    """The UUID of an account that you connected in the dashboard. An unknown or expired
+    connection is reported as if your API key were wrong.
+    """
+
     item_ids: Annotated[Sequence[str], Wire("itemIds")]
+    """The provider's ids of the items, as `browse` or `search` returns them for the same
+    connection.
+    """
+
     parent_id: NotRequired[Annotated[str, Wire("parentId")]]
+    """The Nexus folder to import into, from `documents.create_folder`. The top level by default."""
+
     site_id: NotRequired[Annotated[str, Wire("siteId")]]
+    """The SharePoint site's id, which the dashboard shows under the connected account.
+    SharePoint needs it, and other providers ignore it.
+    """
 
 
 class SearchCloudItemsParamsParam(TypedDict):
     """Arguments of `cloud_imports.search`."""
 
     connection_id: Annotated[str, Wire("connectionId")]
+    """The UUID of an account that you connected in the dashboard. An unknown or expired
+    connection is reported as if your API key were wrong.
+    """
+
     query: str
+    """Part of a name, in any letter case. Patterns do not work, content is not searched, and
+    blank text fails with a 400.
+    """
+
     folder_id: NotRequired[Annotated[str, Wire("folderId")]]
+    """Search only this folder, if the provider can do that. Without it, the whole drive is
+    searched.
+    """
+
     site_id: NotRequired[Annotated[str, Wire("siteId")]]
+    """The SharePoint site's id, which the dashboard shows under the connected account.
+    SharePoint needs it, and other providers ignore it.
+    """
+
     page_token: NotRequired[Annotated[str, Wire("pageToken")]]
+    """Where to continue, as an earlier page's `next_page_token`. Iterating the result passes it
+    for you.
+    """

@@ -8,36 +8,72 @@ from nexus.models._common import ModelProvider
 
 
 class ModelConfigParam(TypedDict):
-    """Part of `CreateAgentBodyParam`, `UpdateAgentBodyParam`."""
+    """Which language model to run, and how it is tuned.
+
+    Part of `CreateAgentBodyParam`, `UpdateAgentBodyParam`.
+    """
 
     model_name: Annotated[str, Wire("modelName")]
+    """The `model_id` of an entry in `models.list`, such as `gpt-4.1`. That entry's own
+    `model_name` is a different value.
+    """
+
     model_provider: Annotated[ModelProvider, Wire("modelProvider")]
+    """The `provider` of the same entry in `models.list`. The `CUSTOM_...` providers are refused;
+    use `custom_model_id` for those models.
+    """
+
     thinking_level: NotRequired[
         Annotated[
             Literal["fast", "detailed", "extended", "low", "medium", "high", "xhigh", "max"],
             Wire("thinkingLevel"),
         ]
     ]
+    """How much an Anthropic model thinks. `fast`, `detailed` and `extended` are the scale up to
+    Claude 4.6, and `low` to `max` the scale from 4.7. Nexus converts between them, so either
+    works.
+    """
+
     thinking_display: NotRequired[
         Annotated[Literal["summarized", "omitted"], Wire("thinkingDisplay")]
     ]
+    """Whether you get a summary of the model's thinking, or nothing of it. It affects only
+    Anthropic models with adaptive thinking.
+    """
+
     reasoning_effort: NotRequired[
         Annotated[Literal["low", "medium", "high", "xhigh"], Wire("reasoningEffort")]
     ]
+    """How much an OpenAI reasoning model thinks before it answers."""
+
     gemini_thinking_level: NotRequired[
         Annotated[
             Literal["dynamic", "minimal", "low", "medium", "high"], Wire("geminiThinkingLevel")
         ]
     ]
+    """How much a Google model thinks before it answers."""
+
     kimi_reasoning_effort: NotRequired[
         Annotated[Literal["low", "high", "max"], Wire("kimiReasoningEffort")]
     ]
+    """How much a Kimi model thinks before it answers. It cannot change during a conversation."""
+
     temperature: NotRequired[float]
+    """How random the output is, from 0 (least) to 1 (most)."""
+
     custom_model_id: NotRequired[Annotated[str, Wire("customModelId")]]
+    """An `id` from `custom_models.list`, to run on your own endpoint. You must still give
+    `model_name` and `model_provider`, as the fallback.
+    """
 
 
 class PaginationParamsParam(TypedDict):
     """The official `PaginationParams`."""
 
     page: NotRequired[int]
+    """The page to start from, counted from 1. Iterating the result fetches the later pages."""
+
     limit: NotRequired[int]
+    """The number of items on each page, 20 by default and 100 at most. Iteration is not limited
+    by it.
+    """

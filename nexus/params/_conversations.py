@@ -20,98 +20,196 @@ class AddConversationCommentBodyParam(TypedDict):
     """Arguments of `conversations.add_comment`."""
 
     content: str
+    """The comment, which must not be empty. The customer never sees it."""
 
 
 class GetConversationParamsParam(TypedDict):
     """Arguments of `conversations.get`."""
 
     satisfaction: NotRequired[SatisfactionMode]
+    """Which ratings to include. `"latest"` gives the last one, `"summary"` adds their number,
+    and `"all"` adds up to 1,000 ratings. None are included by default.
+    """
 
 
 class GetMessagesParamsParam(TypedDict):
     """Arguments of `conversations.get_messages`."""
 
     limit: NotRequired[int]
+    """The number of messages on each page, 50 by default and 100 at most. Iteration is not
+    limited by it.
+    """
+
     before: NotRequired[str]
+    """A page's `next_before`, to get the messages older than that page. A timestamp works too,
+    but can miss messages from the same millisecond.
+    """
+
     visible_only: NotRequired[Annotated[bool, Wire("visibleOnly")]]
+    """`True` leaves out what the customer never saw, such as tool calls. A page can then be
+    empty although older messages remain. `False` by default.
+    """
 
 
 class ListConversationsParamsParam(TypedDict):
     """Arguments of `conversations.list`."""
 
     page: NotRequired[int]
+    """The page to start from, counted from 1. Iterating the result fetches the later pages."""
+
     limit: NotRequired[int]
+    """The number of items on each page, 20 by default and 100 at most. Iteration is not limited
+    by it.
+    """
+
     status: NotRequired[ConversationStatus]
+    """Only conversations in this state. `DELETED` is refused, because closed conversations
+    cannot be listed.
+    """
+
     ticket_status: NotRequired[Annotated[ConversationTicketStatus, Wire("ticketStatus")]]
+    """Only tickets in this state. Do not combine it with `ticket_status_in`."""
+
     ticket_status_in: NotRequired[
         Annotated[Sequence[ConversationTicketStatus], Wire("ticketStatusIn")]
     ]
+    """Only tickets in one of these states."""
+
     ticket_status_not: NotRequired[Annotated[ConversationTicketStatus, Wire("ticketStatusNot")]]
+    """Leave out tickets in this state. It must not be a state that another filter asks for."""
+
     response_handling: NotRequired[
         Annotated[ConversationResponseHandling, Wire("responseHandling")]
     ]
+    """Only conversations answered this way, by the agent (`AUTO`), after approval
+    (`ON_APPROVAL`) or by people (`MANUAL`).
+    """
+
     deployment_id: NotRequired[Annotated[str, Wire("deploymentId")]]
+    """Only the conversations of this deployment."""
+
     assigned_to: NotRequired[Annotated[Literal["me", "none"], Wire("assignedTo")]]
+    """`"none"` for unassigned conversations, or `"me"` for those of the user who created the API
+    key. If the key belongs to no user, `"me"` filters nothing and you get every conversation.
+    """
+
     search: NotRequired[str]
+    """Text to find in the topic or the messages, in upper or lower case."""
+
     last_message_before: NotRequired[Annotated[str | datetime, Wire("lastMessageBefore")]]
+    """Only conversations with no message since this time. It must be later than
+    `last_message_after`.
+    """
+
     last_message_after: NotRequired[Annotated[str | datetime, Wire("lastMessageAfter")]]
+    """Only conversations that have had a message since this time."""
+
     last_message_type_in: NotRequired[Annotated[Sequence[MessageRole], Wire("lastMessageTypeIn")]]
+    """Only conversations in which one of these roles wrote last. `["USER"]` finds those where
+    the customer did.
+    """
+
     comment_contains: NotRequired[Annotated[str, Wire("commentContains")]]
+    """Keep a conversation only if one of the team's comments has this text (1 to 500
+    characters).
+    """
+
     comment_not_contains: NotRequired[Annotated[str, Wire("commentNotContains")]]
+    """Leave a conversation out if one of the team's comments has this text (1 to 500
+    characters).
+    """
 
 
 class SearchConversationsParamsParam(TypedDict):
     """Arguments of `conversations.search`."""
 
     query: str
+    """Text to find, 1 to 500 characters, in upper or lower case. You can also find a customer by
+    phone number.
+    """
+
     deployment_id: NotRequired[Annotated[str, Wire("deploymentId")]]
+    """Search only the conversations of this deployment."""
+
     limit: NotRequired[int]
+    """The most conversations to return, 50 by default and 100 at most. There are no further
+    pages.
+    """
 
 
 class SendAgentMessageBodyParam(TypedDict):
     """Arguments of `conversations.send_agent_message`."""
 
     content: str
+    """The message as plain text, which must not be empty."""
 
 
 class SendWhatsappTemplateBodyTemplateParam(TypedDict):
     """Part of `SendWhatsappTemplateBodyParam`."""
 
     id: str
+    """The template's id at Twilio, which starts with `HX`."""
+
     language: str
+    """The template's language code, such as `en`."""
+
     types: Mapping[str, Any]
+    """The template's content, as in `WhatsAppTemplate.types`."""
 
 
 class SendWhatsappTemplateBodyParam(TypedDict):
     """Arguments of `conversations.send_whatsapp_template`."""
 
     template: SendWhatsappTemplateBodyTemplateParam | Model
+    """The template to send. `channels.get_whatsapp_template` returns the three values that it
+    needs.
+    """
+
     template_data: NotRequired[Annotated[Mapping[str, str], Wire("templateData")]]
+    """The text for each numbered placeholder, such as `{"1": "Ada"}` for `{{1}}`. If one is
+    missing, the customer sees the bare placeholder.
+    """
 
 
 class SetAssignedUsersBodyParam(TypedDict):
     """Arguments of `conversations.set_assigned_users`."""
 
     user_ids: Annotated[Sequence[str], Wire("userIds")]
+    """Everyone who should be assigned, 50 at most; an empty list unassigns all. The ids start
+    with `user_`, as in a user group's `member_user_ids`.
+    """
 
 
 class UpdateConversationMetadataBodyParam(TypedDict):
     """Arguments of `conversations.update_metadata`."""
 
     metadata: Mapping[str, Any]
+    """The keys to set. A value of `None` removes its key, and the keys that you leave out stay
+    as they are.
+    """
 
 
 class UpdateConversationStatusesBodyParam(TypedDict):
     """Arguments of `conversations.update_statuses`."""
 
     status: NotRequired[ConversationStatus]
+    """Any state but `DELETED`, which only `close` can set. `ARCHIVED` can be undone."""
+
     ticket_status: NotRequired[Annotated[ConversationTicketStatus, Wire("ticketStatus")]]
+    """How far the team has got with the customer's request. It changes independently of
+    `status`.
+    """
+
     response_handling: NotRequired[
         Annotated[ConversationResponseHandling, Wire("responseHandling")]
     ]
+    """`AUTO` lets the agent answer, `ON_APPROVAL` holds its drafts for a person, and `MANUAL`
+    silences it until you change this again.
+    """
 
 
 class UpdateConversationTopicBodyParam(TypedDict):
     """Arguments of `conversations.update_topic`."""
 
     topic: str
+    """The new topic, 1 to 500 characters, so a topic cannot be removed. The old one is lost."""

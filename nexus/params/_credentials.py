@@ -11,16 +11,33 @@ class ConnectCredentialApiKeyBodyParam(TypedDict):
     """Part of `ConnectCredentialBodyParam`."""
 
     auth_type: Annotated[Literal["api_key"], Wire("authType")]
+    """`oauth` starts a sign-in that a person finishes in a browser, and needs `service`.
+    `api_key` stores a key now, and needs `tool_id` and `api_key`.
+    """
+
     tool_id: Annotated[str, Wire("toolId")]
+    """The tool that the key is for, as `tools.search` returns its id."""
+
     api_key: Annotated[str, Wire("apiKey")]
+    """The secret that the tool's provider gave you. It is not your Nexus key."""
+
     name: NotRequired[str]
+    """A label to tell this credential from others for the same tool."""
 
 
 class ConnectCredentialOAuthBodyParam(TypedDict):
     """Part of `ConnectCredentialBodyParam`."""
 
     auth_type: Annotated[Literal["oauth"], Wire("authType")]
+    """`oauth` starts a sign-in that a person finishes in a browser, and needs `service`.
+    `api_key` stores a key now, and needs `tool_id` and `api_key`.
+    """
+
     service: str
+    """What to sign in to. Use a name that Nexus knows, such as `GMAIL` or `NOTION`, or a
+    Pipedream slug, such as `google_sheets`. Any unknown name is looked up at Pipedream, so a
+    typo gives a Pipedream error.
+    """
 
 
 ConnectCredentialBodyParam: TypeAlias = (
@@ -33,18 +50,48 @@ class ListCredentialsParamsParam(TypedDict):
     """Arguments of `credentials.list`."""
 
     page: NotRequired[int]
+    """The page to start from, counted from 1. Iterating the result fetches the later pages."""
+
     limit: NotRequired[int]
+    """The number of items on each page, 20 by default and 100 at most. Iteration is not limited
+    by it.
+    """
+
     source: NotRequired[CredentialSource]
+    """Only credentials of this kind. All kinds by default."""
+
     service: NotRequired[str]
+    """Only credentials with this `service` label. Tools can share a label, so use `tool_id` to
+    learn whether one tool is connected.
+    """
+
     status: NotRequired[CredentialStatus]
+    """Only credentials last recorded in this state. All states by default."""
+
     search: NotRequired[str]
+    """Text to find, in upper or lower case, in a name, an account's email or an API key
+    connection's description. It does not look in `service`.
+    """
+
     tool_id: NotRequired[Annotated[str, Wire("toolId")]]
+    """Only credentials that this tool can run with. That leaves out every `oauth_connection` and
+    `api_key_connection`.
+    """
+
     sort_by: NotRequired[Annotated[CredentialSortField, Wire("sortBy")]]
+    """The field that orders the list."""
+
     sort_order: NotRequired[Annotated[Literal["asc", "desc"], Wire("sortOrder")]]
+    """`asc` puts the lowest `sort_by` value first, and `desc` the highest."""
 
 
 class UpdateCredentialBodyParam(TypedDict):
     """Arguments of `credentials.update`."""
 
     name: NotRequired[str]
+    """Your new label for it, which cannot be empty. The account's name at its provider does not
+    change.
+    """
+
     description: NotRequired[str | None]
+    """A new note on the credential. `None` removes the note."""

@@ -12,15 +12,35 @@ class ExportCueTranscriptsParamsParam(TypedDict):
     """Arguments of `cue_transcripts.export`."""
 
     start_date: NotRequired[Annotated[str | datetime, Wire("startDate")]]
+    """Only conversations that last changed at this time or later, whenever they began."""
+
     end_date: NotRequired[Annotated[str | datetime, Wire("endDate")]]
+    """Only conversations that last changed at this time or earlier."""
+
     format: NotRequired[CueTranscriptExportFormat]
+    """`ndjson`, the default, gives one transcript on each line. `json` gives them all in one
+    array.
+    """
+
     limit: NotRequired[int]
+    """The most conversations to export, from 1 to 10,000. By default, all in the period. Each
+    transcript is always complete.
+    """
 
 
 class ListCueConversationsParamsParam(TypedDict):
     """Arguments of `cue_transcripts.list_conversations`."""
 
     page: NotRequired[int]
+    """The page to start from, counted from 1. Iterating the result fetches the later pages."""
+
     limit: NotRequired[int]
+    """The number of items on each page, 20 by default and 100 at most. Iteration is not limited
+    by it.
+    """
+
     start_date: NotRequired[Annotated[str | datetime, Wire("startDate")]]
+    """Only conversations that last changed at this time or later, whenever they began."""
+
     end_date: NotRequired[Annotated[str | datetime, Wire("endDate")]]
+    """Only conversations that last changed at this time or earlier."""

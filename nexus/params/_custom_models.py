@@ -10,19 +10,47 @@ class CreateCustomModelBodyParam(TypedDict):
     """Arguments of `custom_models.create`."""
 
     display_name: Annotated[str, Wire("displayName")]
+    """The name that people see in Nexus, 1 to 100 characters."""
+
     model_name: Annotated[str, Wire("modelName")]
+    """What your endpoint calls the model, such as `llama-3-70b`; 1 to 200 characters."""
+
     base_url: Annotated[str, Wire("baseUrl")]
+    """The root URL of your endpoint, such as `https://api.example.com/v1`. It must use HTTPS."""
+
     protocol: NotRequired[Literal["openai"]]
+    """The API that your endpoint speaks. `openai` is the default and the only choice."""
+
     api_key: Annotated[str, Wire("apiKey")]
+    """The key that Nexus sends to your endpoint. It is not your Nexus key, and no method returns
+    it.
+    """
+
     enabled: NotRequired[bool]
+    """With `False`, `models.list` hides the model, and whatever runs on it fails. `True` by
+    default.
+    """
 
 
 class UpdateCustomModelBodyParam(TypedDict):
     """Arguments of `custom_models.update`."""
 
     display_name: NotRequired[Annotated[str, Wire("displayName")]]
+    """The name that people see in Nexus, 1 to 100 characters."""
+
     model_name: NotRequired[Annotated[str, Wire("modelName")]]
+    """What your endpoint calls the model, such as `llama-3-70b`; 1 to 200 characters."""
+
     base_url: NotRequired[Annotated[str, Wire("baseUrl")]]
+    """The root URL of your endpoint, such as `https://api.example.com/v1`. It must use HTTPS."""
+
     protocol: NotRequired[Literal["openai"]]
+    """The API that your endpoint speaks. `openai` is the only choice."""
+
     api_key: NotRequired[Annotated[str, Wire("apiKey")]]
+    """The key that Nexus sends to your endpoint. It is not your Nexus key, and no method returns
+    it.
+    """
+
     enabled: NotRequired[bool]
+    """With `False`, `models.list` hides the model, and whatever runs on it fails."""

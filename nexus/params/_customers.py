@@ -12,43 +12,89 @@ class AddCustomerNoteBodyParam(TypedDict):
     """Arguments of `customers.add_note`."""
 
     content: str
+    """The note, 1 to 5,000 characters without the spaces around it. It is added to the earlier
+    notes.
+    """
 
 
 class CreateCustomerBodyParam(TypedDict):
     """Arguments of `customers.create`."""
 
     display_name: Annotated[str, Wire("displayName")]
+    """The name to show for the customer, which `list(search=...)` matches."""
+
     external_user_id: NotRequired[Annotated[str, Wire("externalUserId")]]
+    """The customer's id in your own system, for `get_by_external_id`. No two customers can have
+    the same one.
+    """
+
     primary_email: NotRequired[Annotated[str, Wire("primaryEmail")]]
+    """The main email address. It also becomes a `GMAIL` identity, whoever hosts the mailbox."""
+
     primary_phone: NotRequired[Annotated[str, Wire("primaryPhone")]]
+    """The main phone number. It also becomes a `WHATSAPP` identity, even if they do not use
+    WhatsApp.
+    """
+
     tags: NotRequired[Sequence[str]]
+    """Labels that `list(tag=...)` can filter by."""
+
     custom_fields: NotRequired[Annotated[Mapping[str, Any], Wire("customFields")]]
+    """Any JSON data of your own to keep with the customer."""
 
 
 class ListCustomersParamsParam(TypedDict):
     """Arguments of `customers.list`."""
 
     search: NotRequired[str]
+    """Text to find in the customer's name, email address or phone number."""
+
     page: NotRequired[int]
+    """The page to start from, counted from 1. Iterating the result fetches the later pages."""
+
     limit: NotRequired[int]
+    """The number of items on each page, 20 by default and 100 at most. Iteration is not limited
+    by it.
+    """
+
     sort_by: NotRequired[
         Annotated[
             Literal["lastSeenAt", "totalMessages", "createdAt", "displayName", "totalSessions"],
             Wire("sortBy"),
         ]
     ]
+    """The value to sort by, `"lastSeenAt"` by default."""
+
     sort_order: NotRequired[Annotated[Literal["asc", "desc"], Wire("sortOrder")]]
+    """The direction of the sort, `"desc"` (largest or latest first) by default."""
+
     channel: NotRequired[DeploymentType]
+    """Only customers who have an identity there, even if they never wrote on that channel."""
+
     tag: NotRequired[str]
+    """Only customers with this one tag. The whole tag must match, including its case."""
 
 
 class UpdateCustomerBodyParam(TypedDict):
     """Arguments of `customers.update`."""
 
     display_name: NotRequired[Annotated[str, Wire("displayName")]]
+    """The name to show for the customer, which `list(search=...)` matches."""
+
     external_user_id: NotRequired[Annotated[str | None, Wire("externalUserId")]]
+    """The customer's id in your own system, which no other customer may have. `None` removes it."""
+
     primary_email: NotRequired[Annotated[str | None, Wire("primaryEmail")]]
+    """The main email address, or `None` to remove it. The `GMAIL` identity keeps the old one."""
+
     primary_phone: NotRequired[Annotated[str | None, Wire("primaryPhone")]]
+    """The main phone number, or `None` to remove it. The `WHATSAPP` identity keeps the old one."""
+
     avatar_url: NotRequired[Annotated[str | None, Wire("avatarUrl")]]
+    """The address of the customer's picture. `None` removes it."""
+
     tags: NotRequired[Sequence[str]]
+    """All the tags that the customer should have. Any others are removed."""
+
     custom_fields: NotRequired[Annotated[Mapping[str, Any], Wire("customFields")]]
+    """All of your own data for the customer. Keys that you leave out are deleted."""

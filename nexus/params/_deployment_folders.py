@@ -10,18 +10,29 @@ class AssignDeploymentToFolderBodyParam(TypedDict):
     """Arguments of `deployment_folders.assign`."""
 
     deployment_id: Annotated[str, Wire("deploymentId")]
+    """The deployment's id, as `deployments.list` or `deployments.create` returns it."""
+
     folder_id: Annotated[str | None, Wire("folderId")]
+    """The deployment's new folder, or `None` for no folder. It leaves its old one, as it can be
+    in only one.
+    """
 
 
 class CreateDeploymentFolderBodyParam(TypedDict):
     """Arguments of `deployment_folders.create`."""
 
     name: str
+    """The name to show. Several folders can have the same one."""
+
     parent_id: NotRequired[Annotated[str, Wire("parentId")]]
+    """The folder to create it in. By default it is at the top level."""
 
 
 class UpdateDeploymentFolderBodyParam(TypedDict):
     """Arguments of `deployment_folders.update`."""
 
     name: NotRequired[str]
+    """The name to show. Several folders can have the same one."""
+
     parent_id: NotRequired[Annotated[str | None, Wire("parentId")]]
+    """The folder to move it into. `None` moves it to the top level."""

@@ -13,10 +13,42 @@ class CreateDeploymentBodyParam(TypedDict):
     """Arguments of `deployments.create`."""
 
     name: str
+    """The name to show for the deployment, which `list(search=...)` matches."""
+
     type: DeploymentType
+    """The channel. It decides which `settings` are needed. For SMS, use `TWILIO_SMS`."""
+
     agent_id: NotRequired[Annotated[str, Wire("agentId")]]
+    """The agent that answers, as `agents.list` returns its id. You can also set it later with
+    `update`.
+    """
+
     description: NotRequired[str]
+    """Any text about the deployment's purpose."""
+
     settings: NotRequired[Mapping[str, Any]]
+    """The channel's settings, with the API's own key names: at most 50 top-level keys and 50 KB.
+    `EMBED`, `GOOGLE_SHEETS`, `OUTLOOK_ADDIN`, `TELEGRAM` and `TWILIO_VOICE` need them, and the
+    400 names what is missing. `EMBED` takes four groups: `embedSettings`, `securitySettings`
+    (with `visibility` as `"public"` or `"private"`), and `assistantSettings` and
+    `advancedSettings`, which may both be empty.
+    """
+
+    phone_number_id: NotRequired[Annotated[str, Wire("phoneNumberId")]]
+    """The `id` of an active number from `phone_numbers.list`, for a WhatsApp, SMS or voice
+    deployment.
+    """
+
+    oauth_connection_id: NotRequired[Annotated[str, Wire("oauthConnectionId")]]
+    """The id of the OAuth connection that the channel signs in with."""
+
+    api_key_connection_id: NotRequired[Annotated[str, Wire("apiKeyConnectionId")]]
+    """The id of the API key connection that the channel uses, such as your messaging connection."""
+
+    whatsapp_sender_id: NotRequired[Annotated[str, Wire("whatsappSenderId")]]
+    """A sender's `id` from `channels.list_whatsapp_senders`. It selects the number and the
+    connection for you.
+    """
 
 
 class DeploymentsUpdateDeploymentTemplateSettingsBodyParam(TypedDict):
@@ -25,33 +57,46 @@ class DeploymentsUpdateDeploymentTemplateSettingsBodyParam(TypedDict):
     allow_agent_to_create_and_send_templates: NotRequired[
         Annotated[bool, Wire("allowAgentToCreateAndSendTemplates")]
     ]
+    """`True` lets the agent send templates that it writes itself and that you have not seen. The
+    current value is in the deployment's `settings`.
+    """
 
 
 class EmbedActionButtonIconFaviconParam(TypedDict):
     """Part of `EmbedActionButtonIconParam`."""
 
     type: Literal["favicon"]
+    """Selects a website's favicon as the icon."""
 
 
 class EmbedActionButtonIconEmojiParam(TypedDict):
     """Part of `EmbedActionButtonIconParam`."""
 
     type: Literal["emoji"]
+    """Selects an emoji as the icon."""
+
     emoji: str
+    """The character to show on the button."""
 
 
 class EmbedActionButtonIconImageParam(TypedDict):
     """Part of `EmbedActionButtonIconParam`."""
 
     type: Literal["image"]
+    """Selects a picture of your own as the icon."""
+
     url: str
+    """The address from which the widget loads the picture."""
 
 
 class EmbedActionButtonIconPresetParam(TypedDict):
     """Part of `EmbedActionButtonIconParam`."""
 
     type: Literal["preset"]
+    """Selects one of the widget's built-in icons."""
+
     name: EmbedPresetIconName
+    """Which built-in icon to show, such as `"whatsapp"`."""
 
 
 EmbedActionButtonIconParam: TypeAlias = (
@@ -67,33 +112,57 @@ class EmbedActionButtonParam(TypedDict):
     """Part of `UpdateEmbedConfigBodyParam`."""
 
     id: str
+    """The key under which the button's translations are stored, so keep it the same."""
+
     label: str
+    """The button's main text."""
+
     description: str
+    """Further text that the button shows with its label."""
+
     icon: EmbedActionButtonIconParam | EmbedPresetIconName | Model
+    """The button's picture, the same in every language. A plain name such as `"email"` is the
+    older way to give a preset.
+    """
+
     url: str
+    """The address that a click opens."""
 
 
 class EmbedActionButtonOverrideParam(TypedDict):
     """Part of `UpdateEmbedConfigBodyParam`."""
 
     label: NotRequired[str]
+    """The button's main text in this language."""
+
     description: NotRequired[str]
+    """The button's further text in this language."""
+
     url: NotRequired[str]
+    """The address to open in this language."""
 
 
 class EmbedFooterLinkParam(TypedDict):
     """Part of `UpdateEmbedConfigBodyParam`."""
 
     id: str
+    """The key under which the link's translations are stored, so keep it the same."""
+
     label: str
+    """The text that the visitor clicks."""
+
     url: str
+    """The address that a click opens."""
 
 
 class EmbedFooterLinkOverrideParam(TypedDict):
     """Part of `UpdateEmbedConfigBodyParam`."""
 
     label: NotRequired[str]
+    """The link's text in this language. If left out, the untranslated text is used."""
+
     url: NotRequired[str]
+    """The address to open in this language. If left out, the link's usual one is used."""
 
 
 EmbedLocalizedTextParam: TypeAlias = Mapping[str, str]
@@ -108,149 +177,314 @@ class ListDeploymentsParamsParam(TypedDict):
     """Arguments of `deployments.list`."""
 
     page: NotRequired[int]
+    """The page to start from, counted from 1. Iterating the result fetches the later pages."""
+
     limit: NotRequired[int]
+    """The number of items on each page, 20 by default and 100 at most. Iteration is not limited
+    by it.
+    """
+
     search: NotRequired[str]
+    """Text to find in the deployment's name."""
+
     type: NotRequired[DeploymentType]
+    """Only deployments on this channel. All channels by default."""
+
     is_active: NotRequired[Annotated[bool, Wire("isActive")]]
+    """`True` for only the deployments that are switched on, `False` for only the others. Both by
+    default.
+    """
 
 
 class UpdateDeploymentBodyParam(TypedDict):
     """Arguments of `deployments.update`."""
 
     name: NotRequired[str]
+    """The name to show for the deployment, which `list(search=...)` matches."""
+
     description: NotRequired[str | None]
+    """Any text about the deployment's purpose. `None` removes it."""
+
     agent_id: NotRequired[Annotated[str | None, Wire("agentId")]]
+    """The agent that answers from now on. `None` leaves the deployment without one."""
+
     settings: NotRequired[Mapping[str, Any]]
+    """The settings to change, by group, such as `{"embedSettings": {"displayName": "Help"}}`.
+    Other keys and groups stay as they are, but a list is replaced whole. At most 50 top-level
+    keys and 50 KB. A change that makes a valid group invalid gives a 400.
+    """
+
     is_active: NotRequired[Annotated[bool, Wire("isActive")]]
+    """`False` stops the deployment from answering. To be sure that its WhatsApp number is free
+    for another, delete it instead.
+    """
+
+    phone_number_id: NotRequired[Annotated[str | None, Wire("phoneNumberId")]]
+    """The `id` of the active number to use from now on. `None` removes the number."""
+
+    oauth_connection_id: NotRequired[Annotated[str | None, Wire("oauthConnectionId")]]
+    """The OAuth connection to use from now on. `None` removes it."""
+
+    api_key_connection_id: NotRequired[Annotated[str | None, Wire("apiKeyConnectionId")]]
+    """The API key connection to use from now on. `None` removes it."""
 
 
 class UpdateEmbedConfigBodyParam(TypedDict):
     """Arguments of `deployments.update_embed_config`."""
 
     display_name: NotRequired[Annotated[str, Wire("displayName")]]
+    """What the widget calls the agent."""
+
     localized_display_name: NotRequired[
         Annotated[EmbedLocalizedTextParam, Wire("localizedDisplayName")]
     ]
+    """Translations of `display_name` by language code, such as `{"fr": "Aide"}`."""
+
     welcome_messages: NotRequired[Annotated[Sequence[str], Wire("welcomeMessages")]]
+    """The greetings that a visitor sees before writing anything."""
+
     localized_welcome_messages: NotRequired[
         Annotated[EmbedLocalizedTextListParam, Wire("localizedWelcomeMessages")]
     ]
+    """Translations of `welcome_messages`, as a list for each language code."""
+
     default_language: NotRequired[Annotated[str, Wire("defaultLanguage")]]
+    """The language code to fall back on if the widget lacks the visitor's language."""
+
     supported_languages: NotRequired[Annotated[Sequence[str], Wire("supportedLanguages")]]
+    """The widget's language codes. If unset, they are those for which there are translations."""
+
     suggested_messages: NotRequired[Annotated[Sequence[str], Wire("suggestedMessages")]]
+    """Ready-made messages that a visitor can pick instead of typing."""
+
     localized_suggested_messages: NotRequired[
         Annotated[EmbedLocalizedTextListParam, Wire("localizedSuggestedMessages")]
     ]
+    """Translations of `suggested_messages`, as a list for each language code."""
+
     show_timestamp: NotRequired[Annotated[bool, Wire("showTimestamp")]]
+    """Whether messages are shown with their time."""
+
     bubble_position: NotRequired[
         Annotated[
             Literal["bottom-right", "bottom-left", "top-right", "top-left"], Wire("bubblePosition")
         ]
     ]
+    """The corner of the page that holds the bubble, which is the button that opens the widget."""
+
     bubble_border_radius: NotRequired[
         Annotated[Literal["none", "sm", "md", "lg", "full"], Wire("bubbleBorderRadius")]
     ]
+    """How round the bubble's corners are, from `"none"` to `"full"`."""
+
     bubble_background_color: NotRequired[Annotated[str, Wire("bubbleBackgroundColor")]]
+    """The color that fills the button that opens the widget."""
+
     bubble_border_color: NotRequired[Annotated[str, Wire("bubbleBorderColor")]]
+    """The color of the line around the button that opens the widget."""
+
     bubble_border_width: NotRequired[Annotated[float, Wire("bubbleBorderWidth")]]
+    """The thickness of the line around the button that opens the widget."""
+
     bubble_size: NotRequired[Annotated[Literal["small", "medium", "large"], Wire("bubbleSize")]]
+    """How large the button that opens the widget is."""
+
     ui_appearance: NotRequired[Annotated[Literal["system", "light", "dark"], Wire("uiAppearance")]]
+    """The color theme. `"system"` follows the visitor's device."""
+
     ui_radius: NotRequired[Annotated[Literal["sm", "md", "lg"], Wire("uiRadius")]]
+    """How round the corners inside the widget are."""
+
     ui_container_radius: NotRequired[
         Annotated[Literal["sm", "md", "lg", "none"], Wire("uiContainerRadius")]
     ]
+    """How round the corners of the widget's window are."""
+
     ui_bg_pattern: NotRequired[Annotated[str, Wire("uiBgPattern")]]
+    """The pattern of the widget's background. The API does not list the choices;
+    `get_embed_config` shows the current one.
+    """
+
     ui_primary_color: NotRequired[Annotated[str, Wire("uiPrimaryColor")]]
+    """The main color of the widget's theme."""
+
     ui_agent_message_color: NotRequired[Annotated[str, Wire("uiAgentMessageColor")]]
+    """The color behind the agent's messages."""
+
     ui_agent_message_text_color: NotRequired[Annotated[str, Wire("uiAgentMessageTextColor")]]
+    """The color of the letters in the agent's messages."""
+
     ui_user_message_color: NotRequired[Annotated[str, Wire("uiUserMessageColor")]]
+    """The color behind the visitor's messages."""
+
     ui_user_message_text_color: NotRequired[Annotated[str, Wire("uiUserMessageTextColor")]]
+    """The color of the letters in the visitor's messages."""
+
     show_header: NotRequired[Annotated[bool, Wire("showHeader")]]
+    """Whether the widget has a header, which holds `header_message`."""
+
     header_message: NotRequired[Annotated[str, Wire("headerMessage")]]
+    """The text at the top of the widget, if `show_header` is on."""
+
     localized_header_message: NotRequired[
         Annotated[EmbedLocalizedTextParam, Wire("localizedHeaderMessage")]
     ]
+    """Translations of `header_message` by language code."""
+
     show_footer: NotRequired[Annotated[bool, Wire("showFooter")]]
+    """Whether the widget has a footer, which holds `footer_message` and `footer_links`."""
+
     footer_message: NotRequired[Annotated[str, Wire("footerMessage")]]
+    """The text at the bottom of the widget, if `show_footer` is on."""
+
     localized_footer_message: NotRequired[
         Annotated[EmbedLocalizedTextParam, Wire("localizedFooterMessage")]
     ]
+    """Translations of `footer_message` by language code."""
+
     footer_links: NotRequired[
         Annotated[Sequence[EmbedFooterLinkParam | Model], Wire("footerLinks")]
     ]
+    """The links at the bottom of the widget, if `show_footer` is on."""
+
     localized_footer_links: NotRequired[
         Annotated[
             Mapping[str, Mapping[str, EmbedFooterLinkOverrideParam | Model]],
             Wire("localizedFooterLinks"),
         ]
     ]
+    """Translations of `footer_links`, by language code and then by the link's `id`."""
+
     chat_input_placeholder: NotRequired[Annotated[str, Wire("chatInputPlaceholder")]]
+    """The hint in the message box while it is empty."""
+
     localized_chat_input_placeholder: NotRequired[
         Annotated[EmbedLocalizedTextParam, Wire("localizedChatInputPlaceholder")]
     ]
+    """Translations of `chat_input_placeholder` by language code."""
+
     landing_screen_enabled: NotRequired[Annotated[bool, Wire("landingScreenEnabled")]]
+    """Whether the widget opens on a start page, which the other `landing_screen_` fields
+    describe.
+    """
+
     landing_screen_welcome_message: NotRequired[Annotated[str, Wire("landingScreenWelcomeMessage")]]
+    """The greeting on the start page."""
+
     localized_landing_screen_welcome_message: NotRequired[
         Annotated[EmbedLocalizedTextParam, Wire("localizedLandingScreenWelcomeMessage")]
     ]
+    """Translations of `landing_screen_welcome_message` by language code."""
+
     landing_screen_new_conversation_label: NotRequired[
         Annotated[str, Wire("landingScreenNewConversationLabel")]
     ]
+    """The title of the control that starts a conversation."""
+
     localized_landing_screen_new_conversation_label: NotRequired[
         Annotated[EmbedLocalizedTextParam, Wire("localizedLandingScreenNewConversationLabel")]
     ]
+    """Translations of `landing_screen_new_conversation_label` by language code."""
+
     landing_screen_new_conversation_description: NotRequired[
         Annotated[str, Wire("landingScreenNewConversationDescription")]
     ]
+    """The longer text of the control that starts a conversation."""
+
     localized_landing_screen_new_conversation_description: NotRequired[
         Annotated[EmbedLocalizedTextParam, Wire("localizedLandingScreenNewConversationDescription")]
     ]
+    """Translations of `landing_screen_new_conversation_description` by language code."""
+
     landing_screen_show_past_conversations: NotRequired[
         Annotated[bool, Wire("landingScreenShowPastConversations")]
     ]
+    """Whether the start page lists the visitor's earlier conversations."""
+
     landing_screen_single_active_conversation: NotRequired[
         Annotated[bool, Wire("landingScreenSingleActiveConversation")]
     ]
+    """`True` keeps a visitor from starting a conversation while they have an active one."""
+
     landing_screen_inactive_conversation_threshold_hours: NotRequired[
         Annotated[float, Wire("landingScreenInactiveConversationThresholdHours")]
     ]
+    """How many idle hours make a conversation inactive, so that the visitor can start another. 3
+    by default.
+    """
+
     landing_screen_hide_past_conversations_enabled: NotRequired[
         Annotated[bool, Wire("landingScreenHidePastConversationsEnabled")]
     ]
+    """Whether conversations leave the list after
+    `landing_screen_hide_past_conversations_after_days`.
+    """
+
     landing_screen_hide_past_conversations_after_days: NotRequired[
         Annotated[float, Wire("landingScreenHidePastConversationsAfterDays")]
     ]
+    """How many idle days a conversation stays in the list, if hiding is on. 30 by default."""
+
     landing_screen_past_conversations_title: NotRequired[
         Annotated[str, Wire("landingScreenPastConversationsTitle")]
     ]
+    """The heading of the list of earlier conversations."""
+
     localized_landing_screen_past_conversations_title: NotRequired[
         Annotated[EmbedLocalizedTextParam, Wire("localizedLandingScreenPastConversationsTitle")]
     ]
+    """Translations of `landing_screen_past_conversations_title` by language code."""
+
     landing_screen_channels_title: NotRequired[Annotated[str, Wire("landingScreenChannelsTitle")]]
+    """The heading of the buttons that lead to your other channels."""
+
     localized_landing_screen_channels_title: NotRequired[
         Annotated[EmbedLocalizedTextParam, Wire("localizedLandingScreenChannelsTitle")]
     ]
+    """Translations of `landing_screen_channels_title` by language code."""
+
     landing_screen_action_buttons: NotRequired[
         Annotated[Sequence[EmbedActionButtonParam | Model], Wire("landingScreenActionButtons")]
     ]
+    """Buttons on the start page that lead to other ways to reach you, such as email."""
+
     localized_landing_screen_action_buttons: NotRequired[
         Annotated[
             Mapping[str, Mapping[str, EmbedActionButtonOverrideParam | Model]],
             Wire("localizedLandingScreenActionButtons"),
         ]
     ]
+    """Translations of `landing_screen_action_buttons`, by language code and then by the button's
+    `id`.
+    """
+
     landing_screen_show_footer: NotRequired[Annotated[bool, Wire("landingScreenShowFooter")]]
+    """Whether the start page has a footer."""
+
     landing_screen_footer_message: NotRequired[Annotated[str, Wire("landingScreenFooterMessage")]]
+    """The text at the bottom of the start page, if `landing_screen_show_footer` is on."""
+
     localized_landing_screen_footer_message: NotRequired[
         Annotated[EmbedLocalizedTextParam, Wire("localizedLandingScreenFooterMessage")]
     ]
+    """Translations of `landing_screen_footer_message` by language code."""
+
     landing_screen_footer_links: NotRequired[
         Annotated[Sequence[EmbedFooterLinkParam | Model], Wire("landingScreenFooterLinks")]
     ]
+    """The links at the bottom of the start page, if `landing_screen_show_footer` is on."""
+
     localized_landing_screen_footer_links: NotRequired[
         Annotated[
             Mapping[str, Mapping[str, EmbedFooterLinkOverrideParam | Model]],
             Wire("localizedLandingScreenFooterLinks"),
         ]
     ]
+    """Translations of `landing_screen_footer_links`, by language code and then by the link's
+    `id`.
+    """
+
     identity_verification_enabled: NotRequired[Annotated[bool, Wire("identityVerificationEnabled")]]
+    """`True` accepts a visitor's `external_user_id` only with the right `identity_hash`. The
+    secret for that hash is in the dashboard; the API cannot read or change it.
+    """

@@ -8,5 +8,12 @@ class SearchDocsParamsParam(TypedDict):
     """Arguments of `docs.search`."""
 
     query: str
+    """A question or phrase in ordinary words. Pages are matched by meaning."""
+
     limit: NotRequired[int]
+    """The most results to return, from 1 to 20."""
+
     section: NotRequired[str]
+    """Search only this part of the documentation, such as `agents`, `deployments` or
+    `knowledge`.
+    """

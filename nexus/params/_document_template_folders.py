@@ -10,18 +10,31 @@ class AssignTemplateToFolderBodyParam(TypedDict):
     """Arguments of `document_template_folders.assign`."""
 
     template_id: Annotated[str, Wire("templateId")]
+    """The template's id, as `skills.list_document_templates` returns it."""
+
     folder_id: Annotated[str | None, Wire("folderId")]
+    """The folder to move the template to, or `None` for no folder. A template is in one folder
+    at most.
+    """
 
 
 class CreateDocumentTemplateFolderBodyParam(TypedDict):
     """Arguments of `document_template_folders.create`."""
 
     name: str
+    """The name shown in the dashboard."""
+
     parent_id: NotRequired[Annotated[str, Wire("parentId")]]
+    """The folder to create it in. Leave it out for the top level."""
 
 
 class UpdateDocumentTemplateFolderBodyParam(TypedDict):
     """Arguments of `document_template_folders.update`."""
 
     name: NotRequired[str]
+    """The name shown in the dashboard."""
+
     parent_id: NotRequired[Annotated[str | None, Wire("parentId")]]
+    """The folder to move it into, or `None` for the top level. If left out, the folder stays
+    where it is.
+    """

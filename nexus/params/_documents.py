@@ -14,8 +14,13 @@ class AddWebsiteDocumentBodyConfigParam(TypedDict):
     """Part of `AddWebsiteDocumentBodyParam`."""
 
     urls: NotRequired[Sequence[str]]
+    """The pages to fetch in `"sitemap"` mode."""
+
     max_depth: NotRequired[int]
+    """How many links away from the first page a crawl goes, 3 by default."""
+
     max_pages: NotRequired[int]
+    """The most pages that a crawl fetches, 500 by default."""
 
 
 DocumentMetadataInputParam: TypeAlias = Mapping[
@@ -30,73 +35,143 @@ class AddWebsiteDocumentBodyParam(TypedDict):
     """Arguments of `documents.add_website`."""
 
     url: str
+    """The site's address, where a crawl starts."""
+
     mode: Literal["sitemap", "crawl"]
+    """`"crawl"` follows links from `url`. `"sitemap"` fetches only the `urls` in `config`."""
+
     config: NotRequired[AddWebsiteDocumentBodyConfigParam | Model]
+    """The limits of a crawl, or the pages to fetch in `"sitemap"` mode."""
+
     description: NotRequired[str]
+    """A note about what the document contains."""
+
     metadata: NotRequired[DocumentMetadataInputParam]
+    """Values that every page gets, for `skills.query_collection` to filter on. Numbers and
+    booleans are stored as strings.
+    """
 
 
 class AttachCollectionDocumentsBodyParam(TypedDict):
     """Arguments of `skills.attach_documents_to_collection`."""
 
     document_ids: Annotated[Sequence[str], Wire("documentIds")]
+    """Ids of documents or folders. Repeats, and documents that are already attached, are
+    ignored.
+    """
 
 
 class CreateDocumentFolderBodyParam(TypedDict):
     """Arguments of `documents.create_folder`."""
 
     name: str
+    """The name to list it under. Searches by name match this text."""
+
     parent_id: NotRequired[Annotated[str, Wire("parentId")]]
+    """The folder to create it in. Leave it out for the top level."""
 
 
 class CreateGoogleSheetDocumentBodyMetadataParam(TypedDict):
     """Part of `CreateGoogleSheetDocumentBodyParam`."""
 
     has_header_row: NotRequired[Annotated[bool, Wire("hasHeaderRow")]]
+    """Whether the first row holds the column names. `True` by default."""
 
 
 class CreateGoogleSheetDocumentBodyParam(TypedDict):
     """Arguments of `documents.create_google_sheet`."""
 
     name: str
+    """The name to list it under. Searches by name match this text."""
+
     url: str
+    """The spreadsheet's link. It must be shared with everyone who has the link, because Nexus
+    does not use your Google account here. For a private one, use
+    `cloud_imports.import_google_drive`.
+    """
+
     metadata: NotRequired[CreateGoogleSheetDocumentBodyMetadataParam | Model]
+    """Options for reading the tabs."""
 
 
 class CreateTextDocumentBodyParam(TypedDict):
     """Arguments of `documents.create_text`."""
 
     name: str
+    """The name to list it under. Searches by name match this text."""
+
     content: str
+    """The text to index. `update` cannot change it later."""
+
     description: NotRequired[str]
+    """A note about what the document contains."""
+
     metadata: NotRequired[DocumentMetadataInputParam]
+    """Values that `skills.query_collection` can filter on, such as `{"country": "BE"}`. Numbers
+    and booleans are stored as strings. A list is stored, but no filter matches it.
+    """
 
 
 class DocumentsUploadFileBodyParam(TypedDict):
     """Arguments of `documents.upload_file`."""
 
     file: FileInput
+    """The file to index. In a `.md` or `.txt` file, YAML front matter becomes metadata; for the
+    same key, `metadata` wins.
+    """
+
     description: NotRequired[str]
+    """A note about what the document contains."""
+
     metadata: NotRequired[DocumentMetadataInputParam]
+    """Values that `skills.query_collection` can filter on, such as `{"country": "BE"}`. Numbers
+    and booleans are stored as strings. A list is stored, but no filter matches it.
+    """
 
 
 class ListDocumentsParamsParam(TypedDict):
     """Arguments of `documents.list`."""
 
     page: NotRequired[int]
+    """The page to start from, counted from 1. Iterating the result fetches the later pages."""
+
     limit: NotRequired[int]
+    """The number of items on each page, 20 by default and 100 at most. Iteration is not limited
+    by it.
+    """
+
     type: NotRequired[DocumentType]
+    """Only documents with this kind of content."""
+
     status: NotRequired[DocumentStatus]
+    """Only documents in this state. `READY` means that indexing succeeded."""
+
     parent_id: NotRequired[Annotated[str, Wire("parentId")]]
+    """Only documents in the folder with this id."""
+
     collection_id: NotRequired[Annotated[str, Wire("collectionId")]]
+    """Only documents in the collection with this id."""
+
     search: NotRequired[str]
+    """Only documents whose name matches this text. The content is not searched."""
+
     is_folder: NotRequired[Annotated[bool, Wire("isFolder")]]
+    """`True` for only folders, `False` for no folders. Both by default."""
 
 
 class UpdateDocumentBodyParam(TypedDict):
     """Arguments of `documents.update`."""
 
     name: NotRequired[str]
+    """The name to list it under. Searches by name match this text."""
+
     description: NotRequired[str]
+    """A note about what the document contains."""
+
     tags: NotRequired[Sequence[str]]
+    """The complete new list of tags."""
+
     metadata: NotRequired[DocumentMetadataInputParam]
+    """The complete new metadata. Keys that you leave out are removed, so start from what `get`
+    returns.
+    """

@@ -12,42 +12,72 @@ class CreateEmulatorSessionBodyParticipantParam(TypedDict):
     """Part of `CreateEmulatorSessionBodyParam`."""
 
     identifier: NotRequired[str]
+    """The user's address as the agent will see it, such as a phone number (256 characters at
+    most). By default Nexus makes one up.
+    """
+
     display_name: NotRequired[Annotated[str, Wire("displayName")]]
+    """The name that the user goes by, 256 characters at most."""
 
 
 class CreateEmulatorSessionBodyParam(TypedDict):
     """Arguments of `emulator.create_session`."""
 
     participants: NotRequired[Sequence[CreateEmulatorSessionBodyParticipantParam | Model]]
+    """Up to 20 pretend users, who get the ids `participant_1`, `participant_2` and so on. By
+    default there is one, named "Test User".
+    """
 
 
 class ListEmulatorScenariosParamsParam(TypedDict):
     """Arguments of `emulator.list_scenarios`."""
 
     deployment_id: NotRequired[Annotated[str, Wire("deploymentId")]]
+    """Only the scenarios recorded on this deployment. All of the organization's by default."""
 
 
 class ReplayEmulatorScenarioBodyParam(TypedDict):
     """Arguments of `emulator.replay_scenario`."""
 
     deployment_id: Annotated[str, Wire("deploymentId")]
+    """The scenario's own `deployment_id`. Any other gives a 403."""
 
 
 class SaveEmulatorScenarioBodyParam(TypedDict):
     """Arguments of `emulator.save_scenario`."""
 
     name: str
+    """The name to list the scenario under, 1 to 200 characters."""
+
     description: NotRequired[str]
+    """Notes on the scenario, 1,000 characters at most."""
+
     session_id: Annotated[str, Wire("sessionId")]
+    """The session's id, as `emulator.create_session` or `emulator.list_sessions` returns it."""
+
     deployment_id: Annotated[str, Wire("deploymentId")]
+    """The deployment that the session belongs to. Any other gives a 403."""
 
 
 class SendEmulatorMessageBodyParam(TypedDict):
     """Arguments of `emulator.send_message`, `emulator.stream_message`."""
 
     content: str
+    """The user's message, from 1 to 100,000 characters long."""
+
     participant_id: NotRequired[Annotated[str, Wire("participantId")]]
+    """Who sends it, as the `id` of one of the session's `participants`. The first one by
+    default.
+    """
+
     knowledge_ids: NotRequired[Annotated[Sequence[str], Wire("knowledgeIds")]]
+    """The ids of knowledge documents that go with the message."""
+
     images: NotRequired[Sequence[str]]
+    """The URLs of images that go with the message."""
+
     external_user_id: NotRequired[Annotated[str, Wire("externalUserId")]]
+    """The sender's id in your own system, by which Nexus finds the customer."""
+
     customer_id: NotRequired[Annotated[str, Wire("customerId")]]
+    """The customer to link the session to, as `customers.list` returns the id."""

@@ -11,25 +11,43 @@ class AddEvalDatasetRowBodyParam(TypedDict):
     """Arguments of `evaluations.add_dataset_row`."""
 
     input: Any
+    """What the task is given, as text or a dict."""
+
     expected_output: NotRequired[Annotated[Any, Wire("expectedOutput")]]
+    """The right output, as text or a dict, for the judge to compare with. The row runs without
+    it too.
+    """
+
     metadata: NotRequired[Any]
+    """A dict of your own data. The vendor's CLI says that the service accepts it but does not
+    store it.
+    """
 
 
 class CreateEvalSessionBodyParam(TypedDict):
     """Arguments of `evaluations.create_session`."""
 
     name: str
+    """A label that tells this evaluation from the task's other ones."""
+
     description: NotRequired[str]
+    """A note for people. It does not affect the scores."""
 
 
 class EvaluationsUploadDatasetBodyParam(TypedDict):
     """Arguments of `evaluations.upload_dataset`."""
 
     file: FileInput
+    """A CSV file, or a JSON list of objects. Only the file's name decides how it is read, so
+    JSON under another name is stored as wrong rows without an error.
+    """
 
 
 class JudgeEvalBodyParam(TypedDict):
     """Arguments of `evaluations.judge`."""
 
     judge_model: NotRequired[Annotated[str, Wire("judgeModel")]]
+    """An `id` from `list_judges`. Without it, the service picks a judge, usually `gpt-4o`."""
+
     judge_prompt: NotRequired[Annotated[str, Wire("judgePrompt")]]
+    """Your own instructions for scoring. By default the judge scores accuracy."""

@@ -10,18 +10,37 @@ class AssignAgentToFolderBodyParam(TypedDict):
     """Arguments of `folders.assign_agent`."""
 
     agent_id: Annotated[str, Wire("agentId")]
+    """The agent's id, as `agents.list` or `agents.create` returns it."""
+
     folder_id: Annotated[str | None, Wire("folderId")]
+    """The folder to move the agent to, or `None` for no folder. An agent is in one folder at
+    most.
+    """
 
 
 class CreateFolderBodyParam(TypedDict):
     """Arguments of `folders.create`."""
 
     name: str
+    """The name shown in the dashboard. It must not be empty, and two folders may have the same
+    one.
+    """
+
     parent_id: NotRequired[Annotated[str, Wire("parentId")]]
+    """The folder to create it in. Leave it out for the top level. An unknown id fails with a
+    500, not a 404.
+    """
 
 
 class UpdateFolderBodyParam(TypedDict):
     """Arguments of `folders.update`."""
 
     name: NotRequired[str]
+    """The name shown in the dashboard. It must not be empty, and two folders may have the same
+    one.
+    """
+
     parent_id: NotRequired[Annotated[str | None, Wire("parentId")]]
+    """The folder to move it into, or `None` for the top level. If left out, the folder stays
+    where it is.
+    """

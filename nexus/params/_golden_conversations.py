@@ -12,46 +12,80 @@ class AcceptGoldenCandidateBodyParam(TypedDict):
     """Arguments of `golden_conversations.accept`."""
 
     content: NotRequired[str]
+    """Your own wording, to store in place of the proposal's. The proposal's tool calls are kept,
+    and the turn is marked `edited`.
+    """
 
 
 class AddGoldenUserTurnBodyParam(TypedDict):
     """Arguments of `golden_conversations.add_user_turn`."""
 
     text: str
+    """What the user says next. `generate` then proposes an answer to it."""
 
 
 class CreateGoldenConversationBodyParam(TypedDict):
     """Arguments of `golden_conversations.create`."""
 
     agent_id: Annotated[str, Wire("agentId")]
+    """The agent whose prompts will be scored, as `agents.list` returns its id. You cannot change
+    it later.
+    """
+
     deployment_id: Annotated[str, Wire("deploymentId")]
+    """One of that agent's deployments, which evaluation runs use too. You cannot change it
+    later.
+    """
+
     title: str
+    """A name by which to recognize the conversation in `list`."""
+
     description: NotRequired[str]
+    """Any notes on what the conversation tests."""
+
     variant: NotRequired[str]
+    """The prompt variant that `generate` uses, as a name, an id or `"main"`. Its latest version
+    is fixed now, so later saves have no effect. By default the live prompt is used.
+    """
 
 
 class GoldenCheckpointCriterionParam(TypedDict):
-    """Part of `SetGoldenCheckpointBodyParam`."""
+    """A further test of an answer. Each one costs another call to the judge.
+
+    Part of `SetGoldenCheckpointBodyParam`.
+    """
 
     name: str
+    """The name that its scores carry as their `criterion`."""
+
     rubric: str
+    """Tells the judge what a good answer is like."""
+
     weight: NotRequired[float]
+    """How much this criterion counts. The vendor states no range or default."""
 
 
 class ListGoldenConversationsParamsParam(TypedDict):
     """Arguments of `golden_conversations.list`."""
 
     agent_id: NotRequired[Annotated[str, Wire("agentId")]]
+    """Only the golden conversations for this agent. All of the organization's by default."""
 
 
 class SetGoldenCheckpointBodyParam(TypedDict):
     """Arguments of `golden_conversations.set_checkpoint`."""
 
     is_checkpoint: Annotated[bool, Wire("isCheckpoint")]
+    """Whether evaluation runs test this turn. `False` does not remove its criteria."""
+
     criteria: NotRequired[Sequence[GoldenCheckpointCriterionParam | Model] | None]
+    """What to judge besides the match with the expected answer. A list replaces the stored
+    criteria and `None` removes them; leave it out to keep them.
+    """
 
 
 class SetGoldenTurnContentBodyParam(TypedDict):
     """Arguments of `golden_conversations.set_turn_content`."""
 
     content: str
+    """The answer to expect from now on. The turn is marked `edited`."""

@@ -14,39 +14,79 @@ class CreateHtmlMessageTemplateBodyParam(TypedDict):
     """Arguments of `html_message_templates.create`."""
 
     name: str
+    """The agent gets a tool called `send_html_template_<name>`. A name that the deployment
+    already uses gives a 409.
+    """
+
     description: NotRequired[str]
+    """Tells the agent when to send this template. The model also reads it in `fill`."""
+
     html_content: Annotated[str, Wire("htmlContent")]
+    """HTML with Handlebars placeholders, such as `<p>Hello {{name}}</p>`."""
+
     input_schema: NotRequired[Annotated[HtmlMessageTemplateInputSchemaParam, Wire("inputSchema")]]
+    """The placeholders by name, such as `{"name": {"handler": "prompt", "type": "string"}}`. The
+    agent fills only those whose handler is `"prompt"`, not `"manual"` or `"variable"`. Objects
+    nest with `properties` and arrays with `items`, but a JSON Schema is refused.
+    """
+
     deployment_id: Annotated[str, Wire("deploymentId")]
+    """The `EMBED` deployment that gets the template, which you cannot change later. Another type
+    of deployment gives a 404.
+    """
 
 
 class FillHtmlMessageTemplateBodyParam(TypedDict):
     """Arguments of `html_message_templates.fill`."""
 
     context: str
+    """Text with every fact that the template needs. The model sees no conversation or customer
+    data.
+    """
+
     model: NotRequired[str]
+    """The model to use in place of the default one."""
 
 
 class ListHtmlMessageTemplatesParamsParam(TypedDict):
     """Arguments of `html_message_templates.list`."""
 
     search: NotRequired[str]
+    """Text to find in the template's name."""
+
     limit: NotRequired[int]
+    """The most templates to return. 100 is the default and also the maximum."""
+
     deployment_id: NotRequired[Annotated[str, Wire("deploymentId")]]
+    """Only this `EMBED` deployment's templates. All of the organization's by default."""
 
 
 class RenderHtmlMessageTemplateBodyParam(TypedDict):
     """Arguments of `html_message_templates.render`."""
 
     data: NotRequired[Mapping[str, Any]]
+    """The placeholders' values. Nest them to match the dots, so `{{order.id}}` reads
+    `data["order"]["id"]`.
+    """
 
 
 class UpdateHtmlMessageTemplateBodyParam(TypedDict):
     """Arguments of `html_message_templates.update`."""
 
     name: NotRequired[str]
+    """The agent gets a tool called `send_html_template_<name>`. A name that the deployment
+    already uses gives a 409.
+    """
+
     description: NotRequired[str | None]
+    """Tells the agent when to send this template. `None` removes it."""
+
     html_content: NotRequired[Annotated[str, Wire("htmlContent")]]
+    """HTML with Handlebars placeholders, such as `<p>Hello {{name}}</p>`."""
+
     input_schema: NotRequired[
         Annotated[HtmlMessageTemplateInputSchemaParam | None, Wire("inputSchema")]
     ]
+    """The placeholders by name, in the form that `create` takes. `None` removes them all, so the
+    agent can fill none.
+    """

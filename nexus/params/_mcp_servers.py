@@ -11,8 +11,25 @@ class CallMcpServerToolBodyParam(TypedDict):
     """Arguments of `mcp_servers.call_tool`."""
 
     tool_name: Annotated[str, Wire("toolName")]
+    """The tool's `name`, from `mcp_servers.get`."""
+
     arguments: NotRequired[Mapping[str, Any]]
+    """The tool's input. The access card in force can remove some of it before the call."""
+
     credential_id: NotRequired[Annotated[str, Wire("credentialId")]]
+    """The credential to call with. By default, the oldest one for this server that is active and
+    shared.
+    """
+
     access_card_id: NotRequired[Annotated[str, Wire("accessCardId")]]
+    """An access card of that credential, to restrict what the call may do. By default nothing is
+    restricted.
+    """
+
     card_variable_values: NotRequired[Annotated[Mapping[str, Any], Wire("cardVariableValues")]]
+    """The value of each variable of the access card. Required if the card has variables."""
+
     expected_schema_hash: NotRequired[Annotated[str, Wire("expectedSchemaHash")]]
+    """The tool's `approved_schema_hash` as you last read it. The call is refused if the tool's
+    definition has changed since. By default the call uses whichever definition is approved now.
+    """

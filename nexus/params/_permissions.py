@@ -18,24 +18,55 @@ class GrantPermissionBodyParam(TypedDict):
     """Arguments of `permissions.grant`."""
 
     resource_type: Annotated[GenericGrantResourceType, Wire("resourceType")]
+    """What `resource_id` refers to. For collections and workspaces, use the grant methods of
+    `roles`.
+    """
+
     resource_id: Annotated[str, Wire("resourceId")]
+    """The resource's UUID, as its own `list` method returns it."""
+
     subject_type: Annotated[PermissionSubjectType, Wire("subjectType")]
+    """What `subject_id` refers to."""
+
     subject_id: Annotated[str, Wire("subjectId")]
+    """The id of the user, group, organization, role or API key that gets access."""
+
     relation: PermissionRelation
+    """The level to give. `viewer` is the lowest and `owner` the highest. It cannot exceed your
+    own level on the resource.
+    """
 
 
 class RevokePermissionBodyParam(TypedDict):
     """Arguments of `permissions.revoke`."""
 
     resource_type: Annotated[GenericGrantResourceType, Wire("resourceType")]
+    """What `resource_id` refers to. For collections and workspaces, use the grant methods of
+    `roles`.
+    """
+
     resource_id: Annotated[str, Wire("resourceId")]
+    """The resource's UUID. Use `*` for a grant that covers every resource of the type."""
+
     subject_type: Annotated[PermissionSubjectType, Wire("subjectType")]
+    """What `subject_id` refers to."""
+
     subject_id: Annotated[str, Wire("subjectId")]
+    """The id of the user, group, organization, role or API key that loses access."""
+
     cascade_subject_ids: NotRequired[Annotated[Sequence[str], Wire("cascadeSubjectIds")]]
+    """Others who got their access from this grant and should lose it too. Any other id in the
+    list is ignored.
+    """
 
 
 class UpdateResourceTypeVisibilityBodyParam(TypedDict):
     """Arguments of `permissions.update_resource_type_visibility`."""
 
     resource_type: Annotated[PermissionResourceType, Wire("resourceType")]
+    """The type to open or close. `vibe_app` and `access_card` are always closed, and give a 400."""
+
     visibility: ResourceVisibility | None
+    """Who may use a resource that has no grants. `open` means all members, and `closed` only its
+    creator and admins. `None` returns the type to the organization's default.
+    """

@@ -10,26 +10,61 @@ class BuyPhoneNumberBodyParam(TypedDict):
     """Arguments of `channels.buy_phone_number`, `phone_numbers.buy`."""
 
     phone_number: Annotated[str, Wire("phoneNumber")]
+    """The `phone_number` of a search result, such as `+15551234567`."""
+
     country: str
+    """The two-letter ISO code of the country that you searched in."""
+
     price: str
+    """The `price` string of that search result, unchanged. You may be charged whatever amount
+    you give here, even a wrong one.
+    """
+
     connection_id: NotRequired[Annotated[str, Wire("connectionId")]]
+    """A connection to your own Twilio subaccount, which is then billed for the number. By
+    default you buy through Nexus.
+    """
 
 
 class ListPhoneNumbersParamsParam(TypedDict):
     """Arguments of `channels.list_phone_numbers`, `phone_numbers.list`."""
 
     page: NotRequired[int]
+    """The page to start from, counted from 1. Iterating the result fetches the later pages."""
+
     limit: NotRequired[int]
+    """The number of items on each page, 20 by default and 100 at most. Iteration is not limited
+    by it.
+    """
+
     search: NotRequired[str]
+    """Text to find in the number or its `friendly_name`."""
 
 
 class SearchAvailablePhoneNumbersParamsParam(TypedDict):
     """Arguments of `channels.search_available_phone_numbers`, `phone_numbers.search_available`."""
 
     country: str
+    """The country to search in, as a two-letter ISO code such as `"US"`."""
+
     area_code: NotRequired[Annotated[str, Wire("areaCode")]]
+    """Only numbers with this area code, given as digits. It has an effect only in the US and
+    Canada.
+    """
+
     type: NotRequired[Literal["mobile", "local"]]
+    """The kind of number, `"local"` by default."""
+
     limit: NotRequired[int]
+    """The most numbers to return, 5 by default and 50 at most. There are no further pages."""
+
     sms: NotRequired[bool]
+    """`True` for only numbers that can carry text messages, as SMS and WhatsApp deployments
+    need.
+    """
+
     mms: NotRequired[bool]
+    """`True` for only numbers that can carry picture messages."""
+
     voice: NotRequired[bool]
+    """`True` for only numbers that can carry calls, as voice deployments need."""

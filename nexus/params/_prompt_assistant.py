@@ -10,19 +10,38 @@ class AwaitThreadOptionsParam(TypedDict):
     """Arguments of `prompt_assistant.await_thread`."""
 
     timeout_seconds: NotRequired[Annotated[int, Wire("timeoutSeconds")]]
+    """How many seconds the server waits before it responds, from 1 to 55. 55 by default."""
+
     after_message_count: NotRequired[Annotated[int, Wire("afterMessageCount")]]
+    """The number of messages that the thread had before your last `chat`. Give it so that the
+    wait ends at the assistant's reply, and never with an earlier turn's result.
+    """
 
 
 class ListPromptAssistantThreadsParamsParam(TypedDict):
     """Arguments of `prompt_assistant.list_threads`."""
 
     page: NotRequired[int]
+    """The page to start from, counted from 1. Iterating the result fetches the later pages."""
+
     limit: NotRequired[int]
+    """The number of items on each page, 20 by default and 100 at most. Iteration is not limited
+    by it.
+    """
 
 
 class PromptAssistantChatBodyParam(TypedDict):
     """Arguments of `prompt_assistant.chat`."""
 
     message: str
+    """What you want the prompt to do, or your answer to the assistant's question."""
+
     thread_id: NotRequired[Annotated[str, Wire("threadId")]]
+    """The thread to continue; by default a new one starts. An unknown id also starts a new one,
+    with no error, so check the result's `thread_id`.
+    """
+
     mode: Literal["agent", "ai-task"]
+    """What the prompt is for, `"agent"` or `"ai-task"`. Give the same mode throughout a thread,
+    as Nexus does not check it.
+    """

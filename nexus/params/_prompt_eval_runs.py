@@ -13,40 +13,89 @@ class PromptEvalCheckpointSelectionParam(TypedDict):
     """Part of `CreatePromptEvalRunBodyParam`, `PreviewPromptEvalRunBodyParam`."""
 
     conversation_id: Annotated[str, Wire("conversationId")]
+    """One of the run's `conversation_ids`."""
+
     turn_indexes: Annotated[Sequence[int], Wire("turnIndexes")]
+    """The `index` of each turn to test, counted from 0. Only checkpoints are accepted."""
 
 
 class PromptEvalJudgeOverrideParam(TypedDict):
     """Part of `CreatePromptEvalRunBodyParam`, `PreviewPromptEvalRunBodyParam`."""
 
     model: NotRequired[str]
+    """The model that scores the answers, `claude-sonnet-5` by default."""
+
     provider: NotRequired[PromptEvalModelProvider]
+    """The provider of `model`. If you leave it out, Nexus looks it up."""
+
     repetitions: NotRequired[int]
+    """How many times each criterion is judged, 5 at most."""
 
 
 class CreatePromptEvalRunBodyParam(TypedDict):
     """Arguments of `prompt_eval_runs.create`."""
 
     conversation_ids: Annotated[Sequence[str], Wire("conversationIds")]
+    """The ids of golden conversations, all of one agent and all marked with
+    `golden_conversations.ready`.
+    """
+
     checkpoints: NotRequired[Sequence[PromptEvalCheckpointSelectionParam | Model]]
+    """Test only these turns of the conversations named here. The other conversations are tested
+    at all their checkpoints.
+    """
+
     variants: Sequence[str]
+    """The variants to score, each as a name, an id or `"main"`. The latest version of each is
+    used.
+    """
+
     baseline: NotRequired[str]
+    """The variant that the others are measured against, as a name, an id or `"main"`. The
+    default, `"none"`, gives no `delta_vs_baseline`.
+    """
+
     judge: NotRequired[PromptEvalJudgeOverrideParam | Model]
+    """Changes to the model that scores the answers, or to how often it does."""
+
     name: NotRequired[str]
+    """A label by which to recognize the run in `list`."""
+
     budget_cap_usd_ten_thousandths: NotRequired[Annotated[int, Wire("budgetCapUsdTenThousandths")]]
+    """The cost at which the run is aborted, in units of $0.0001, so 50_000 is $5. By default
+    there is no limit.
+    """
 
 
 class ListPromptEvalRunsParamsParam(TypedDict):
     """Arguments of `prompt_eval_runs.list`."""
 
     agent_id: NotRequired[Annotated[str, Wire("agentId")]]
+    """Only the runs for this agent. All of the organization's by default."""
 
 
 class PreviewPromptEvalRunBodyParam(TypedDict):
     """Arguments of `prompt_eval_runs.preview`."""
 
     conversation_ids: Annotated[Sequence[str], Wire("conversationIds")]
+    """The ids of golden conversations, all of one agent and all marked with
+    `golden_conversations.ready`.
+    """
+
     checkpoints: NotRequired[Sequence[PromptEvalCheckpointSelectionParam | Model]]
+    """Test only these turns of the conversations named here. The other conversations are tested
+    at all their checkpoints.
+    """
+
     variants: Sequence[str]
+    """The variants to score, each as a name, an id or `"main"`. The latest version of each is
+    used.
+    """
+
     baseline: NotRequired[str]
+    """The variant that the others are measured against, as a name, an id or `"main"`. The
+    default, `"none"`, gives no `delta_vs_baseline`.
+    """
+
     judge: NotRequired[PromptEvalJudgeOverrideParam | Model]
+    """Changes to the model that scores the answers, or to how often it does."""

@@ -10,43 +10,68 @@ class ComparePromptParamsParam(TypedDict):
     """Arguments of `prompt_variants.compare`."""
 
     a: str
+    """The old side, as a version's id, or a variant's name or `"main"` for its latest version."""
+
     b: str
+    """The new side, given in the same way as `a`."""
 
 
 class CreatePromptVariantBodyParam(TypedDict):
     """Arguments of `prompt_variants.create`."""
 
     name: str
+    """The variant's name. Ignoring case, it must differ from the agent's other variants and from
+    "Main".
+    """
+
     from_version_id: NotRequired[Annotated[str, Wire("fromVersionId")]]
+    """The version of this agent to copy. By default it is Main's latest, or the agent's draft if
+    Main has none.
+    """
 
 
 class ForkPromptVariantBodyParam(TypedDict):
     """Arguments of `prompt_variants.fork`."""
 
     name: str
+    """The variant's name. Ignoring case, it must differ from the agent's other variants and from
+    "Main".
+    """
 
 
 class ListPromptVariantsParamsParam(TypedDict):
     """Arguments of `prompt_variants.list`."""
 
     include_archived: NotRequired[Annotated[bool, Wire("includeArchived")]]
+    """`True` also lists the archived variants, which are hidden by default."""
 
 
 class PromotePromptVariantBodyParam(TypedDict):
     """Arguments of `prompt_variants.promote`."""
 
     publish: NotRequired[bool]
+    """`True` also puts the new version live. `False` by default."""
 
 
 class RenamePromptVariantBodyParam(TypedDict):
     """Arguments of `prompt_variants.rename`."""
 
     name: str
+    """The variant's name. Ignoring case, it must differ from the agent's other variants and from
+    "Main".
+    """
 
 
 class SavePromptVariantVersionBodyParam(TypedDict):
     """Arguments of `prompt_variants.save_version`."""
 
     prompt: str
+    """The whole prompt in Markdown, in the form that `agents.get` returns it, with any section
+    markup.
+    """
+
     name: NotRequired[str]
+    """A label for this version, which `list_versions` shows."""
+
     description: NotRequired[str]
+    """A note to keep with this version, such as what changed."""

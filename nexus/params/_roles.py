@@ -24,123 +24,191 @@ class AddRolePermissionSetMemberBodyParam(TypedDict):
     """Arguments of `roles.add_permission_set_member`."""
 
     user_id: Annotated[str, Wire("userId")]
+    """The id of the role's owner or of one of its members. Anyone else is a 404."""
 
 
 class AttachRoleSystemBodyParam(TypedDict):
     """Arguments of `roles.attach_system`."""
 
     resource_type: Annotated[RoleResourceType, Wire("resourceType")]
+    """The kind of system that `resource_id` refers to."""
+
     resource_id: Annotated[str, Wire("resourceId")]
+    """The UUID of the agent, workflow, deployment, AI task or document template."""
 
 
 class CreateRoleAccessRequestBodyParam(TypedDict):
     """Arguments of `roles.create_access_request`."""
 
     resource_type: Annotated[RoleResourceType, Wire("resourceType")]
+    """The kind of system that `resource_id` refers to."""
+
     resource_id: Annotated[str, Wire("resourceId")]
+    """The UUID of the agent, workflow, deployment, AI task or document template."""
+
     note: NotRequired[str | None]
+    """Your reason, for the reviewer to read. The limit is 2,000 characters."""
 
 
 class CreateRoleBodyParam(TypedDict):
     """Arguments of `roles.create`."""
 
     name: str
+    """The job that the role stands for, such as `Customer support`."""
+
     job_description: NotRequired[Annotated[str | None, Wire("jobDescription")]]
+    """A longer explanation of that job. There is none by default."""
+
     owner_user_id: Annotated[str, Wire("ownerUserId")]
+    """The id (`user_...`) of the user who will own the role. Nexus does not assume that it is
+    you.
+    """
 
 
 class CreateRolePermissionSetBodyParam(TypedDict):
     """Arguments of `roles.create_permission_set`."""
 
     name: str
+    """A label for the set, 1 to 120 characters."""
+
     resource_relation: NotRequired[Annotated[PermissionRelation | None, Wire("resourceRelation")]]
+    """The level of access that its members get to the role's systems. By default they get none."""
+
     capabilities: NotRequired[Sequence[RoleCapability]]
+    """The actions that its members may take on the role itself; none by default. `role.create`
+    is a 400 here.
+    """
+
     surfaces: Sequence[RolePermissionSetSurface]
+    """The areas of the product where `resource_relation` applies, or `["*"]` for all. `[]` means
+    none, and is refused if there is a relation.
+    """
 
 
 class GrantCollectionToRoleBodyParam(TypedDict):
     """Arguments of `roles.grant_collection`."""
 
     collection_id: Annotated[str, Wire("collectionId")]
+    """The collection's id, as `skills.list_collections` returns it. Other roles keep their
+    grants on it.
+    """
 
 
 class GrantWorkspaceToRoleBodyParam(TypedDict):
     """Arguments of `roles.grant_workspace`."""
 
     workspace_id: Annotated[str, Wire("workspaceId")]
+    """The workspace's `id` (not its slug), as `workspaces.list` returns it. Other roles keep
+    their grants on it.
+    """
 
 
 class ListRoleAccessRequestsParamsParam(TypedDict):
     """Arguments of `roles.list_access_requests`."""
 
     status: NotRequired[RoleAccessRequestStatus]
+    """Return just the requests with this status. By default you get all, including those decided
+    long ago.
+    """
 
 
 class ListRoleManagementRequestsParamsParam(TypedDict):
     """Arguments of `roles.list_creation_requests`, `roles.list_deletion_requests`."""
 
     status: NotRequired[RoleAccessRequestStatus]
+    """Return just the requests with this status. By default you get all, including those decided
+    long ago.
+    """
 
 
 class ReviewRoleAccessRequestBodyParam(TypedDict):
     """Arguments of `roles.review_access_request`."""
 
     status: Literal["APPROVED", "REJECTED"]
+    """Your decision. Deciding needs the capability `access_request.review`, which listing does
+    not.
+    """
 
 
 class ReviewRoleManagementRequestBodyParam(TypedDict):
     """Arguments of `roles.review_creation_request`, `roles.review_deletion_request`."""
 
     status: Literal["APPROVED", "REJECTED"]
+    """Your decision. `APPROVED` carries out the request at once."""
 
 
 class RoleAutomationSettingsBodyParam(TypedDict):
     """Arguments of `roles.upsert_automation_settings`."""
 
     hours_per_day: Annotated[float, Wire("hoursPerDay")]
+    """The length of a working day in hours, above 0."""
+
     days_per_week: Annotated[float, Wire("daysPerWeek")]
+    """How many days of each week are worked, above 0."""
+
     working_weeks_per_year: Annotated[float, Wire("workingWeeksPerYear")]
+    """How many weeks of each year are worked, above 0."""
+
     currency: str | None
+    """A three-letter code in capitals, such as `EUR`. With `None`, `roles.get_coverage` gives no
+    amounts of money.
+    """
 
 
 class RoleBoardCardMoveBodyParam(TypedDict):
     """Arguments of `roles.move_board_card`."""
 
     board_id: Annotated[str | None, Wire("boardId")]
+    """The id of the board to put the card on. `None` moves it to "Ungrouped"."""
 
 
 class RoleBoardCreateBodyParam(TypedDict):
     """Arguments of `roles.create_board`."""
 
     name: str
+    """The board's heading on the role's Overview page."""
+
     accent: NotRequired[RoleBoardAccent]
+    """The board's colour, by its name in the dashboard's palette. Nexus chooses one by default."""
 
 
 class RoleBoardReorderBodyParam(TypedDict):
     """Arguments of `roles.reorder_boards`."""
 
     board_ids: Annotated[Sequence[str], Wire("boardIds")]
+    """The ids of all the role's boards, first to last. A missing or unknown board is a 409, and
+    a repeated one a 400.
+    """
 
 
 class RoleBoardUpdateBodyParam(TypedDict):
     """Arguments of `roles.update_board`."""
 
     name: NotRequired[str]
+    """The board's heading on the role's Overview page."""
+
     accent: NotRequired[RoleBoardAccent]
+    """The board's colour, by its name in the dashboard's palette."""
 
 
 class RoleJobTypePartSourceVariableParam(TypedDict):
     """Part of `RoleJobTypePartSourceParam`."""
 
     kind: Literal["variable"]
+    """`variable`, for a rate that each role sets for itself."""
+
     variable: str
+    """The `key` of a variable, as set with `roles.replace_variables`."""
 
 
 class RoleJobTypePartSourceFixedParam(TypedDict):
     """Part of `RoleJobTypePartSourceParam`."""
 
     kind: Literal["fixed"]
+    """`fixed`, for a rate that is the same in every role."""
+
     value: float
+    """The rate that formulas get for this part."""
 
 
 RoleJobTypePartSourceParam: TypeAlias = (
@@ -153,76 +221,145 @@ class RoleJobTypePartParam(TypedDict):
     """Part of `RoleJobTypeBodyParam`."""
 
     key: str
+    """The name that stands for this rate in formulas, such as `salary`."""
+
     label: str
+    """The name that the dashboard shows for it."""
+
     unit: str
+    """Text to show beside the number, such as `EUR a year`. It can be empty, and does not affect
+    the calculation.
+    """
+
     source: RoleJobTypePartSourceParam | Model
+    """The rate itself, or the role variable that supplies it."""
 
 
 class RoleJobTypeBodyParam(TypedDict):
     """Arguments of `roles.create_job_type`, `roles.update_job_type`."""
 
     name: str
+    """A label for this way of paying for work, such as `Night shift agent`."""
+
     basis: RoleJobTypeBasis
+    """The pricing method, which supplies the default formulas for cost and hours. `CUSTOM` needs
+    a `cost_expression`.
+    """
+
     group: RoleJobTypeGroup
+    """The subtotal that its lines are added to in the dashboard."""
+
     category: str
+    """The heading under which the dashboard offers it. It does not affect prices."""
+
     quantity_unit: Annotated[str, Wire("quantityUnit")]
+    """What a scope line's `quantity` counts, such as `people` or `seats`."""
+
     note: str | None
+    """A remark for readers, or `None` for no remark."""
+
     fte: float | None
+    """For part-time `SALARY` work, the share of full time, above 0 and up to 1. It affects hours
+    but not cost. `None` means full time.
+    """
+
     parts: Sequence[RoleJobTypePartParam | Model]
+    """The rates that the formulas use. There must be one or more."""
+
     cost_expression: Annotated[str | None, Wire("costExpression")]
+    """A formula for the cost of one unit, using the keys of `parts`. `None` takes the formula of
+    `basis`, and `""` means zero.
+    """
+
     hours_expression: Annotated[str | None, Wire("hoursExpression")]
+    """A formula for the hours of one unit. `None` takes the formula of `basis`, and `""` means
+    zero.
+    """
+
     revenue_expression: Annotated[str | None, Wire("revenueExpression")]
+    """A formula for what one unit earns in a year, or `None` for no revenue."""
 
 
 class RoleResponsibilityBodyParam(TypedDict):
     """Arguments of `roles.add_responsibility`."""
 
     text: str
+    """The duty in words. It cannot be blank or longer than 500 characters."""
 
 
 class RoleScopeLineInputParam(TypedDict):
     """Part of `RoleScopeLinesBodyParam`."""
 
     job_type_id: Annotated[str, Wire("jobTypeId")]
+    """The job type's id, as `roles.list_job_types` returns it."""
+
     quantity: float
+    """The amount, in the job type's `quantity_unit`. It cannot be negative; a line with 0 is
+    kept.
+    """
+
     scope: str
+    """A description of the work, of 200 characters at most. It can be empty."""
 
 
 class RoleScopeLinesBodyParam(TypedDict):
     """Arguments of `roles.replace_scope_lines`."""
 
     lines: Sequence[RoleScopeLineInputParam | Model]
+    """The complete new list, in order, with 200 lines at most. `[]` removes them all."""
 
 
 class RoleSystemLifecycleBodyParam(TypedDict):
     """Arguments of `roles.transition_system_lifecycle`."""
 
     lifecycle: RoleResourceLifecycle
+    """The new stage. `LIVE` can only follow `BUILDING`, so a retired system needs two calls. The
+    stage that it already has is a 409.
+    """
 
 
 class RoleSystemPolicyBodyParam(TypedDict):
     """Arguments of `roles.upsert_system_policy`."""
 
     allow_proposals: Annotated[bool, Wire("allowProposals")]
+    """Whether the role's systems are allowed to suggest changes."""
+
     require_review: Annotated[bool, Wire("requireReview")]
+    """Whether a person must check the systems' output. Also, the user who set a system to
+    `BUILDING` then cannot make it `LIVE`.
+    """
+
     start_paused: Annotated[bool, Wire("startPaused")]
+    """Whether a system is paused when it joins the role. Otherwise it starts as `LIVE`."""
+
     auto_push: Annotated[bool, Wire("autoPush")]
+    """Whether a change is pushed as soon as it is approved."""
+
     notify_takeover: Annotated[bool, Wire("notifyTakeover")]
+    """Whether to send a notification when a person takes work over from a system."""
 
 
 class RoleTaskAssignmentInputPersonParam(TypedDict):
     """Part of `RoleTaskAssignmentInputParam`."""
 
     kind: Literal["person"]
+    """`person`, to assign the task to a user."""
+
     user_id: Annotated[str, Wire("userId")]
+    """The user's id, which starts with `user_`. `roles.list_members` shows those in a role."""
 
 
 class RoleTaskAssignmentInputResourceParam(TypedDict):
     """Part of `RoleTaskAssignmentInputParam`."""
 
     kind: Literal["resource"]
+    """`resource`, to assign the task to a system."""
+
     resource_type: Annotated[RoleResourceType, Wire("resourceType")]
+    """The kind of system that `resource_id` refers to."""
+
     resource_id: Annotated[str, Wire("resourceId")]
+    """The UUID of the agent, workflow, deployment, AI task or document template."""
 
 
 RoleTaskAssignmentInputParam: TypeAlias = (
@@ -235,70 +372,145 @@ class RoleTaskDutiesBodyParam(TypedDict):
     """Arguments of `roles.replace_task_duties`."""
 
     responsibility_ids: Annotated[Sequence[str], Wire("responsibilityIds")]
+    """All the duties that the task covers, by their ids from `roles.list_responsibilities`. `[]`
+    means none. A repeated id is refused.
+    """
 
 
 class RoleTaskInputParam(TypedDict):
     """Part of `RoleTasksBodyParam`."""
 
     id: NotRequired[str]
+    """The id of the existing task to update. Leave it out only for a new task."""
+
     name: str
+    """A short name for the work, such as `Approve refunds`. Spaces at either end are removed."""
+
     description: str | None
+    """A one-line explanation, or `None`."""
+
     occurrences_per_year: Annotated[float | None, Wire("occurrencesPerYear")]
+    """How often the task comes up in a year. `None` means unknown, not 0."""
+
     people_per_year: Annotated[float | None, Wire("peoplePerYear")]
+    """The task's yearly figure for people. `None` means unknown, not 0."""
+
     revenue_per_year: Annotated[float | None, Wire("revenuePerYear")]
+    """What the task earns in a year, in your organization's currency. `None` means unknown, not
+    0.
+    """
+
     assignments: Sequence[RoleTaskAssignmentInputParam | Model]
+    """The people and systems that do the task, by id. It can be empty."""
 
 
 class RoleTasksBodyParam(TypedDict):
     """Arguments of `roles.replace_tasks`."""
 
     tasks: Sequence[RoleTaskInputParam | Model]
+    """The complete new list, in order."""
 
 
 class RoleVariableInputParam(TypedDict):
     """Part of `RoleVariablesBodyParam`."""
 
     key: str
+    """The name by which job types refer to it. It starts with a lower-case letter, followed by
+    letters, digits or underscores.
+    """
+
     label: str
+    """The name that the dashboard shows for it. It cannot be empty."""
+
     description: str | None
+    """An explanation for readers, or `None`."""
+
     unit: str | None
+    """Text to show beside the number, such as `%`, or `None`. It does not affect the
+    calculation.
+    """
+
     value: float | None
+    """The number to use. `None` means unknown, not 0, and leaves the prices that need it
+    incomplete.
+    """
 
 
 class RoleVariablesBodyParam(TypedDict):
     """Arguments of `roles.replace_variables`."""
 
     variables: Sequence[RoleVariableInputParam | Model]
+    """The complete new list, with 128 variables at most and no `key` twice."""
 
 
 class RoleWorkingYearBodyParam(TypedDict):
     """Arguments of `roles.upsert_working_year`."""
 
     calendar_weeks: Annotated[float | None, Wire("calendarWeeks")]
+    """The weeks of the year before any time off, above 0 and up to 53. `None` means not stated."""
+
     paid_leave_weeks: Annotated[float | None, Wire("paidLeaveWeeks")]
+    """The weeks of paid leave each year, from 0 to 53. `None` means not stated, which differs
+    from 0.
+    """
+
     public_holiday_days: Annotated[float | None, Wire("publicHolidayDays")]
+    """The public holidays each year, from 0 to 365 days. `None` means not stated, which differs
+    from 0.
+    """
+
     sickness_days: Annotated[float | None, Wire("sicknessDays")]
+    """The sick days to expect each year, from 0 to 365. `None` means not stated, which differs
+    from 0.
+    """
 
 
 class UpdateRoleBodyParam(TypedDict):
     """Arguments of `roles.update`."""
 
     name: NotRequired[str]
+    """The job that the role stands for, such as `Customer support`."""
+
     job_description: NotRequired[Annotated[str | None, Wire("jobDescription")]]
+    """A longer explanation of the role's job. `None` removes it."""
+
     owner_user_id: NotRequired[Annotated[str | None, Wire("ownerUserId")]]
+    """The id of the new owner. Only the current owner or an organization admin may change it.
+    After `None`, the role has no owner, and only an admin can name one.
+    """
 
 
 class UpdateRolePermissionSetBodyParam(TypedDict):
     """Arguments of `roles.update_permission_set`."""
 
     name: NotRequired[str]
+    """A label for the set, 1 to 120 characters."""
+
     resource_relation: NotRequired[Annotated[PermissionRelation | None, Wire("resourceRelation")]]
+    """The level of access that its members get to the role's systems. `None` takes that access
+    away.
+    """
+
     capabilities: NotRequired[Sequence[RoleCapability]]
+    """Every action that its members may take on the role from now on. `role.create` is a 400
+    here.
+    """
+
     surfaces: NotRequired[Sequence[RolePermissionSetSurface]]
+    """The areas of the product where `resource_relation` applies, or `["*"]` for all. `[]` means
+    none, and is refused if there is a relation.
+    """
 
 
 class UpsertRoleMemberBodyParam(TypedDict):
     """Arguments of `roles.upsert_member`."""
 
     user_id: Annotated[str, Wire("userId")]
+    """The id (`user_...`) of a user in your organization; any other is a 404. The role's owner
+    is a 409.
+    """
+
     tier: RoleMemberTier
+    """A `MEMBER` can view the role and ask for access. An `ADMIN` can also manage it, but not
+    delete it. Both can use the same systems.
+    """

@@ -11,49 +11,109 @@ class ListScoresParamsParam(TypedDict):
     """Arguments of `scores.list`."""
 
     scorable_type: Annotated[ScorableType, Wire("scorableType")]
+    """What `scorable_id` refers to."""
+
     scorable_id: Annotated[str, Wire("scorableId")]
+    """The UUID of the message, chat, generation, trace, workflow run or node run."""
 
 
 class RecordScoreBodyNumericParam(TypedDict):
     """Part of `RecordScoreBodyParam`."""
 
     name: str
+    """What is measured, such as `helpfulness`. Use the same name for scores that you want to
+    compare.
+    """
+
     scorable_type: Annotated[ScorableType, Wire("scorableType")]
+    """What `scorable_id` refers to."""
+
     scorable_id: Annotated[str, Wire("scorableId")]
+    """The UUID of the message, chat, generation, trace, workflow run or node run."""
+
     emitter_id: NotRequired[Annotated[str | None, Wire("emitterId")]]
+    """The UUID of what gave the score, if that has one, such as a judge or a workflow node."""
+
     emitter_name: NotRequired[Annotated[str | None, Wire("emitterName")]]
+    """A readable name for what gave the score."""
+
     reasoning: NotRequired[str | None]
+    """Why the score has this value."""
+
     metadata: NotRequired[Any]
+    """Any JSON value to store with the score. You get it back as it is, but cannot search by it."""
+
     value_type: Annotated[Literal["NUMERIC"], Wire("valueType")]
+    """Which one value you give: `numeric_value`, `categorical_value` or `boolean_value`."""
+
     numeric_value: Annotated[float, Wire("numericValue")]
+    """The score as a finite number."""
 
 
 class RecordScoreBodyCategoricalParam(TypedDict):
     """Part of `RecordScoreBodyParam`."""
 
     name: str
+    """What is measured, such as `helpfulness`. Use the same name for scores that you want to
+    compare.
+    """
+
     scorable_type: Annotated[ScorableType, Wire("scorableType")]
+    """What `scorable_id` refers to."""
+
     scorable_id: Annotated[str, Wire("scorableId")]
+    """The UUID of the message, chat, generation, trace, workflow run or node run."""
+
     emitter_id: NotRequired[Annotated[str | None, Wire("emitterId")]]
+    """The UUID of what gave the score, if that has one, such as a judge or a workflow node."""
+
     emitter_name: NotRequired[Annotated[str | None, Wire("emitterName")]]
+    """A readable name for what gave the score."""
+
     reasoning: NotRequired[str | None]
+    """Why the score has this value."""
+
     metadata: NotRequired[Any]
+    """Any JSON value to store with the score. You get it back as it is, but cannot search by it."""
+
     value_type: Annotated[Literal["CATEGORICAL"], Wire("valueType")]
+    """Which one value you give: `numeric_value`, `categorical_value` or `boolean_value`."""
+
     categorical_value: Annotated[str, Wire("categoricalValue")]
+    """The score as a label that is not empty."""
 
 
 class RecordScoreBodyBooleanParam(TypedDict):
     """Part of `RecordScoreBodyParam`."""
 
     name: str
+    """What is measured, such as `helpfulness`. Use the same name for scores that you want to
+    compare.
+    """
+
     scorable_type: Annotated[ScorableType, Wire("scorableType")]
+    """What `scorable_id` refers to."""
+
     scorable_id: Annotated[str, Wire("scorableId")]
+    """The UUID of the message, chat, generation, trace, workflow run or node run."""
+
     emitter_id: NotRequired[Annotated[str | None, Wire("emitterId")]]
+    """The UUID of what gave the score, if that has one, such as a judge or a workflow node."""
+
     emitter_name: NotRequired[Annotated[str | None, Wire("emitterName")]]
+    """A readable name for what gave the score."""
+
     reasoning: NotRequired[str | None]
+    """Why the score has this value."""
+
     metadata: NotRequired[Any]
+    """Any JSON value to store with the score. You get it back as it is, but cannot search by it."""
+
     value_type: Annotated[Literal["BOOLEAN"], Wire("valueType")]
+    """Which one value you give: `numeric_value`, `categorical_value` or `boolean_value`."""
+
     boolean_value: Annotated[bool, Wire("booleanValue")]
+    """The score as yes or no."""
 
 
 RecordScoreBodyParam: TypeAlias = (
@@ -66,33 +126,57 @@ class RecordScoreDescriptorParam(TypedDict):
     """The official `RecordScoreDescriptor`."""
 
     name: str
+    """What is measured, such as `helpfulness`. Use the same name for scores that you want to
+    compare.
+    """
+
     scorable_type: Annotated[ScorableType, Wire("scorableType")]
+    """What `scorable_id` refers to."""
+
     scorable_id: Annotated[str, Wire("scorableId")]
+    """The UUID of the message, chat, generation, trace, workflow run or node run."""
+
     emitter_id: NotRequired[Annotated[str | None, Wire("emitterId")]]
+    """The UUID of what gave the score, if that has one, such as a judge or a workflow node."""
+
     emitter_name: NotRequired[Annotated[str | None, Wire("emitterName")]]
+    """A readable name for what gave the score."""
+
     reasoning: NotRequired[str | None]
+    """Why the score has this value."""
+
     metadata: NotRequired[Any]
+    """Any JSON value to store with the score. You get it back as it is, but cannot search by it."""
 
 
 class ScoreValueNumericParam(TypedDict):
     """Part of `ScoreValueParam`."""
 
     value_type: Annotated[Literal["NUMERIC"], Wire("valueType")]
+    """Which one value you give: `numeric_value`, `categorical_value` or `boolean_value`."""
+
     numeric_value: Annotated[float, Wire("numericValue")]
+    """The score as a finite number."""
 
 
 class ScoreValueCategoricalParam(TypedDict):
     """Part of `ScoreValueParam`."""
 
     value_type: Annotated[Literal["CATEGORICAL"], Wire("valueType")]
+    """Which one value you give: `numeric_value`, `categorical_value` or `boolean_value`."""
+
     categorical_value: Annotated[str, Wire("categoricalValue")]
+    """The score as a label that is not empty."""
 
 
 class ScoreValueBooleanParam(TypedDict):
     """Part of `ScoreValueParam`."""
 
     value_type: Annotated[Literal["BOOLEAN"], Wire("valueType")]
+    """Which one value you give: `numeric_value`, `categorical_value` or `boolean_value`."""
+
     boolean_value: Annotated[bool, Wire("booleanValue")]
+    """The score as yes or no."""
 
 
 ScoreValueParam: TypeAlias = (

@@ -10,18 +10,29 @@ class AssignSkillToFolderBodyParam(TypedDict):
     """Arguments of `skill_folders.assign`."""
 
     skill_id: Annotated[str, Wire("skillId")]
+    """The id of one of your workflows or AI tasks."""
+
     folder_id: Annotated[str | None, Wire("folderId")]
+    """The folder to move the skill to, or `None` for no folder."""
 
 
 class CreateSkillFolderBodyParam(TypedDict):
     """Arguments of `skill_folders.create`."""
 
     name: str
+    """The name shown in the dashboard. Two folders may have the same one."""
+
     parent_id: NotRequired[Annotated[str, Wire("parentId")]]
+    """The folder to create it in. Leave it out for the top level."""
 
 
 class UpdateSkillFolderBodyParam(TypedDict):
     """Arguments of `skill_folders.update`."""
 
     name: NotRequired[str]
+    """The name shown in the dashboard. Two folders may have the same one."""
+
     parent_id: NotRequired[Annotated[str | None, Wire("parentId")]]
+    """The folder to move it into, or `None` for the top level. If left out, the folder stays
+    where it is.
+    """

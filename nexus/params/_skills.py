@@ -14,90 +14,193 @@ class AiTaskModelOverrideParam(TypedDict):
     """Part of `ExecuteTaskBodyParam`."""
 
     model_name: Annotated[str, Wire("modelName")]
+    """A model id from `models.list`."""
+
     model_provider: Annotated[ModelProvider, Wire("modelProvider")]
+    """The provider of `model_name`."""
+
     custom_model_id: NotRequired[Annotated[str, Wire("customModelId")]]
+    """A custom model for this call, from `custom_models.list`. The task's own custom model is
+    not used.
+    """
+
     thinking_level: NotRequired[Annotated[str, Wire("thinkingLevel")]]
+    """How much an Anthropic model thinks: `"low"`, `"medium"`, `"high"`, `"xhigh"` or `"max"`.
+    Older models use `"fast"`, `"detailed"` or `"extended"`.
+    """
+
     thinking_display: NotRequired[Annotated[str, Wire("thinkingDisplay")]]
+    """How an Anthropic model with adaptive thinking shows its thinking."""
+
     reasoning_effort: NotRequired[Annotated[str, Wire("reasoningEffort")]]
+    """How much an OpenAI model reasons. The allowed values depend on the model."""
+
     gemini_thinking_level: NotRequired[Annotated[str, Wire("geminiThinkingLevel")]]
+    """How much a Google model thinks."""
+
     kimi_reasoning_effort: NotRequired[Annotated[str, Wire("kimiReasoningEffort")]]
+    """How much a Kimi model reasons. The values are not those of `reasoning_effort`."""
 
 
 class CreateCollectionBodyParam(TypedDict):
     """Arguments of `skills.create_collection`."""
 
     name: str
+    """A short unique name that cannot be changed later. Another organization may have taken a
+    common one, so make it specific, such as `"acme-faq"`.
+    """
+
     display_name: NotRequired[Annotated[str, Wire("displayName")]]
+    """The name that the dashboard shows instead of `name`."""
+
     description: NotRequired[str]
+    """A text that says what it is for."""
+
     k: NotRequired[int]
+    """How many passages each query retrieves; at least 1, and 10 for a new collection by
+    default. The service sets no upper limit.
+    """
+
     reranker: NotRequired[str]
+    """The name of a model that reorders the passages. Without one, they are in order of
+    similarity. Once set, it cannot be removed.
+    """
+
     precise_responses: NotRequired[Annotated[bool, Wire("preciseResponses")]]
+    """With `True`, retrieval favours fewer and more exact passages. `False` for a new collection
+    by default.
+    """
+
     include_metadata: NotRequired[Annotated[bool, Wire("includeMetadata")]]
+    """Whether retrieved passages come with their document's metadata. `False` for a new
+    collection by default.
+    """
 
 
 class CreateDocumentTemplateBodyParam(TypedDict):
     """Arguments of `skills.create_document_template`."""
 
     name: str
+    """The name shown in lists and in the dashboard. Two templates may have the same one."""
+
     description: NotRequired[str]
+    """A text that says what it is for."""
+
     type: Literal[
         "WORD_FORMAT", "WORD_TEMPLATE", "WORD_CONTENT", "POWERPOINT_TEMPLATE", "EXCEL_TEMPLATE"
     ]
+    """The kind of Office file that you will upload. Excel templates are accepted, but their
+    variables are not filled in.
+    """
 
 
 class ExternalToolAuthNoneParam(TypedDict):
     """Part of `ExternalToolAuthParam`."""
 
     type: Literal["none"]
+    """Selects no authentication."""
 
 
 class ExternalToolAuthServiceHttpParam(TypedDict):
     """Part of `ExternalToolAuthParam`."""
 
     type: Literal["service_http"]
+    """Selects one key for the whole organization, stored with the tool."""
+
     api_key: Annotated[str, Wire("apiKey")]
+    """The secret to send to the endpoint. For `"basic"`, encode it in Base64 yourself."""
+
     authorization_type: Literal["basic", "bearer", "custom"]
+    """How the secret is sent: with HTTP Basic, as a bearer token, or (`"custom"`) in the header
+    named by `custom_header_name`.
+    """
+
     custom_header_name: NotRequired[str]
+    """The header that carries the secret when `authorization_type` is `"custom"`."""
+
     custom_header_prefix: NotRequired[str]
+    """Text to put before the secret in the custom header."""
 
 
 class ExternalToolAuthUserHttpParam(TypedDict):
     """Part of `ExternalToolAuthParam`."""
 
     type: Literal["user_http"]
+    """Selects a separate key for each account, added with `tool_connection.connect`."""
+
     authorization_type: Literal["basic", "bearer", "custom"]
+    """How the secret is sent: with HTTP Basic, as a bearer token, or (`"custom"`) in the header
+    named by `custom_header_name`.
+    """
+
     custom_header_name: NotRequired[str]
+    """The header that carries the secret when `authorization_type` is `"custom"`."""
+
     custom_header_prefix: NotRequired[str]
+    """Text to put before the secret in the custom header."""
 
 
 class ExternalToolAuthOauthParam(TypedDict):
     """Part of `ExternalToolAuthParam`."""
 
     type: Literal["oauth"]
+    """Selects OAuth with one connection for the whole organization."""
+
     grant_type: str
+    """The OAuth grant, such as `"authorization_code"` or `"client_credentials"`."""
+
     client_id: str
+    """The id of the OAuth application that you registered with the provider."""
+
     client_secret: str
+    """The secret of that OAuth application."""
+
     client_url: str
+    """One of the provider's two OAuth endpoints. The vendor does not say which one goes here and
+    which in `authorization_url`.
+    """
+
     authorization_url: str
+    """The provider's other OAuth endpoint; see `client_url`."""
+
     scope: NotRequired[str]
+    """The OAuth scopes to ask the provider for."""
+
     extra_body_params: NotRequired[Mapping[str, str]]
+    """More fields to send in the body of the token request."""
+
     token_exchange_method: NotRequired[Annotated[str, Wire("tokenExchangeMethod")]]
+    """How the token request is made. The vendor does not list the values."""
 
 
 class ExternalToolAuthUserOauthParam(TypedDict):
     """Part of `ExternalToolAuthParam`."""
 
     type: Literal["user_oauth"]
+    """Selects OAuth with a separate sign-in for each user."""
+
     grant_type: str
+    """The OAuth grant, such as `"authorization_code"` or `"client_credentials"`."""
+
     authorization_type: NotRequired[Literal["basic", "bearer", "custom"]]
+    """How the secret is sent: with HTTP Basic, as a bearer token, or (`"custom"`) in the header
+    named by `custom_header_name`.
+    """
+
     custom_header_name: NotRequired[str]
+    """The header that carries the secret when `authorization_type` is `"custom"`."""
+
     custom_header_prefix: NotRequired[str]
+    """Text to put before the secret in the custom header."""
 
 
 class ExternalToolAuthKeysParam(TypedDict):
     """Part of `ExternalToolAuthParam`."""
 
     type: Literal["keys"]
+    """Selects authentication with keys. The service accepts this without any key, and calls then
+    fail.
+    """
 
 
 ExternalToolAuthParam: TypeAlias = (
@@ -117,68 +220,145 @@ class CreateExternalToolBodyParam(TypedDict):
     """Arguments of `skills.create_external_tool`."""
 
     name: str
+    """The name shown in lists and in the dashboard."""
+
     description: NotRequired[str]
+    """A text that says what it is for."""
+
     image_url: NotRequired[Annotated[str, Wire("imageUrl")]]
+    """The address of a logo, ideally a square PNG or SVG."""
+
     open_api_spec: Annotated[str, Wire("openApiSpec")]
+    """The OpenAPI document as JSON or YAML text, not as a dict. Each operation becomes an
+    action. One without a `requestBody` is sent with no body.
+    """
+
     endpoint_url: Annotated[str, Wire("endpointUrl")]
+    """The base URL of all the actions. The `servers` in the document are ignored."""
+
     auth: ExternalToolAuthParam | Model
+    """How Nexus authenticates to the endpoint. Use `{"type": "none"}` for an open API."""
 
 
 class TaskFewShotInputParam(TypedDict):
     """Part of `CreateTaskBodyParam`, `UpdateTaskBodyParam`."""
 
     input: str
+    """A sample of what the task receives. It must not be empty."""
+
     output: str
+    """The right response to that sample. It must not be empty."""
 
 
 class CreateTaskBodyGenerationParam(TypedDict):
     """Part of `CreateTaskBodyParam`."""
 
     multimodal: NotRequired[bool]
+    """Whether the input may include images, PDFs or video."""
+
     expected_input: NotRequired[Annotated[str, Wire("expectedInput")]]
+    """The input, described in words. A task with text input needs it."""
+
     json_input_schema: NotRequired[Annotated[Any, Wire("jsonInputSchema")]]
+    """A JSON Schema of an object, or a dict from each field's name to its schema. A task with
+    JSON input needs it.
+    """
+
     expected_output: NotRequired[Annotated[str, Wire("expectedOutput")]]
+    """The output, described in words. A task with text output needs it."""
+
     json_output_schema: NotRequired[Annotated[Any, Wire("jsonOutputSchema")]]
+    """A JSON Schema of an object, or a dict from each field's name to its schema. It goes with
+    `output_format="json"`. Anthropic models take limits such as `maxLength` only as advice.
+    """
+
     document_template_id: NotRequired[Annotated[str, Wire("documentTemplateId")]]
+    """The template to fill in. A task with `output_format="template"` needs it."""
 
 
 class CreateTaskBodyParam(TypedDict):
     """Arguments of `skills.create_task`."""
 
     name: str
+    """The name shown in lists and in the dashboard."""
+
     description: NotRequired[str]
+    """A text that says what it is for."""
+
     model_name: Annotated[str, Wire("modelName")]
+    """A model id from `models.list`."""
+
     model_provider: Annotated[ModelProvider, Wire("modelProvider")]
+    """The provider of `model_name`."""
+
     custom_model_id: NotRequired[Annotated[str, Wire("customModelId")]]
+    """An id from `custom_models.list`, of a model that uses the OpenAI protocol. `model_name`
+    and `model_provider` then name the fallback.
+    """
+
     prompt: NotRequired[str]
+    """The instructions for the model. A task can be saved without them, but cannot run."""
+
     temperature: NotRequired[float]
+    """How much the output varies between runs, from 0 upwards. It is 0.7 for a new task by
+    default.
+    """
+
     input_format: NotRequired[Annotated[Literal["text", "json"], Wire("inputFormat")]]
+    """The form of the input, `"text"` by default. It decides which fields `generation` needs."""
+
     output_format: NotRequired[Annotated[Literal["text", "json", "template"], Wire("outputFormat")]]
+    """The form of the output, `"text"` by default; `"template"` fills in a document template. It
+    decides which fields `generation` needs.
+    """
+
     few_shots: NotRequired[Annotated[Sequence[TaskFewShotInputParam | Model], Wire("fewShots")]]
+    """Examples that the model sees, in this order, before the real input."""
+
     generation: CreateTaskBodyGenerationParam | Model
+    """What goes in and what comes out. For text in and text out, give `expected_input` and
+    `expected_output`.
+    """
 
 
 class DuplicateTaskBodyParam(TypedDict):
     """Arguments of `skills.duplicate_task`."""
 
     name: NotRequired[str]
+    """The copy's name. By default, the original's name followed by " (Copy)"."""
+
     description: NotRequired[str]
+    """The copy's description. The original's by default."""
+
     model_name: NotRequired[Annotated[str, Wire("modelName")]]
+    """Another model for the copy, from `models.list`. You must pass `model_provider` with it."""
+
     model_provider: NotRequired[Annotated[ModelProvider, Wire("modelProvider")]]
+    """The provider of `model_name`. Pass both or neither."""
+
     custom_model_id: NotRequired[Annotated[str, Wire("customModelId")]]
+    """A custom model for the copy, from `custom_models.list`."""
 
 
 class ExecuteTaskBodyParam(TypedDict):
     """Arguments of `skills.execute_task`."""
 
     input: str | Mapping[str, Any]
+    """Text, or a dict that fits the task's `json_input_schema`. A task with JSON input accepts
+    text too.
+    """
+
     model_override: NotRequired[Annotated[AiTaskModelOverrideParam | Model, Wire("modelOverride")]]
+    """Another model for this call only. The task's temperature still applies, but not its custom
+    model or its thinking and reasoning settings.
+    """
 
 
 class GenerateDocumentTemplateBodyParam(TypedDict):
     """Arguments of `skills.generate_document_template`."""
 
     variables: Mapping[str, Any]
+    """The value of each placeholder, by the name that it has in the template's file."""
 
 
 class ListSkillsCommonParamsParam(TypedDict):
@@ -187,120 +367,249 @@ class ListSkillsCommonParamsParam(TypedDict):
     """
 
     search: NotRequired[str]
+    """Only items whose name or description matches this text."""
+
     limit: NotRequired[int]
+    """The number of items on each page, 20 by default and 100 at most. Iteration is not limited
+    by it.
+    """
+
     offset: NotRequired[int]
+    """The number of items to skip before the first one returned, 0 by default."""
+
     folder: NotRequired[str]
+    """Only workflows in this skill folder, given by its id or by its name in any letter case."""
 
 
 class QueryCollectionBodyParam(TypedDict):
     """Arguments of `skills.query_collection`."""
 
     query: str
+    """A question or phrase in ordinary language."""
+
     limit: NotRequired[int]
+    """The most passages to return. The collection's `k` by default."""
+
     include_metadata: NotRequired[Annotated[bool, Wire("includeMetadata")]]
+    """With `True`, fill in each result's `metadata`."""
+
     metadata_filter: NotRequired[
         Annotated[Mapping[str, str | Sequence[str]], Wire("metadataFilter")]
     ]
+    """Only documents with these metadata values, such as `{"country": "BE"}`. A list here allows
+    any of its values. A value that the document stores as a list never matches.
+    """
 
 
 class SearchCollectionBodyParam(TypedDict):
     """Arguments of `skills.search_collection`."""
 
     query: str
+    """Part of a document's name, in any letter case. Patterns do not work."""
+
     limit: NotRequired[int]
+    """The most documents to return, 10 by default. There are no further pages."""
+
     include_metadata: NotRequired[Annotated[bool, Wire("includeMetadata")]]
+    """With `True`, fill in each result's `metadata`."""
 
 
 class SearchMultipleCollectionsBodyParam(TypedDict):
     """Arguments of `skills.search_multiple_collections`."""
 
     query: str
+    """Part of a document's name, in any letter case. Patterns do not work."""
+
     collection_ids: Annotated[Sequence[str], Wire("collectionIds")]
+    """The collections to search, by the ids that `skills.list_collections` returns."""
+
     limit: NotRequired[int]
+    """The most documents to return. There are no further pages."""
 
 
 class SkillsUpdateExternalToolAuthBodyParam(TypedDict):
     """Arguments of `skills.update_external_tool_auth`."""
 
     auth: ExternalToolAuthParam | Model
+    """How Nexus authenticates to the endpoint. Use `{"type": "none"}` for an open API."""
 
 
 class SkillsUploadDocumentTemplateFileBodyParam(TypedDict):
     """Arguments of `skills.upload_document_template_file`."""
 
     file: FileInput
+    """A `.docx`, `.pptx` or `.xlsx` file with placeholders. It must suit the template's `type`,
+    which is checked only when you generate a document.
+    """
 
 
 class SkillsUploadExternalToolIconBodyParam(TypedDict):
     """Arguments of `skills.upload_external_tool_icon`."""
 
     file: FileInput
+    """A PNG, JPG or SVG image."""
 
 
 class TaskModelTuningParam(TypedDict):
     """The official `TaskModelTuning`."""
 
     temperature: NotRequired[float]
+    """How much the output varies between runs; 0.7 unless it was set. The service may leave it
+    out.
+    """
+
     thinking_level: NotRequired[Annotated[str, Wire("thinkingLevel")]]
+    """How much an Anthropic model thinks, if that was set."""
+
     thinking_display: NotRequired[Annotated[str, Wire("thinkingDisplay")]]
+    """How an Anthropic model with adaptive thinking shows its thinking, if that was set."""
+
     reasoning_effort: NotRequired[Annotated[str, Wire("reasoningEffort")]]
+    """How much an OpenAI model reasons, if that was set."""
+
     gemini_thinking_level: NotRequired[Annotated[str, Wire("geminiThinkingLevel")]]
+    """How much a Google model thinks, if that was set."""
+
     kimi_reasoning_effort: NotRequired[Annotated[str, Wire("kimiReasoningEffort")]]
+    """How much a Kimi model reasons, if that was set."""
+
     custom_model_id: NotRequired[Annotated[str, Wire("customModelId")]]
+    """The custom model that runs the task, if any. `model_name` is then only the fallback."""
 
 
 class TestExternalToolBodyParam(TypedDict):
     """Arguments of `skills.test_external_tool`."""
 
     operation_id: Annotated[str, Wire("operationId")]
+    """The operation to run, by the id that it has in your OpenAPI document."""
+
     input: Mapping[str, Any]
+    """The operation's arguments by name, in one flat dict. Pass `{}` if it has none."""
+
     tool_credential_id: NotRequired[Annotated[str, Wire("toolCredentialId")]]
+    """The stored credential to use, such as `initiate_client_credentials` returns."""
 
 
 class UpdateCollectionBodyParam(TypedDict):
     """Arguments of `skills.update_collection`."""
 
     display_name: NotRequired[Annotated[str, Wire("displayName")]]
+    """The name that the dashboard shows instead of `name`."""
+
     description: NotRequired[str]
+    """A text that says what it is for."""
+
     k: NotRequired[int]
+    """How many passages each query retrieves; at least 1, and 10 for a new collection by
+    default. The service sets no upper limit.
+    """
+
     reranker: NotRequired[str]
+    """The name of a model that reorders the passages. Without one, they are in order of
+    similarity. Once set, it cannot be removed.
+    """
+
     precise_responses: NotRequired[Annotated[bool, Wire("preciseResponses")]]
+    """With `True`, retrieval favours fewer and more exact passages. `False` for a new collection
+    by default.
+    """
+
     include_metadata: NotRequired[Annotated[bool, Wire("includeMetadata")]]
+    """Whether retrieved passages come with their document's metadata. `False` for a new
+    collection by default.
+    """
 
 
 class UpdateExternalToolBodyParam(TypedDict):
     """Arguments of `skills.update_external_tool`."""
 
     name: NotRequired[str]
+    """The name shown in lists and in the dashboard."""
+
     description: NotRequired[str | None]
+    """A text that says what the tool is for. `None` removes it."""
+
     documentation: NotRequired[str | None]
+    """Notes on how to use the tool, which are shown with it. `None` removes them."""
+
     open_api_spec: NotRequired[Annotated[str, Wire("openApiSpec")]]
+    """The OpenAPI document as JSON or YAML text, not as a dict. Each operation becomes an
+    action. One without a `requestBody` is sent with no body.
+    """
+
     endpoint_url: NotRequired[Annotated[str, Wire("endpointUrl")]]
+    """The base URL of all the actions. The `servers` in the document are ignored."""
+
     auth: NotRequired[ExternalToolAuthParam | Model]
+    """How Nexus authenticates to the endpoint. Use `{"type": "none"}` for an open API."""
 
 
 class UpdateTaskBodyGenerationParam(TypedDict):
     """Part of `UpdateTaskBodyParam`."""
 
     multimodal: NotRequired[bool]
+    """Whether the input may include images, PDFs or video."""
+
     expected_input: NotRequired[Annotated[str, Wire("expectedInput")]]
+    """The input, described in words. A task with text input needs it."""
+
     json_input_schema: NotRequired[Annotated[Any, Wire("jsonInputSchema")]]
+    """A JSON Schema of an object, or a dict from each field's name to its schema. A task with
+    JSON input needs it.
+    """
+
     expected_output: NotRequired[Annotated[str, Wire("expectedOutput")]]
+    """The output, described in words. A task with text output needs it."""
+
     json_output_schema: NotRequired[Annotated[Any, Wire("jsonOutputSchema")]]
+    """A JSON Schema of an object, or a dict from each field's name to its schema. It goes with
+    `output_format="json"`. Anthropic models take limits such as `maxLength` only as advice.
+    """
+
     document_template_id: NotRequired[Annotated[str, Wire("documentTemplateId")]]
+    """The template to fill in. A task with `output_format="template"` needs it."""
 
 
 class UpdateTaskBodyParam(TypedDict):
     """Arguments of `skills.update_task`."""
 
     name: NotRequired[str]
+    """The name shown in lists and in the dashboard."""
+
     description: NotRequired[str]
+    """A text that says what it is for."""
+
     model_name: NotRequired[Annotated[str, Wire("modelName")]]
+    """A model id from `models.list`."""
+
     model_provider: NotRequired[Annotated[ModelProvider, Wire("modelProvider")]]
+    """The provider of `model_name`."""
+
     custom_model_id: NotRequired[Annotated[str, Wire("customModelId")]]
+    """An id from `custom_models.list`, of a model that uses the OpenAI protocol. `model_name`
+    and `model_provider` then name the fallback.
+    """
+
     prompt: NotRequired[str]
+    """The instructions for the model. A task can be saved without them, but cannot run."""
+
     temperature: NotRequired[float]
+    """How much the output varies between runs, from 0 upwards. It is 0.7 for a new task by
+    default.
+    """
+
     input_format: NotRequired[Annotated[Literal["text", "json"], Wire("inputFormat")]]
+    """The new form of the input. Write it in lower case, although `get_task` returns upper case."""
+
     output_format: NotRequired[Annotated[Literal["text", "json", "template"], Wire("outputFormat")]]
+    """The new form of the output. Write it in lower case, although `get_task` returns upper
+    case. The old schema stays unless you send a new one.
+    """
+
     few_shots: NotRequired[Annotated[Sequence[TaskFewShotInputParam | Model], Wire("fewShots")]]
+    """The complete new list of examples; `[]` removes them all."""
+
     generation: NotRequired[UpdateTaskBodyGenerationParam | Model]
+    """Changes to what goes in and what comes out. `None` for one of its schemas removes that
+    schema.
+    """

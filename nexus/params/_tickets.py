@@ -14,70 +14,157 @@ class TicketContextParam(TypedDict):
     """Part of `CreateTicketBodyParam`."""
 
     endpoint: NotRequired[str]
+    """The path of the request that failed. Give `method` too, or neither can be read back."""
+
     method: NotRequired[str]
+    """The HTTP method of that request, such as `POST`."""
+
     status_code: NotRequired[Annotated[int, Wire("statusCode")]]
+    """The HTTP status of the response."""
+
     error_code: NotRequired[Annotated[str, Wire("errorCode")]]
+    """The error code that Nexus returned."""
+
     request_body: NotRequired[Annotated[str, Wire("requestBody")]]
+    """What was sent, as JSON text. It is cut after 2,000 characters. Nexus hides the values of
+    keys such as `password` or `token`, but only in valid JSON.
+    """
+
     response_body: NotRequired[Annotated[str, Wire("responseBody")]]
+    """What came back, as JSON text. It is cut and cleaned like `request_body`."""
+
     reproduction_steps: NotRequired[Annotated[str, Wire("reproductionSteps")]]
+    """What to do to see the problem again."""
+
     expected_behavior: NotRequired[Annotated[str, Wire("expectedBehavior")]]
+    """What should have happened."""
+
     actual_behavior: NotRequired[Annotated[str, Wire("actualBehavior")]]
+    """What happened instead."""
+
     environment: NotRequired[str]
+    """Where the problem appeared, as free text."""
+
     sdk_version: NotRequired[Annotated[str, Wire("sdkVersion")]]
+    """The version of the client library that was in use."""
+
     agent_id: NotRequired[Annotated[str, Wire("agentId")]]
+    """The UUID of the agent that the problem concerns."""
 
 
 class CreateTicketBodyParam(TypedDict):
     """Arguments of `tickets.create`."""
 
     title: str
+    """The problem or request in one line. Nexus does not check for an existing ticket like it."""
+
     description: NotRequired[str]
+    """The full report. It reaches the vendor unchanged, so keep secrets out of it."""
+
     type: NotRequired[TicketType]
+    """What kind of report it is. `BUG` by default."""
+
     priority: NotRequired[TicketPriority]
+    """How urgent it is. `MEDIUM` by default."""
+
     context: NotRequired[TicketContextParam | Model]
+    """Technical details, which Nexus writes into the description. Unknown keys are dropped
+    without an error.
+    """
+
     labels: NotRequired[Sequence[str]]
+    """Up to 20 labels that already exist in the vendor's tracker, such as `CUE`. Others are a
+    400, and so are `Bug`, `Feature request` and `Improvement`; use `type` for those.
+    """
 
 
 class CreateTicketCommentBodyParam(TypedDict):
     """Arguments of `tickets.add_comment`."""
 
     body: str
+    """The comment's text. It reaches the vendor unchanged, so keep secrets out of it."""
 
 
 class ListTicketsAcrossOrganizationsParamsParam(TypedDict):
     """Arguments of `tickets.list_across_organizations`."""
 
     page: NotRequired[int]
+    """The page to start from, counted from 1. Iterating the result fetches the later pages."""
+
     limit: NotRequired[int]
+    """The number of items on each page, 20 by default and 100 at most. Iteration is not limited
+    by it.
+    """
+
     type: NotRequired[TicketType]
+    """Only tickets of this type. That leaves out the many whose `type` is `None`."""
+
     priority: NotRequired[TicketPriority]
+    """Only tickets of this priority. All priorities by default."""
+
     status: NotRequired[str]
+    """Only tickets in this state, or in one of several joined by commas; case is ignored."""
+
     search: NotRequired[str]
+    """Only tickets whose title or description contains this text."""
 
 
 class ListTicketsParamsParam(TypedDict):
     """Arguments of `tickets.list`."""
 
     page: NotRequired[int]
+    """The page to start from, counted from 1. Iterating the result fetches the later pages."""
+
     limit: NotRequired[int]
+    """The number of items on each page, 20 by default and 100 at most. Iteration is not limited
+    by it.
+    """
+
     type: NotRequired[TicketType]
+    """Only tickets of this type. That leaves out the many whose `type` is `None`."""
+
     priority: NotRequired[TicketPriority]
+    """Only tickets of this priority. All priorities by default."""
+
     status: NotRequired[str]
+    """Only tickets in this state, or in one of several joined by commas; case is ignored. An
+    unknown name gives an error that lists the valid ones.
+    """
+
     search: NotRequired[str]
+    """Only tickets whose title or description contains this text."""
 
 
 class TicketsUploadAttachmentBodyParam(TypedDict):
     """Arguments of `tickets.upload_attachment`."""
 
     file: FileInput
+    """The file to attach. The ticket shows it under its file name."""
 
 
 class UpdateTicketBodyParam(TypedDict):
     """Arguments of `tickets.update`."""
 
     title: NotRequired[str]
+    """The problem or request in one line."""
+
     description: NotRequired[str]
+    """The whole new text. The ticket's `context` is stored in the old text, and is lost unless
+    you include it.
+    """
+
     type: NotRequired[TicketType]
+    """The kind of report to file it under from now on."""
+
     priority: NotRequired[TicketPriority]
+    """How urgent it is now."""
+
     status: NotRequired[str]
+    """The state to move it to, such as `Canceled`. An unknown name gives an error that lists the
+    valid ones.
+    """
+
     labels: NotRequired[Sequence[str]]
+    """All the labels that it should have; `[]` removes them. Each must already exist. The label
+    for `type` is kept.
+    """

@@ -10,15 +10,29 @@ class ConnectToolOAuthBodyParam(TypedDict):
     """Part of `ConnectToolBodyParam`."""
 
     auth_type: Annotated[Literal["oauth"], Wire("authType")]
+    """`"oauth"` gives a link at which a person signs in or enters a key. Most tools connect in
+    this way.
+    """
+
     service: str
+    """What to sign in to: a Nexus service name such as `"GMAIL"`, or a Pipedream app's slug such
+    as `"google_sheets"`. `tools.get` does not return it.
+    """
 
 
 class ConnectToolHttpBodyParam(TypedDict):
     """Part of `ConnectToolBodyParam`."""
 
     auth_type: Annotated[Literal["http"], Wire("authType")]
+    """`"http"` stores `api_key` at once. It works only for tools whose auth type is `user_http`;
+    for others, even those that take a key, use `"oauth"`.
+    """
+
     api_key: Annotated[str, Wire("apiKey")]
+    """The key that the tool's own service gave you, not your Nexus key."""
+
     name: NotRequired[str]
+    """A label that tells this account from the tool's other accounts."""
 
 
 ConnectToolBodyParam: TypeAlias = ConnectToolOAuthBodyParam | ConnectToolHttpBodyParam
@@ -29,4 +43,9 @@ class CreatePipedreamCredentialBodyParam(TypedDict):
     """Arguments of `tool_connection.create_pipedream_credential`."""
 
     account_id: Annotated[str, Wire("accountId")]
+    """Pipedream's own id for the account, which starts with `apn_`. A handshake's
+    `connection_id` is refused.
+    """
+
     name: NotRequired[str]
+    """A label that tells this account from the tool's other accounts."""

@@ -11,47 +11,97 @@ class ExecuteToolDirectBodyParam(TypedDict):
     """Arguments of `tools.execute`."""
 
     action: str
+    """The `key` of one of the actions that `tools.get` returns."""
+
     input: NotRequired[Mapping[str, Any]]
+    """The action's arguments, by parameter name. Nexus removes empty strings and `None` values
+    before it runs the action.
+    """
+
     credential_id: NotRequired[Annotated[str, Wire("credentialId")]]
+    """The account to act on, from `tools.credentials` or `credentials.list`. By default Nexus
+    takes the tool's first active one.
+    """
 
 
 class GetToolDetailParamsParam(TypedDict):
     """Arguments of `tools.get`."""
 
     actions_limit: NotRequired[Annotated[int, Wire("actionsLimit")]]
+    """The most actions to include, from 1 to 200. All by default; compare with `total_actions`
+    to be sure.
+    """
+
     actions_offset: NotRequired[Annotated[int, Wire("actionsOffset")]]
+    """How many actions to skip, 0 by default."""
+
     actions_search: NotRequired[Annotated[str, Wire("actionsSearch")]]
+    """Only actions with this text in their key, name or description, in any letter case."""
 
 
 class ListSkillsParamsParam(TypedDict):
     """Arguments of `tools.skills`."""
 
     type: NotRequired[Literal["TASK", "WORKFLOW", "COLLECTION"]]
+    """Only skills of this kind. All three kinds by default."""
+
     search: NotRequired[str]
+    """Only skills whose name or description matches this text."""
+
     limit: NotRequired[int]
+    """The number of items on each page, 20 by default and 100 at most. Iteration is not limited
+    by it.
+    """
+
     offset: NotRequired[int]
+    """The number of items to skip before the first one returned, 0 by default."""
 
 
 class ResolveRemoteOptionsBodyParam(TypedDict):
     """Arguments of `tools.resolve_options`."""
 
     component_id: Annotated[str, Wire("componentId")]
+    """The `key` of the action, as `tools.get` returns it."""
+
     prop_name: Annotated[str, Wire("propName")]
+    """The `name` of a parameter of that action that has `remote_options=True`."""
+
     credential_id: Annotated[str, Wire("credentialId")]
+    """The account whose options to list, from `tools.credentials`."""
+
     configured_props: NotRequired[Annotated[Mapping[str, Any], Wire("configuredProps")]]
+    """The values chosen so far, by parameter name. Options often depend on them, as a
+    spreadsheet's tabs depend on the spreadsheet.
+    """
 
 
 class SearchMarketplaceToolsParamsParam(TypedDict):
     """Arguments of `tools.search`."""
 
     q: NotRequired[str]
+    """Words to search for, such as `"calendar"`. Without them, all tools are listed."""
+
     category: NotRequired[str]
+    """Only tools in this category; the response's `facets` has the names. An unknown name gives
+    no tools and no error.
+    """
+
     type: NotRequired[str]
+    """Only tools that are integrated in this way: `"API"`, `"APIFY"`, `"CUSTOM_MANIFEST"`,
+    `"MANIFEST"`, `"MCP"`, `"PIPEDREAM"` or `"WEBHOOK"`.
+    """
+
     limit: NotRequired[int]
+    """The number of items on each page, 20 by default and 100 at most. Iteration is not limited
+    by it.
+    """
+
     offset: NotRequired[int]
+    """The number of items to skip before the first one returned, 0 by default."""
 
 
 class TestAgentToolBodyParam(TypedDict):
     """Arguments of `tools.test`."""
 
     input: Mapping[str, Any]
+    """The arguments that the agent would supply, by name."""

@@ -14,79 +14,189 @@ class AnalyticsSummaryParamsParam(TypedDict):
     """Arguments of `tracing.get_summary`."""
 
     start_date: NotRequired[Annotated[str | datetime, Wire("startDate")]]
+    """The start of the period. By default it reaches back to the oldest trace that has not
+    expired.
+    """
+
     end_date: NotRequired[Annotated[str | datetime, Wire("endDate")]]
+    """The end of the period. By default it reaches the present."""
 
 
 class BulkExportParamsParam(TypedDict):
     """Arguments of `tracing.bulk_export`."""
 
     format: NotRequired[Literal["json", "csv"]]
+    """`"json"` (the default) gives a list of traces, each as `export_trace` writes it. `"csv"`
+    gives a table.
+    """
+
     status: NotRequired[Literal["IN_PROGRESS", "COMPLETED", "FAILED"]]
+    """Only traces in this state. All states by default."""
+
     agent_id: NotRequired[Annotated[str, Wire("agentId")]]
+    """Only this agent's traces."""
+
     workflow_id: NotRequired[Annotated[str, Wire("workflowId")]]
+    """Only this workflow's traces."""
+
     start_date: NotRequired[Annotated[str | datetime, Wire("startDate")]]
+    """The start of the period. By default it reaches back to the oldest trace that has not
+    expired.
+    """
+
     end_date: NotRequired[Annotated[str | datetime, Wire("endDate")]]
+    """The end of the period. By default it reaches the present."""
+
     limit: NotRequired[int]
+    """The most traces to export, 100 by default and 500 at most. There are no further pages."""
 
 
 class CostBreakdownParamsParam(TypedDict):
     """Arguments of `tracing.get_cost_breakdown`."""
 
     start_date: NotRequired[Annotated[str | datetime, Wire("startDate")]]
+    """The start of the period. By default it reaches back to the oldest trace that has not
+    expired.
+    """
+
     end_date: NotRequired[Annotated[str | datetime, Wire("endDate")]]
+    """The end of the period. By default it reaches the present."""
+
     group_by: NotRequired[
         Annotated[CostBreakdownGroupBy | Sequence[CostBreakdownGroupBy], Wire("groupBy")]
     ]
+    """One dimension, `"model"` by default, or a list of up to three for an entry per
+    combination. `"model"` cannot be combined with another.
+    """
+
     bucket: NotRequired[TimelineGranularity]
+    """Split each group by hour, day or week. This works only if every dimension is
+    `"deployment"`, `"customer"` or `"workflowExecution"`. For the whole organization, use
+    `get_timeline`.
+    """
 
 
 class ExportTraceParamsParam(TypedDict):
     """Arguments of `tracing.export_trace`."""
 
     format: NotRequired[Literal["json", "csv"]]
+    """`"json"` (the default) gives one object with the calls under `generations`. `"csv"` gives
+    a row for each call.
+    """
 
 
 class ListGenerationsParamsParam(TypedDict):
     """Arguments of `tracing.list_generations`."""
 
     page: NotRequired[int]
+    """The page to start from, counted from 1. Iterating the result fetches the later pages."""
+
     limit: NotRequired[int]
+    """The number of items on each page, 20 by default and 100 at most. Iteration is not limited
+    by it.
+    """
+
     trace_id: NotRequired[Annotated[str, Wire("traceId")]]
+    """Only the calls of this trace. Unlike `get_trace`, this reaches all of them."""
+
     provider: NotRequired[ModelProvider]
+    """Only calls to this provider's models."""
+
     model_name: NotRequired[Annotated[str, Wire("modelName")]]
+    """Text to find in the model's name (any case, 255 characters at most), so `"gpt-4o"` also
+    finds `gpt-4o-mini`. `list_models` gives the names.
+    """
+
     status: NotRequired[Literal["PENDING", "RUNNING", "COMPLETED", "FAILED"]]
+    """Only calls in this state. An aborted call counts as `COMPLETED`."""
+
     agent_id: NotRequired[Annotated[str, Wire("agentId")]]
+    """Only the calls that this agent made."""
+
     task_id: NotRequired[Annotated[str, Wire("taskId")]]
+    """Only the calls that this AI task made."""
+
     start_date: NotRequired[Annotated[str | datetime, Wire("startDate")]]
+    """The start of the period. By default it reaches back to the oldest trace that has not
+    expired.
+    """
+
     end_date: NotRequired[Annotated[str | datetime, Wire("endDate")]]
+    """The end of the period. By default it reaches the present."""
+
     min_cost_usd: NotRequired[Annotated[float, Wire("minCostUsd")]]
+    """The lowest cost to include, in US dollars. Calls whose cost is `None` are then left out."""
+
     max_cost_usd: NotRequired[Annotated[float, Wire("maxCostUsd")]]
+    """The highest cost to include, in US dollars. Calls whose cost is `None` are then left out."""
+
     sort_by: NotRequired[Annotated[Literal["startedAt", "costUsd", "durationMs"], Wire("sortBy")]]
+    """The value to sort by, `"startedAt"` by default. Calls that lack the value come last in
+    either order.
+    """
+
     order: NotRequired[Literal["asc", "desc"]]
+    """The direction of the sort, `"desc"` (largest or latest first) by default."""
 
 
 class ListTracesParamsParam(TypedDict):
     """Arguments of `tracing.list_traces`."""
 
     page: NotRequired[int]
+    """The page to start from, counted from 1. Iterating the result fetches the later pages."""
+
     limit: NotRequired[int]
+    """The number of items on each page, 20 by default and 100 at most. Iteration is not limited
+    by it.
+    """
+
     status: NotRequired[Literal["IN_PROGRESS", "COMPLETED", "FAILED"]]
+    """Only traces in this state. All states by default."""
+
     agent_id: NotRequired[Annotated[str, Wire("agentId")]]
+    """Only this agent's traces, the same ones that `get_cost_breakdown` counts for it."""
+
     workflow_id: NotRequired[Annotated[str, Wire("workflowId")]]
+    """Only the traces that recorded this workflow's id."""
+
     conversation_id: NotRequired[Annotated[str, Wire("conversationId")]]
+    """Only the traces of this conversation."""
+
     model: NotRequired[str]
+    """Only traces that called a model with this text in its name (any case, 255 characters at
+    most). Their totals still include the other models that they called.
+    """
+
     start_date: NotRequired[Annotated[str | datetime, Wire("startDate")]]
+    """Only traces that started from this time on."""
+
     end_date: NotRequired[Annotated[str | datetime, Wire("endDate")]]
+    """Only traces that started up to this time."""
+
     sort_by: NotRequired[
         Annotated[Literal["startedAt", "totalCostUsd", "totalDurationMs"], Wire("sortBy")]
     ]
+    """The value to sort by, `"startedAt"` by default."""
+
     order: NotRequired[Literal["asc", "desc"]]
+    """The direction of the sort, `"desc"` (largest or latest first) by default."""
+
     source: NotRequired[TraceSource]
+    """Only traces from this part of Nexus. Older traces of AI task creation are under
+    `"agent-creation"`.
+    """
 
 
 class TimelineParamsParam(TypedDict):
     """Arguments of `tracing.get_timeline`."""
 
     start_date: NotRequired[Annotated[str | datetime, Wire("startDate")]]
+    """The start of the period. By default it reaches back to the oldest trace that has not
+    expired.
+    """
+
     end_date: NotRequired[Annotated[str | datetime, Wire("endDate")]]
+    """The end of the period. By default it reaches the present."""
+
     granularity: NotRequired[TimelineGranularity]
+    """The period that each point covers, `"day"` by default."""

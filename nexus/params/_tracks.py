@@ -20,190 +20,355 @@ class AppendTrackDiaryEntryBodyParam(TypedDict):
     """Arguments of `tracks.append_diary_entry`."""
 
     kind: TrackDiaryKind
+    """The entry's category, by which `tracks.list_diary_entries` can filter."""
+
     body: str
+    """The text to record. To correct it later, write another entry."""
+
     task_id: NotRequired[Annotated[str | None, Wire("taskId")]]
+    """The id of a task that the entry concerns. An unknown id is a 404."""
+
     agent_id: NotRequired[Annotated[str | None, Wire("agentId")]]
+    """The id, from `tracks.open_agent`, of an agent that the entry concerns. An unknown id is a
+    404.
+    """
+
     workspace_id: NotRequired[Annotated[str | None, Wire("workspaceId")]]
+    """The id of the workspace that holds `artifact_path`. An unknown id is a 404."""
+
     artifact_path: NotRequired[Annotated[str | None, Wire("artifactPath")]]
+    """Where to find a supporting file, such as a test log."""
 
 
 class AppendTrackEventBodyParam(TypedDict):
     """Arguments of `tracks.append_event`."""
 
     type: str
+    """Your name for this kind of event, such as `build.failed`; 1 to 128 characters."""
+
     payload: NotRequired[Mapping[str, Any] | None]
+    """Any JSON data to store with the event. You cannot search by it."""
+
     actor_agent_id: Annotated[str, Wire("actorAgentId")]
+    """The agent behind the event, by the id that `tracks.open_agent` returned."""
 
 
 class ArchiveTrackBodyParam(TypedDict):
     """Arguments of `tracks.archive`."""
 
     archived: bool
+    """`True` hides the track from `tracks.list_ready` and, by default, from `tracks.list`.
+    `False` shows it again. Its status and content do not change.
+    """
 
 
 class ClaimTrackTaskBodyParam(TypedDict):
     """Arguments of `tracks.claim_task`."""
 
     agent_id: Annotated[str, Wire("agentId")]
+    """The id that `tracks.open_agent` returned. It is a 409 if that agent has ended or is on
+    another track.
+    """
 
 
 class CloseTrackAgentBodyParam(TypedDict):
     """Arguments of `tracks.close_agent`."""
 
     state: Literal["CLOSED", "DEAD", "RETIRED"]
+    """`CLOSED` for a normal end. `DEAD` and `RETIRED` need a `reason`."""
+
     reason: NotRequired[str | None]
+    """Why it ended. For `DEAD` and `RETIRED`, fewer than 15 characters is a 400; spaces at
+    either end do not count.
+    """
 
 
 class CreateTrackBodyParam(TypedDict):
     """Arguments of `tracks.create`."""
 
     slug: str
+    """A readable key of up to 64 lower-case letters, digits and hyphens, with no hyphen first.
+    It is a 409 if your organization already has it.
+    """
+
     title: str
+    """The track's full name, which is also shown where there is no `short_title`."""
+
     short_title: NotRequired[Annotated[str | None, Wire("shortTitle")]]
+    """A brief name for lists. More than five words or 80 characters is refused. It cannot be set
+    later.
+    """
+
     current_step: NotRequired[Annotated[str | None, Wire("currentStep")]]
+    """A one-line note of where the track stands, of up to 400 characters."""
+
     next_owner: NotRequired[Annotated[TrackNextOwner, Wire("nextOwner")]]
+    """Who should act first. `CUE` is an agent, `USER` (the default) is a person, and `EVENT` is
+    something outside Nexus.
+    """
 
 
 class CreateTrackDependencyEdgeBodyParam(TypedDict):
     """Arguments of `tracks.create_dependency_edge`."""
 
     blocker_track_id: Annotated[str, Wire("blockerTrackId")]
+    """The id of the track to wait for, until its status is `DONE`."""
+
     blocked_track_id: Annotated[str, Wire("blockedTrackId")]
+    """The id of the track to keep out of `tracks.list_ready` until then."""
 
 
 class CreateTrackSectionBodyParam(TypedDict):
     """Arguments of `tracks.create_section`."""
 
     parent_section_id: NotRequired[Annotated[str | None, Wire("parentSectionId")]]
+    """The section to put the new one in. The top level by default."""
+
     slug: str
+    """The end of the section's `path`. It has up to 64 lower-case letters, digits and hyphens,
+    with no hyphen first. A path that exists is a 409.
+    """
+
     title: str
+    """The heading above its text."""
+
     body: NotRequired[str]
+    """The text under the heading. Empty by default."""
+
     position: NotRequired[int]
+    """Its place among the sections with the same parent, counted from 0. It goes last by
+    default, or if the number is too high.
+    """
 
 
 class CreateTrackTaskEdgeBodyParam(TypedDict):
     """Arguments of `tracks.create_task_edge`."""
 
     blocker_task_id: Annotated[str, Wire("blockerTaskId")]
+    """The id of the task to wait for, in this track. A step with subtasks also counts as done
+    once all the steps under it are.
+    """
+
     blocked_task_id: Annotated[str, Wire("blockedTaskId")]
+    """The id of the task to hold back, in this track. Its subtasks are held back too."""
 
 
 class TrackPlanNodeParam(TypedDict):
     """Part of `ImportTrackPlanBodyParam`."""
 
     title: str
+    """The task's full name, which is also shown where there is no `short_title`."""
+
     short_title: NotRequired[Annotated[str | None, Wire("shortTitle")]]
+    """A brief name for lists, limited to five words and to 80 characters."""
+
     acceptance: NotRequired[str | None]
+    """What must be true for the task to count as done, in up to 400 characters."""
+
     gate: NotRequired[bool]
+    """If `True`, neither this task nor any above it can be marked done until this one has
+    `evidence`.
+    """
+
     kind: NotRequired[TrackTaskKind]
+    """`STEP`, the default, is work to do. `DECISION` and `DEFINITION` are notes, which never
+    count as progress or become ready. Subtasks do not inherit it.
+    """
+
     next_owner: NotRequired[Annotated[TrackNextOwner, Wire("nextOwner")]]
+    """Who should do it. `CUE` (the default) is an agent, `USER` is a person, and `EVENT` is
+    something outside Nexus. Subtasks do not inherit it.
+    """
+
     children: NotRequired["Sequence[TrackPlanNodeParam | Model]"]
+    """Its subtasks, in order."""
 
 
 class TrackPlanEdgeParam(TypedDict):
-    """Part of `ImportTrackPlanBodyParam`."""
+    """A dependency between two tasks of a plan. Number the tasks from 0 as you would read an
+    outline, with subtasks directly after their parent.
+
+    Part of `ImportTrackPlanBodyParam`.
+    """
 
     blocker_index: Annotated[int, Wire("blockerIndex")]
+    """The number of the task to wait for. If A has the subtasks A1 and A2, and B follows A, then
+    A is 0, A1 is 1, A2 is 2 and B is 3.
+    """
+
     blocked_index: Annotated[int, Wire("blockedIndex")]
+    """The number of the task to hold back, counted like `blocker_index`."""
 
 
 class ImportTrackPlanBodyParam(TypedDict):
     """Arguments of `tracks.import_plan`."""
 
     parent_task_id: NotRequired[Annotated[str | None, Wire("parentTaskId")]]
+    """An existing task to put the new ones under. The top level by default."""
+
     tasks: Sequence[TrackPlanNodeParam | Model]
+    """The tasks to add, each with its subtasks in `children`. The tree can have up to four
+    levels.
+    """
+
     edges: NotRequired[Sequence[TrackPlanEdgeParam | Model]]
+    """Which of the new tasks wait for which. If they form a cycle, nothing is imported."""
 
 
 class ListOrganizationTrackEventsParamsParam(TypedDict):
     """Arguments of `tracks.list_organization_events`."""
 
     limit: NotRequired[int]
+    """The number of items on each page, 50 by default and 200 at most. Iteration is not limited
+    by it.
+    """
+
     cursor: NotRequired[str]
+    """The `next_cursor` of an earlier page with the same filters; other filters are a 400.
+    Iterating the result passes it for you.
+    """
+
     since: NotRequired[str | datetime]
+    """Only events from this moment on. It needs a time of day as well as a date."""
+
     type: NotRequired[str]
+    """Only events whose `type` is exactly this. All types by default."""
 
 
 class ListTrackAgentsParamsParam(TypedDict):
     """Arguments of `tracks.list_agents`."""
 
     state: NotRequired[TrackAgentState]
+    """Return just the agents with this state. All states by default."""
 
 
 class ListTrackDiaryEntriesParamsParam(TypedDict):
     """Arguments of `tracks.list_diary_entries`."""
 
     kind: NotRequired[TrackDiaryKind]
+    """Return just this kind of entry. All kinds by default."""
+
     limit: NotRequired[int]
+    """The most entries to return, 50 by default and 200 at most. There are no further pages."""
 
 
 class ListTrackEventsParamsParam(TypedDict):
     """Arguments of `tracks.list_events`."""
 
     limit: NotRequired[int]
+    """The most events to return, 50 by default and 200 at most. There are no further pages."""
 
 
 class ListTracksParamsParam(TypedDict):
     """Arguments of `tracks.list`."""
 
     limit: NotRequired[int]
+    """The number of items on each page, 50 by default and 200 at most. Iteration is not limited
+    by it.
+    """
+
     cursor: NotRequired[str]
+    """The `next_cursor` of an earlier page with the same filters; other filters are a 400.
+    Iterating the result passes it for you.
+    """
+
     status: NotRequired[TrackStatus]
+    """Only tracks with this status. All statuses by default."""
+
     archived: NotRequired[Literal["exclude", "only", "include"]]
+    """Whether to list archived tracks. `exclude` is the default."""
+
     next_owner: NotRequired[Annotated[TrackNextOwner, Wire("nextOwner")]]
+    """Only tracks that wait for this kind of actor. `USER` means any person, not just you."""
 
 
 class OpenTrackAgentBodyParam(TypedDict):
     """Arguments of `tracks.open_agent`."""
 
     name: str
+    """What to call the agent, 1 to 128 characters. It is a 409 while another `OPEN` agent of the
+    track has this name.
+    """
+
     depends_on: NotRequired[Annotated[Sequence[str], Wire("dependsOn")]]
+    """The names of the agents that it relies on. This is only a note, which Nexus neither checks
+    nor enforces.
+    """
+
     acceptance: NotRequired[str | None]
+    """What must be true for the agent's work to count as done."""
+
     inputs: NotRequired[Mapping[str, Any] | None]
+    """Any JSON data to store for the agent."""
+
     output_path: NotRequired[Annotated[str | None, Wire("outputPath")]]
+    """A note of the path where its results should go."""
+
     model: NotRequired[str | None]
+    """A note of the language model that it uses. It does not choose one."""
 
 
 class PutTrackMemoryEntryBodyParam(TypedDict):
     """Arguments of `tracks.put_memory_entry`."""
 
     key: str
+    """Up to 128 ASCII letters, digits, dots, underscores and hyphens. The first must be a letter
+    or digit.
+    """
+
     value: str
+    """The text to store, up to 2,000 bytes as UTF-8. It replaces what the key held."""
 
 
 class ReadySetParamsParam(TypedDict):
     """Arguments of `tracks.list_ready`, `tracks.list_ready_tasks`."""
 
     limit: NotRequired[int]
+    """The most tracks to return, 50 by default and 200 at most. There are no further pages."""
 
 
 class RenameTrackSectionBodyParam(TypedDict):
     """Arguments of `tracks.rename_section`."""
 
     new_slug: Annotated[str, Wire("newSlug")]
+    """Up to 64 lower-case letters, digits and hyphens, with no hyphen first. It is a 409 if a
+    section with the same parent has it.
+    """
 
 
 class SetTrackNextOwnerBodyParam(TypedDict):
     """Arguments of `tracks.set_next_owner`."""
 
     next_owner: Annotated[TrackNextOwner, Wire("nextOwner")]
+    """`CUE` for an agent, `USER` for a person, or `EVENT` for something outside Nexus."""
+
     next_owner_ref: NotRequired[Annotated[str | None, Wire("nextOwnerRef")]]
+    """What the track waits for, such as a watcher's name. It is a 400 unless `next_owner` is
+    `EVENT`. Leaving it out erases the old value.
+    """
 
 
 class SetTrackStatusBodyParam(TypedDict):
     """Arguments of `tracks.set_status`."""
 
     status: TrackStatus
+    """Any status can follow any other. `tracks.list_ready` leaves out `DONE` and `BLOCKED`
+    tracks, but not those `IN_REVIEW`.
+    """
 
 
 class ToggleTrackTaskBodyParam(TypedDict):
     """Arguments of `tracks.toggle_task`."""
 
     done: bool
+    """`True` finishes the task. `False` opens it again, and erases its `evidence`."""
+
     evidence: NotRequired[str | None]
+    """Your proof that the work is done. A gate needs it. It has no effect with `done=False`."""
 
 
 class UpdateTrackCurrentStepBodyParam(TypedDict):
     """Arguments of `tracks.update_current_step`."""
 
     current_step: Annotated[str | None, Wire("currentStep")]
+    """The new note, of up to 400 characters and not blank. `None` removes the note."""

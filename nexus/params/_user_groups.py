@@ -11,7 +11,14 @@ class CreateUserGroupBodyParam(TypedDict):
     """Arguments of `user_groups.create`."""
 
     name: str
+    """The group's name. It cannot be empty, but need not be unique. `update` needs it too, so
+    pass the current name there to keep it.
+    """
+
     user_ids: NotRequired[Annotated[Sequence[str], Wire("userIds")]]
+    """The ids (`user_...`) of all its members. In `update`, `[]` removes everyone, and leaving
+    it out keeps them. If one user is not in your organization, the whole call fails.
+    """
 
 
 UpdateUserGroupBodyParam: TypeAlias = CreateUserGroupBodyParam
@@ -22,3 +29,4 @@ class UserGroupMemberBodyParam(TypedDict):
     """Arguments of `user_groups.add_member`, `user_groups.remove_member`."""
 
     user_id: Annotated[str, Wire("userId")]
+    """The user's id, which starts with `user_`."""

@@ -11,21 +11,42 @@ class CreateCheckpointBodyParam(TypedDict):
     """Arguments of `agents.versions.create_checkpoint`."""
 
     name: NotRequired[str]
+    """A label such as `"spring-campaign"`. Two versions may have the same one."""
+
     description: NotRequired[str]
+    """A note for people, such as what changed and why."""
+
     prompt: NotRequired[str]
+    """Markdown of up to 1,000,000 characters, which also becomes the draft; the old draft is
+    first saved as an `AUTO` version. Without it, the current draft is saved.
+    """
+
     auto_publish: NotRequired[Annotated[bool, Wire("autoPublish")]]
+    """Whether to publish this version. By default it is published only if nothing is published
+    yet.
+    """
 
 
 class ListVersionsParamsParam(TypedDict):
     """Arguments of `agents.versions.list`."""
 
     page: NotRequired[int]
+    """The page to start from, counted from 1. Iterating the result fetches the later pages."""
+
     limit: NotRequired[int]
+    """The number of items on each page, 20 by default and 100 at most. Iteration is not limited
+    by it.
+    """
+
     type: NotRequired[VersionType]
+    """Only versions of this kind. Both kinds by default."""
 
 
 class UpdateVersionBodyParam(TypedDict):
     """Arguments of `agents.versions.update`."""
 
     name: NotRequired[str]
+    """A label such as `"spring-campaign"`. Two versions may have the same one."""
+
     description: NotRequired[str]
+    """A note for people, such as what changed and why."""

@@ -12,22 +12,54 @@ class ListExecutionsForWorkflowParamsParam(TypedDict):
     """Arguments of `workflow_executions.list_by_workflow`."""
 
     page: NotRequired[int]
+    """The page to start from, counted from 1. Iterating the result fetches the later pages."""
+
     limit: NotRequired[int]
+    """The number of items on each page, 20 by default and 100 at most. Iteration is not limited
+    by it.
+    """
+
     status: NotRequired[WorkflowExecutionStatus]
+    """Only runs in this state."""
+
     include_child_executions: NotRequired[Annotated[bool, Wire("includeChildExecutions")]]
+    """With `True`, also list each pass of a loop, which Nexus records as a run of its own."""
+
     include_test_runs: NotRequired[Annotated[bool, Wire("includeTestRuns")]]
+    """With `True`, also list the tests of single nodes."""
 
 
 class ListExecutionsParamsParam(TypedDict):
     """Arguments of `workflow_executions.list`."""
 
     workflow_id: NotRequired[Annotated[str, Wire("workflowId")]]
+    """Only runs of this workflow."""
+
     status: NotRequired[WorkflowExecutionStatus]
+    """Only runs in this state."""
+
     start_date: NotRequired[Annotated[str | datetime, Wire("startDate")]]
+    """Leave out runs that were created before this time."""
+
     end_date: NotRequired[Annotated[str | datetime, Wire("endDate")]]
+    """Leave out runs that were created after this time."""
+
     page: NotRequired[int]
+    """The page to start from, counted from 1. Iterating the result fetches the later pages."""
+
     limit: NotRequired[int]
+    """The number of items on each page, 20 by default and 100 at most. Iteration is not limited
+    by it.
+    """
+
     sort_by: NotRequired[Annotated[Literal["createdAt", "status"], Wire("sortBy")]]
+    """What to sort by. The creation time by default."""
+
     order: NotRequired[Literal["asc", "desc"]]
+    """`"desc"` by default, which gives the newest runs first."""
+
     include_child_executions: NotRequired[Annotated[bool, Wire("includeChildExecutions")]]
+    """With `True`, also list each pass of a loop, which Nexus records as a run of its own."""
+
     include_test_runs: NotRequired[Annotated[bool, Wire("includeTestRuns")]]
+    """With `True`, also list the tests of single nodes."""

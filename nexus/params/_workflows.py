@@ -14,136 +14,255 @@ class BatchBranchParam(TypedDict):
     """Part of `BatchNodeParam`."""
 
     ref: str
+    """Your name for the branch, unique in this batch and written without `@`. An edge uses
+    `"@ref"` as its `source_handle`.
+    """
+
     name: str
+    """The branch's label. Use it to find the branch again, as ids are reused."""
+
     description: NotRequired[str]
+    """A text about the case that the branch handles."""
 
 
 class BatchEdgeParam(TypedDict):
     """Part of `BatchRequestBodyParam`."""
 
     source: str
+    """The node that the edge leaves, as `"@ref"` or an existing node's id."""
+
     target: str
+    """The node that the edge enters, as `"@ref"` or an existing node's id."""
+
     source_handle: NotRequired[Annotated[str, Wire("sourceHandle")]]
+    """The branch that the edge leaves, as `"@ref"` or an existing branch's id. It is required if
+    `source` is a `branching` node.
+    """
+
     type: NotRequired[Literal["main", "rewind"]]
+    """`"main"` by default. A `"rewind"` edge leads from the end of a `doWhile` loop to its next
+    pass.
+    """
 
 
 class BatchNodeParam(TypedDict):
     """Part of `BatchRequestBodyParam`."""
 
     ref: str
+    """Your name for the node, unique in this batch and written without `@`. A loop named
+    `"items"` also defines `"@itemsStart"`, its start node.
+    """
+
     type: str
+    """A `type` from `list_node_types`, such as `"aiTask"`. It cannot be changed later."""
+
     label: NotRequired[str]
+    """The text shown on the node. Each type has a default."""
+
     data: NotRequired[Mapping[str, Any]]
+    """The settings that differ from the type's defaults, under the API's own keys.
+    `get_node_type_schema` describes them.
+    """
+
     parent_id: NotRequired[Annotated[str, Wire("parentId")]]
+    """The loop to put the node inside, as `"@ref"` or an existing node's id."""
+
     branches: NotRequired[Sequence[BatchBranchParam | Model]]
+    """The branches to create, for a `branching` node."""
 
 
 class BatchRequestBodyParam(TypedDict):
     """Arguments of `workflows.batch`."""
 
     nodes: NotRequired[Sequence[BatchNodeParam | Model]]
+    """The nodes to add. Elsewhere in the batch, `"@name"` means the node or branch whose `ref`
+    is `"name"`, and `"@trigger"` means the workflow's trigger.
+    """
+
     edges: NotRequired[Sequence[BatchEdgeParam | Model]]
+    """The edges to add. One that already exists is kept, not added again."""
+
     delete_edges: NotRequired[Annotated[Sequence[str], Wire("deleteEdges")]]
+    """The ids of edges to remove. An unknown id fails the whole batch."""
+
     trigger_type: NotRequired[Annotated[ApiTriggerType, Wire("triggerType")]]
+    """A kind of trigger to replace the current one with."""
 
 
 class CreateBranchBodyParam(TypedDict):
     """Arguments of `workflows.create_branch`."""
 
     name: str
+    """The branch's label. Use it to find the branch again, as ids are reused."""
+
     description: NotRequired[str]
+    """A text about the case that the branch handles."""
 
 
 class CreateEdgeBodyParam(TypedDict):
     """Arguments of `workflows.create_edge`."""
 
     source: str
+    """The id of the node that the edge leaves."""
+
     target: str
+    """The id of the node that the edge enters. Several edges may enter one node."""
+
     source_handle: NotRequired[Annotated[str, Wire("sourceHandle")]]
+    """The id of the branch that the edge leaves. It is required if `source` is a `branching`
+    node.
+    """
+
     type: NotRequired[Literal["main", "rewind"]]
+    """`"main"` by default. A `"rewind"` edge leads from the end of a `doWhile` loop to its next
+    pass.
+    """
 
 
 class CreateNodeBodyPositionParam(TypedDict):
     """Part of `CreateNodeBodyParam`."""
 
     x: float
+    """The horizontal position on the canvas."""
+
     y: float
+    """The vertical position on the canvas."""
 
 
 class CreateNodeBodyParam(TypedDict):
     """Arguments of `workflows.create_node`."""
 
     type: str
+    """A `type` from `list_node_types`, such as `"aiTask"`. It cannot be changed later."""
+
     position: NotRequired[CreateNodeBodyPositionParam | Model]
+    """Where to draw the node. Nexus rearranges the canvas after each change, so this does not
+    last.
+    """
+
     data: NotRequired[Mapping[str, Any]]
+    """The settings that differ from the type's defaults, under the API's own keys.
+    `get_node_type_schema` describes them.
+    """
+
     parent_id: NotRequired[Annotated[str, Wire("parentId")]]
+    """The id of a `loop` or `doWhile` node to put this one inside."""
 
 
 class CreateWorkflowBodyParam(TypedDict):
     """Arguments of `workflows.create`."""
 
     name: str
+    """It must differ from the names of your other workflows, except archived ones."""
+
     description: NotRequired[str]
+    """What the workflow does, in up to 1,000 characters."""
 
 
 class ListWorkflowsParamsParam(TypedDict):
     """Arguments of `workflows.list`."""
 
     page: NotRequired[int]
+    """The page to start from, counted from 1. Iterating the result fetches the later pages."""
+
     limit: NotRequired[int]
+    """The number of items on each page, 20 by default and 100 at most. Iteration is not limited
+    by it.
+    """
+
     status: NotRequired[WorkflowStatusFilter]
+    """Only workflows in this state. By default, all but the archived ones."""
+
     search: NotRequired[str]
+    """Only workflows whose name matches this text."""
+
     folder: NotRequired[str]
+    """Only workflows in this skill folder, given by its id or by its name in any letter case. An
+    unknown folder gives an empty list.
+    """
 
 
 class ReloadPropsBodyParam(TypedDict):
     """Arguments of `workflows.reload_props`."""
 
     configured_props: NotRequired[Annotated[Mapping[str, Any], Wire("configuredProps")]]
+    """The values chosen so far, by parameter name."""
+
     dynamic_props_id: NotRequired[Annotated[str, Wire("dynamicPropsId")]]
+    """The `dynamic_props_id` of the previous result, to continue from it."""
 
 
 class ReplaceTriggerBodyParam(TypedDict):
     """Arguments of `workflows.replace_trigger`."""
 
     type: ApiTriggerType
+    """What should start the workflow. For `"agentInputTrigger"`, declare its arguments
+    afterwards under `"parameters"` in the node's `data`.
+    """
 
 
 class TestNodeBodyParam(TypedDict):
     """Arguments of `workflows.test_node`."""
 
     input: NotRequired[Mapping[str, Any]]
+    """Outputs to assume for the earlier nodes, by node id or by the name of an input variable.
+    They are not this node's own arguments, and an unknown key fails with a 400. By default, each
+    earlier node's last test result is used.
+    """
 
 
 class TestWorkflowBodyParam(TypedDict):
     """Arguments of `workflows.test_workflow`."""
 
     trigger_data: NotRequired[Annotated[Mapping[str, Any], Wire("triggerData")]]
+    """The event to start with. A webhook trigger puts it under `body`, and an agent input
+    trigger takes it as its arguments. Schedule, manual and plugin triggers do not use it. A
+    webhook trigger with no stored sample needs it.
+    """
+
     sample_config: NotRequired[Annotated[Mapping[str, int], Wire("sampleConfig")]]
+    """The most list items that a node may process in this test, by node id. Use it to keep a
+    loop short.
+    """
 
 
 class UpdateBranchBodyParam(TypedDict):
     """Arguments of `workflows.update_branch`."""
 
     name: NotRequired[str]
+    """The branch's label. Use it to find the branch again, as ids are reused."""
+
     description: NotRequired[str]
+    """A text about the case that the branch handles."""
 
 
 class UpdateNodeBodyParam(TypedDict):
     """Arguments of `workflows.update_node`."""
 
     data: NotRequired[Mapping[str, Any]]
+    """The settings to change, under the API's own keys. `None` removes a nested key, but is
+    stored as a value at the top level. Read-only keys such as `"outputFormat"` are ignored. Pass
+    this, `parent_id` or both.
+    """
+
     parent_id: NotRequired[Annotated[str | None, Wire("parentId")]]
+    """The id of a loop to move the node into, or `None` to take it out of its loop. If left out,
+    the node stays where it is.
+    """
 
 
 class UpdateWorkflowBodyParam(TypedDict):
     """Arguments of `workflows.update`."""
 
     name: NotRequired[str]
+    """It must differ from the names of your other workflows, except archived ones."""
+
     description: NotRequired[str]
+    """What the workflow does, in up to 1,000 characters."""
 
 
 class WorkflowsUploadIconBodyParam(TypedDict):
     """Arguments of `workflows.upload_icon`."""
 
     file: FileInput
+    """A PNG, JPG or SVG image of up to 2 MB."""

@@ -12,45 +12,80 @@ class CreateWorkspaceBodyParam(TypedDict):
     """Arguments of `workspaces.create`."""
 
     name: str
+    """The name to show, with at least one letter or digit. Nexus makes the permanent slug from
+    it, and refuses a slug that your organization already has.
+    """
 
 
 class ListWorkspaceFilesParamsParam(TypedDict):
     """Arguments of `workspaces.list_files`."""
 
     path: NotRequired[str]
+    """The folder to list, such as `notes`. The top of the workspace by default."""
+
     continuation_token: NotRequired[Annotated[str, Wire("continuationToken")]]
+    """The `next_token` of an earlier page. Iterating the result passes it for you."""
 
 
 class ListWorkspacesParamsParam(TypedDict):
     """Arguments of `workspaces.list`."""
 
     folder_stats: NotRequired[Annotated[bool, Wire("folderStats")]]
+    """`True` also fills each workspace's `stats.folders` with the size of every top-level
+    folder. `False` by default.
+    """
 
 
 class MintWorkspaceMountCredentialsBodyParam(TypedDict):
     """Arguments of `workspaces.mint_mount_credentials`."""
 
     workspace_id: NotRequired[Annotated[str, Wire("workspaceId")]]
+    """The workspace's `id`. You need it only to choose a shared workspace whose slug one of your
+    own also has.
+    """
+
     access: NotRequired[WorkspaceMountAccess]
+    """The most that the credentials should allow. The default, `read-write`, includes deleting.
+    You may get less without an error, so check the result's `access`.
+    """
 
 
 class RenameWorkspaceBodyParam(TypedDict):
     """Arguments of `workspaces.rename`."""
 
     name: str
+    """The name to show from now on. Mounts and grants are not affected."""
 
 
 class RestoreWorkspaceBodyParam(TypedDict):
     """Arguments of `workspaces.restore`."""
 
     path: str
+    """Where the file or folder was, such as `notes/plan.md`, without a `/` at the start. For a
+    folder, all its deleted files return.
+    """
+
     workspace_id: NotRequired[Annotated[str, Wire("workspaceId")]]
+    """The workspace's `id`. You need it only to choose a shared workspace whose slug one of your
+    own also has.
+    """
 
 
 class WorkspaceSearchParamsParam(TypedDict):
     """Arguments of `workspaces.search`."""
 
     query: NotRequired[str]
+    """Text to find in a file's content, front matter or path, in upper or lower case. Give this,
+    `frontmatter` or both.
+    """
+
     frontmatter: NotRequired[Sequence[str]]
+    """Conditions such as `["status=done"]`, which a file must all meet. A list in front matter
+    is compared as one text, such as `a, b`.
+    """
+
     path: NotRequired[str]
+    """Search only in this folder. The whole workspace by default."""
+
     limit: NotRequired[int]
+    """The most files to return, 50 by default and 200 at most. There are no further pages."""

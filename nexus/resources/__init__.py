@@ -202,7 +202,7 @@ class Accessors(Resource):
 
     @resource_property
     def golden_conversations(self) -> GoldenConversationsResource:
-        """Model conversations that prompts are scored against."""
+        """Example conversations with the right answers, which prompts are scored against."""
         from nexus.resources.golden_conversations import GoldenConversationsResource
 
         return GoldenConversationsResource(self._driver)
@@ -265,7 +265,7 @@ class Accessors(Resource):
 
     @resource_property
     def prompt_eval_runs(self) -> PromptEvalRunsResource:
-        """Scoring prompt variants against model conversations."""
+        """Scoring prompt variants against golden conversations."""
         from nexus.resources.prompt_eval_runs import PromptEvalRunsResource
 
         return PromptEvalRunsResource(self._driver)
@@ -279,7 +279,9 @@ class Accessors(Resource):
 
     @resource_property
     def roles(self) -> RolesResource:
-        """Roles: the jobs of an organization, with their people, systems and costs."""
+        """Roles: the jobs of an organization, with their people, systems and costs. Every method
+        is a 403 if the organization has turned roles off.
+        """
         from nexus.resources.roles import RolesResource
 
         return RolesResource(self._driver)
@@ -342,7 +344,7 @@ class Accessors(Resource):
 
     @resource_property
     def user_groups(self) -> UserGroupsResource:
-        """Groups of users, for granting access."""
+        """Groups of users, for granting access. Every method needs an organization admin's key."""
         from nexus.resources.user_groups import UserGroupsResource
 
         return UserGroupsResource(self._driver)

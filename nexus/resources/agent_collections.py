@@ -20,9 +20,15 @@ class AgentCollectionsResource(Resource):
     """The knowledge collections that an agent draws on."""
 
     def list(self, agent_id: str | UUID) -> builtins.list[AgentCollection]:
-        """List an agent's collections.
+        """List the collections that are linked to an agent.
+
+        Warning: Collections added with `agents.tools.attach_collection` are not included;
+        `agents.tools.list` has those.
 
         `GET /agents/{agentId}/collections`.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
         """
         return self._driver.call(
             Call(
@@ -36,10 +42,19 @@ class AgentCollectionsResource(Resource):
     def attach(
         self, agent_id: str | UUID, *, collection_ids: Sequence[str]
     ) -> AttachAgentCollectionsResponse:
-        """Let an agent draw on collections.
+        """Link collections to an agent, so that it can use their documents.
+
+        Warning: The vendor's guides say that the agent uses a linked collection only where its
+        prompt has the marker `%%name%%`, with the collection's name. The vendor's CLI says that it
+        becomes a search tool. Add the marker to be safe, or use `agents.tools.attach_collection`.
 
         `POST /agents/{agentId}/collections`. Not retried if the server may already have acted on
         it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            collection_ids: Ids from `skills.list_collections`; repeats are ignored. If one is
+                unknown or hidden from you, the call fails with a 404 and changes nothing.
         """
         return self._driver.call(
             Call(
@@ -54,10 +69,15 @@ class AgentCollectionsResource(Resource):
     def detach(
         self, agent_id: str | UUID, *, collection_ids: Sequence[str]
     ) -> AttachAgentCollectionsResponse:
-        """Take collections away from an agent without deleting them.
+        """Unlink collections from an agent without deleting them.
 
-        `DELETE /agents/{agentId}/collections`. Not retried if the server may already have acted
-        on it.
+        `DELETE /agents/{agentId}/collections`. Not retried if the server may already have acted on
+        it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            collection_ids: Ids from `skills.list_collections`; repeats are ignored. If one is
+                unknown or hidden from you, the call fails with a 404 and changes nothing.
         """
         return self._driver.call(
             Call(

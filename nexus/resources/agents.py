@@ -69,7 +69,22 @@ class AgentsResource(Resource):
     ) -> Page[AgentSummary]:
         """List agents, by status or search text.
 
-        `GET /agents`. Iterating the result gives this page and every later one.
+        `GET /agents`. Iterating the result yields the items of every page.
+
+        Args:
+            page: The page to start from, counted from 1. Iterating the result fetches the later
+                pages.
+            limit: The number of items on each page, 20 by default and 100 at most. Iteration is not
+                limited by it.
+            status: Only agents in this state.
+            search: Only agents whose first name, last name or role contains this text, in any
+                letter case.
+
+        Example:
+            ```python
+            for agent in client.agents.list(search="Support"):
+                print(agent.id, agent.first_name)
+            ```
         """
         return self._driver.page(
             Call(
@@ -81,9 +96,18 @@ class AgentsResource(Resource):
         )
 
     def get(self, agent_id: str | UUID) -> AgentDetail:
-        """Fetch an agent with its prompt and model settings.
+        """Fetch an agent with its draft prompt and model settings.
 
         `GET /agents/{agentId}`.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+
+        Example:
+            ```python
+            agent = client.agents.get(agent_id)
+            print(agent.first_name, agent.prompt)
+            ```
         """
         return self._driver.call(
             Call("GET", "/agents/{agentId}", path={"agent_id": agent_id}, result=AgentDetail)
@@ -108,8 +132,41 @@ class AgentsResource(Resource):
     ) -> AgentDetail:
         """Create an agent.
 
+        Warning: A `prompt` is published as the agent's first version.
+
         `POST /agents`. `None` is sent as null for `playground_first_message`. Not retried if the
         server may already have acted on it.
+
+        Args:
+            first_name: The first part of the agent's name. It must not be empty.
+            last_name: The second part of the agent's name. It must not be empty.
+            role: A job title, such as `"Billing assistant"`. It must not be empty.
+            short_bio: A short text for the agent's card in the dashboard.
+            bio: A longer text about the agent's background. Rules for its behaviour belong in
+                `prompt`.
+            tags: All the tags in one string, separated by commas. The service refuses a list.
+            gender: Used for the agent's persona and picture.
+            model: The older way to choose a model, which does not cover all providers. Use
+                `model_config` instead.
+            model_config: The model and its settings; `models.list` shows the choices. Without any
+                model, the service picks an OpenAI one. `agents.skills` needs a model that has the
+                code interpreter.
+            model_name: A model id from `models.list`. Pass `model_provider` too, or the provider
+                becomes `"OPEN_AI"` whatever the model is.
+            model_provider: The provider of `model_name`, such as `"ANTHROPIC"`. Without
+                `model_name`, it is paired with the default OpenAI model, and no error says so.
+            playground_first_message: The greeting that the dashboard's playground opens with.
+                `None` means no greeting.
+            prompt: The system prompt in Markdown, up to 1,000,000 characters. Without it, the agent
+                starts with no prompt.
+
+        Example:
+            ```python
+            agent = client.agents.create(
+                first_name="Ada", last_name="Bot", role="Support", prompt="Be brief."
+            )
+            print(agent.id)
+            ```
         """
         return self._driver.call(
             Call(
@@ -158,10 +215,45 @@ class AgentsResource(Resource):
     ) -> AgentDetail:
         """Change the given fields of an agent.
 
-        Warning: A new `prompt` goes live at once, unless you pass `auto_publish=False`.
+        Warning: A new `prompt` goes live on every deployment at once. `auto_publish=False` prevents
+        that only if the agent already has a published version: until its first one, an agent serves
+        its draft. `model_config` replaces all the model settings, so include those that you want to
+        keep.
 
         `PATCH /agents/{agentId}`. `None` is sent as null for `playground_first_message`. Not
         retried if the server may already have acted on it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            first_name: The first part of the agent's name. It must not be empty.
+            last_name: The second part of the agent's name. It must not be empty.
+            role: A job title, such as `"Billing assistant"`. It must not be empty.
+            short_bio: A short text for the agent's card in the dashboard.
+            bio: A longer text about the agent's background. Rules for its behaviour belong in
+                `prompt`.
+            tags: All the tags in one string, separated by commas. The service refuses a list.
+            gender: Used for the agent's persona and picture.
+            model: The older way to choose a model, which does not cover all providers. Use
+                `model_config` instead.
+            model_config: Replaces all the model settings. Leaving out its `custom_model_id` moves
+                the agent from a custom model to the platform model.
+            model_name: A model id from `models.list`. Alone, it keeps the other model settings.
+                With `model_provider`, it resets them, temperature included.
+            model_provider: The provider of the model. Alone, it keeps the other model settings.
+                With `model_name`, it resets them, temperature included.
+            playground_first_message: The greeting that the dashboard's playground opens with.
+                `None` means no greeting.
+            prompt: The new system prompt in Markdown, up to 1,000,000 characters. The old draft, if
+                any, is saved as an `AUTO` version; then this text becomes the draft and a
+                `CHECKPOINT` version.
+            auto_publish: Whether to publish the new `prompt`; `True` by default, and ignored
+                without `prompt`. With `False`, the published version stays live. If there is none,
+                the new draft is live anyway.
+
+        Example:
+            ```python
+            client.agents.update(agent_id, prompt="Answer in the customer's language.")
+            ```
         """
         return self._driver.call(
             Call(
@@ -194,19 +286,29 @@ class AgentsResource(Resource):
     def delete(self, agent_id: str | UUID) -> DeleteResponse:
         """Delete an agent.
 
-        Warning: Its tools and prompt versions go with it, and this cannot be undone.
+        Warning: Its tools and prompt versions are deleted too, and the API cannot restore them.
 
         `DELETE /agents/{agentId}`. Not retried if the server may already have acted on it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
         """
         return self._driver.call(
             Call("DELETE", "/agents/{agentId}", path={"agent_id": agent_id}, result=DeleteResponse)
         )
 
     def duplicate(self, agent_id: str | UUID) -> AgentDetail:
-        """Copy an agent with its settings and tools.
+        """Copy an agent with its prompt, settings and tools.
 
-        `POST /agents/{agentId}/duplicate`. Not retried if the server may already have acted on
-        it.
+        Warning: The copy uses the same connected accounts and collections as the original. It has
+        no skills and no published version, so it serves its draft. Tool labels are rewritten
+        ("Order lookup" becomes `order_lookup`), and a tool that your organization cannot use is
+        left out without an error.
+
+        `POST /agents/{agentId}/duplicate`. Not retried if the server may already have acted on it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
         """
         return self._driver.call(
             Call(
@@ -222,8 +324,16 @@ class AgentsResource(Resource):
     ) -> UploadProfilePictureResponse:
         """Set an agent's picture from an image file.
 
-        `POST /agents/{agentId}/profile-picture`. Not retried if the server may already have
-        acted on it.
+        Warning: The previous picture is replaced.
+
+        `POST /agents/{agentId}/profile-picture`. Not retried if the server may already have acted
+        on it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            file: The image, up to 10 MB. Pass a path, bytes or an open binary file.
+            file_name: The name to upload the file under. By default it is the file's own name, or
+                `file` if it has none.
         """
         return self._driver.call(
             Call(
@@ -238,12 +348,16 @@ class AgentsResource(Resource):
     def generate_profile_picture(
         self, agent_id: str | UUID, *, custom_prompt: str | Unset | None = UNSET
     ) -> AgentsGenerateProfilePictureResponse:
-        """Have a model draw an agent's picture.
+        """Have a model draw an agent's picture from its name and role.
 
-        Warning: It calls a model, which costs money.
+        Warning: It calls a model, which costs money, and replaces the previous picture.
 
         `POST /agents/{agentId}/generate-profile-picture`. Not retried if the server may already
         have acted on it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            custom_prompt: Instructions about the picture's style, up to 2,000 characters.
         """
         return self._driver.call(
             Call(

@@ -28,10 +28,23 @@ class VersionsResource(Resource):
         limit: int | Unset | None = UNSET,
         type: VersionType | Unset | None = UNSET,
     ) -> Page[VersionSummary]:
-        """List the versions of an agent's prompt.
+        """List the versions of an agent's prompt, newest first and without their text.
 
-        `GET /agents/{agentId}/versions`. Iterating the result gives this page and every later
-        one.
+        `GET /agents/{agentId}/versions`. Iterating the result yields the items of every page.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            page: The page to start from, counted from 1. Iterating the result fetches the later
+                pages.
+            limit: The number of items on each page, 20 by default and 100 at most. Iteration is not
+                limited by it.
+            type: Only versions of this kind. Both kinds by default.
+
+        Example:
+            ```python
+            for version in client.agents.versions.list(agent_id):
+                print(version.name, version.is_production)
+            ```
         """
         return self._driver.page(
             Call(
@@ -47,6 +60,11 @@ class VersionsResource(Resource):
         """Fetch a version with its prompt text.
 
         `GET /agents/{agentId}/versions/{versionId}`.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            version_id: The version's id, as `agents.versions.list` returns it. It must belong to
+                this agent.
         """
         return self._driver.call(
             Call(
@@ -66,13 +84,31 @@ class VersionsResource(Resource):
         prompt: str | Unset | None = UNSET,
         auto_publish: bool | Unset | None = UNSET,
     ) -> VersionDetail:
-        """Save an agent's prompt, or the one given, as a version.
+        """Save an agent's draft prompt, or the one given, as a version.
 
-        Warning: If nothing is published yet it goes live, unless you pass `auto_publish=False`;
-        a `prompt` also overwrites the draft.
+        Warning: If nothing is published yet, this version is published, even if it is empty, unless
+        you pass `auto_publish=False`. A `prompt` also overwrites the draft. Until its first
+        published version an agent serves its draft, so there a `prompt` goes live even with
+        `auto_publish=False`.
 
-        `POST /agents/{agentId}/versions`. Not retried if the server may already have acted on
-        it.
+        `POST /agents/{agentId}/versions`. Not retried if the server may already have acted on it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            name: A label such as `"spring-campaign"`. Two versions may have the same one.
+            description: A note for people, such as what changed and why.
+            prompt: Markdown of up to 1,000,000 characters, which also becomes the draft; the old
+                draft is first saved as an `AUTO` version. Without it, the current draft is saved.
+            auto_publish: Whether to publish this version. By default it is published only if
+                nothing is published yet.
+
+        Example:
+            ```python
+            version = client.agents.versions.create_checkpoint(
+                agent_id, name="v2", auto_publish=False
+            )
+            print(version.id)
+            ```
         """
         return self._driver.call(
             Call(
@@ -102,8 +138,15 @@ class VersionsResource(Resource):
     ) -> VersionDetail:
         """Change a version's name or description.
 
-        `PATCH /agents/{agentId}/versions/{versionId}`. Not retried if the server may already
-        have acted on it.
+        `PATCH /agents/{agentId}/versions/{versionId}`. Not retried if the server may already have
+        acted on it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            version_id: The version's id, as `agents.versions.list` returns it. It must belong to
+                this agent.
+            name: A label such as `"spring-campaign"`. Two versions may have the same one.
+            description: A note for people, such as what changed and why.
         """
         return self._driver.call(
             Call(
@@ -116,12 +159,18 @@ class VersionsResource(Resource):
         )
 
     def delete(self, agent_id: str | UUID, version_id: str | UUID) -> DeleteResponse:
-        """Delete any version but the one in production.
+        """Delete a version that is not in production.
 
-        Warning: The API has no way to bring it back.
+        Warning: This cannot be undone. Deleting the production version fails with a 409, so publish
+        another one first.
 
-        `DELETE /agents/{agentId}/versions/{versionId}`. Not retried if the server may already
-        have acted on it.
+        `DELETE /agents/{agentId}/versions/{versionId}`. Not retried if the server may already have
+        acted on it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            version_id: The version's id, as `agents.versions.list` returns it. It must belong to
+                this agent.
         """
         return self._driver.call(
             Call(
@@ -135,11 +184,17 @@ class VersionsResource(Resource):
     def restore(self, agent_id: str | UUID, version_id: str | UUID) -> RestoreVersionResponse:
         """Copy a version's text into the agent's draft prompt.
 
-        Warning: The draft is overwritten and production stays as it is; to roll back, use
-        `publish`.
+        Warning: The old draft is lost, as no version is saved first. An agent with a published
+        version keeps serving that version; use `publish` to roll back. An agent without one serves
+        its draft, so the restored text goes live at once.
 
-        `POST /agents/{agentId}/versions/{versionId}/restore`. Not retried if the server may
-        already have acted on it.
+        `POST /agents/{agentId}/versions/{versionId}/restore`. Not retried if the server may already
+        have acted on it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            version_id: The version's id, as `agents.versions.list` returns it. It must belong to
+                this agent.
         """
         return self._driver.call(
             Call(
@@ -153,10 +208,24 @@ class VersionsResource(Resource):
     def publish(self, agent_id: str | UUID, version_id: str | UUID) -> VersionDetail:
         """Make a version the prompt that the agent uses in production.
 
-        Warning: Live conversations get it at once.
+        Warning: Every deployment of the agent gets it at once. There is no way to unpublish, so
+        from then on the agent serves only published versions, never its draft.
 
-        `POST /agents/{agentId}/versions/{versionId}/publish`. Not retried if the server may
-        already have acted on it.
+        `POST /agents/{agentId}/versions/{versionId}/publish`. Not retried if the server may already
+        have acted on it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            version_id: The version's id, as `agents.versions.list` returns it. It must belong to
+                this agent.
+
+        Example:
+            ```python
+            version = client.agents.versions.create_checkpoint(
+                agent_id, name="v2", auto_publish=False
+            )
+            client.agents.versions.publish(agent_id, version.id)
+            ```
         """
         return self._driver.call(
             Call(

@@ -36,6 +36,17 @@ class AnalyticsResource(Resource):
         """Fetch a period's totals and daily series.
 
         `GET /analytics/overview`.
+
+        Args:
+            time_period: How far to look back, as `"last_12_months"`, `"last_90_days"`,
+                `"last_30_days"` or `"last_7_days"`.
+            deployment_id: Only this deployment's data. All deployments by default.
+
+        Example:
+            ```python
+            overview = client.analytics.get_overview(time_period="last_7_days")
+            print(overview.total_conversations, overview.total_cost_usd)
+            ```
         """
         return self._driver.call(
             Call(
@@ -51,7 +62,17 @@ class AnalyticsResource(Resource):
     ) -> str:
         """Download a period's figures as CSV text.
 
+        Warning: The file mixes three kinds of row, so filter on the `Section` column before you
+        read `Value`. `Summary` rows have totals, `Deployment` rows count conversations, and
+        `Message` rows have the first 200 characters of a message. For costs by model, use
+        `tracing.get_cost_breakdown`.
+
         `GET /analytics/export`. Deadline: 600 s.
+
+        Args:
+            time_period: How far to look back, as `"last_12_months"`, `"last_90_days"`,
+                `"last_30_days"` or `"last_7_days"`.
+            deployment_id: Only this deployment's data. All deployments by default.
         """
         return self._driver.call(
             Call(
@@ -75,7 +96,21 @@ class AnalyticsResource(Resource):
     ) -> Page[FeedbackEntry]:
         """List the ratings that users gave to answers.
 
-        `GET /analytics/feedback`. Iterating the result gives this page and every later one.
+        Warning: Before the last page, the total that the service reports is only a lower bound. To
+        count the ratings, iterate over them all.
+
+        `GET /analytics/feedback`. Iterating the result yields the items of every page.
+
+        Args:
+            time_period: How far to look back, as `"last_12_months"`, `"last_90_days"`,
+                `"last_30_days"` or `"last_7_days"`.
+            deployment_id: Only this deployment's data. All deployments by default.
+            score: Only ratings with this score, on a scale from 0 to 1.
+            search: Text to find in the user's comment, in upper or lower case.
+            page: The page to start from, counted from 1. Iterating the result fetches the later
+                pages.
+            limit: The number of items on each page, 20 by default and 100 at most. Iteration is not
+                limited by it.
         """
         return self._driver.page(
             Call(
@@ -96,9 +131,15 @@ class AnalyticsResource(Resource):
     def query(self, *, query: str) -> AnalyticsQueryResult:
         """Query the analytics views with SQL.
 
-        Warning: A query that fails does not raise: check the result's `error`.
+        Warning: A query that fails does not raise, so check the result's `error`. Check `truncated`
+        too, as rows can be cut off.
 
-        `POST /analytics/query`. Not retried if the server may already have acted on it.
+        `POST /analytics/query`. Safe to repeat, so it is retried like a GET.
+
+        Args:
+            query: One SQL statement that only reads. The tables are the views of `query_structured`
+                with `analytics_` in front, such as `analytics_traces`, and hold only your
+                organization's data.
         """
         return self._driver.call(
             Call(
@@ -106,6 +147,7 @@ class AnalyticsResource(Resource):
                 "/analytics/query",
                 body=encode(AnalyticsQueryBodyParam, {"query": query}),
                 result=AnalyticsQueryResult,
+                repeatable=True,
             )
         )
 
@@ -124,10 +166,27 @@ class AnalyticsResource(Resource):
     ) -> AnalyticsStructuredQueryResult:
         """Query an analytics view by metrics, groups and filters.
 
-        Warning: A query that fails does not raise: check the result's `error`.
+        Warning: A query that fails does not raise, so check the result's `error`. Check `truncated`
+        too, as rows can be cut off.
 
-        `POST /analytics/query/structured`. Not retried if the server may already have acted on
-        it.
+        `POST /analytics/query/structured`. Safe to repeat, so it is retried like a GET.
+
+        Args:
+            view: The data to query, one of `conversations`, `executions`, `generations`,
+                `messages`, `node_runs`, `score_events`, `scores` and `traces`. To see its columns,
+                select a row with `query` and read `fields`.
+            metrics: What to compute. Each is `"count"`, or a function and a column in the form
+                `"sum:column"`. The functions are `avg`, `max`, `min` and `sum`.
+            group_by: Columns whose values each get their own row. A column that cannot be grouped
+                by is refused.
+            filters: Conditions that a record must meet to be counted.
+            granularity: Also split the rows by time, into periods of this length.
+            period: How far to look back, `"last_30_days"` by default. The others are `"all_time"`,
+                `"last_12_months"`, `"last_90_days"`, `"last_7_days"` and `"last_24_hours"`.
+            limit: The most rows to return. There are no further pages.
+            order_by: What to sort by: a `group_by` column, a metric's name in the result, or
+                `"bucket"` for the time period.
+            order: The direction in which `order_by` sorts. `"desc"` puts the largest first.
         """
         return self._driver.call(
             Call(
@@ -148,5 +207,6 @@ class AnalyticsResource(Resource):
                     },
                 ),
                 result=AnalyticsStructuredQueryResult,
+                repeatable=True,
             )
         )

@@ -32,6 +32,18 @@ class ApiKeyConnectionsResource(Resource):
         """Check and store a channel's key, for a deployment to use.
 
         `POST /api-key-connections`. Not retried if the server may already have acted on it.
+
+        Args:
+            service: The channel that issued the key. It decides what `credentials` must hold.
+            credentials: The secrets, under the names that the channel expects. For `SLACK_BOT`
+                these are `"botToken"` and, optionally, `"signingSecret"`. Nexus tests them with the
+                channel, then stores them encrypted.
+            name: A label by which to recognize the connection in `credentials.list`.
+            description: A note on the connection. `credentials.list(search=...)` also looks in it.
+            settings: Further options to store with the connection. The vendor does not document the
+                keys.
+            api_key_connection_id: The id of an existing connection, if the new one belongs under
+                it.
         """
         return self._driver.call(
             Call(

@@ -18,11 +18,19 @@ class AssetsResource(Resource):
     """Files hosted at public URLs."""
 
     def upload(self, *, file: FileInput, file_name: str | Unset | None = UNSET) -> Asset:
-        """Host a file.
+        """Host a file for browsers to load; agents cannot read it.
 
-        Warning: Anyone who has the resulting URL can read it.
+        Warning: Anyone who has the resulting URL can read the file. Uploading a name again makes
+        another asset with another URL. Nexus removes scripts and outside references from an SVG,
+        which can change how it looks.
 
         `POST /assets`. Not retried if the server may already have acted on it.
+
+        Args:
+            file: An image, SVG, CSS or web font file. Its name needs an extension, and the content
+                must really be of that format. Pass a path, bytes or an open binary file.
+            file_name: The name to upload the file under. By default it is the file's own name, or
+                `file` if it has none.
         """
         return self._driver.call(
             Call("POST", "/assets", form={"file": Upload(file, file_name, "file")}, result=Asset)
@@ -37,7 +45,14 @@ class AssetsResource(Resource):
     ) -> Page[Asset]:
         """List hosted files, latest first.
 
-        `GET /assets`. Iterating the result gives this page and every later one.
+        `GET /assets`. Iterating the result yields the items of every page.
+
+        Args:
+            page: The page to start from, counted from 1. Iterating the result fetches the later
+                pages.
+            limit: The number of items on each page, 20 by default and 100 at most. Iteration is not
+                limited by it.
+            search: Only assets whose name contains this text, in upper or lower case.
         """
         return self._driver.page(
             Call(
@@ -52,6 +67,10 @@ class AssetsResource(Resource):
         """Fetch the details of a hosted file.
 
         `GET /assets/{assetId}`.
+
+        Args:
+            asset_id: The asset's id, as `assets.upload` or `assets.list` returns it. The UUID
+                inside the asset's URL is a different value.
         """
         return self._driver.call(
             Call("GET", "/assets/{assetId}", path={"asset_id": asset_id}, result=Asset)
@@ -60,10 +79,15 @@ class AssetsResource(Resource):
     def delete(self, asset_id: str | UUID) -> AssetDeleteResult:
         """Delete a hosted file.
 
-        Warning: If the result's `object_removed` is false, the URL still works, and a second
-        call cannot fix that.
+        Warning: Pages and templates that use its URL break at once. The call can also succeed and
+        leave the file public, so check the result's `object_removed`. Calling again does not help,
+        as that is a 404.
 
         `DELETE /assets/{assetId}`. Not retried if the server may already have acted on it.
+
+        Args:
+            asset_id: The asset's id, as `assets.upload` or `assets.list` returns it. The UUID
+                inside the asset's URL is a different value.
         """
         return self._driver.call(
             Call(

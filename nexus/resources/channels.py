@@ -45,7 +45,14 @@ class ChannelsResource(Resource):
     def get_setup_status(self, *, type: str) -> ChannelSetupResponse:
         """List the steps that a type of channel needs, and which are done.
 
+        Warning: Only `WHATSAPP`, `TWILIO_SMS` and `TWILIO_VOICE` are checked; every other type is
+        always `ready`. Checking ends at the first missing step, so call this again after you
+        complete it.
+
         `GET /channels/setup`.
+
+        Args:
+            type: A deployment type, such as `"WHATSAPP"`, `"TWILIO_SMS"` or `"TWILIO_VOICE"`.
         """
         return self._driver.call(
             Call("GET", "/channels/setup", query={"type": type}, result=ChannelSetupResponse)
@@ -54,9 +61,18 @@ class ChannelsResource(Resource):
     def auto_provision(
         self, *, type: str, region: Literal["us1", "ie1"] | Unset | None = UNSET
     ) -> ChannelSetupResponse:
-        """Have Nexus carry out the set-up steps that it can for a type of channel.
+        """Create the messaging connection that a phone channel needs, and list the set-up steps.
+
+        Warning: A failure to create the connection does not raise, so check its step in the result.
+        The connection's region is permanent. Buying a number and registering a sender are left to
+        you.
 
         `POST /channels/setup`. Not retried if the server may already have acted on it.
+
+        Args:
+            type: A deployment type, such as `"WHATSAPP"`, `"TWILIO_SMS"` or `"TWILIO_VOICE"`.
+            region: Where to host a new connection, `"us1"` by default or `"ie1"` for Europe. It is
+                ignored if you already have one.
         """
         return self._driver.call(
             Call(
@@ -68,7 +84,7 @@ class ChannelsResource(Resource):
         )
 
     def list_connections(self) -> list[Connection]:
-        """List messaging connections.
+        """List your messaging connections, of which there is one at most.
 
         `GET /channels/connections`.
         """
@@ -77,9 +93,16 @@ class ChannelsResource(Resource):
     def create_connection(
         self, *, region: Literal["us1", "ie1"] | Unset | None = UNSET
     ) -> Connection:
-        """Create a messaging connection.
+        """Create the messaging connection that WhatsApp, SMS and voice use.
+
+        Warning: You can have only one, so a second call gives a 409. The API cannot delete it or
+        change its region.
 
         `POST /channels/connections`. Not retried if the server may already have acted on it.
+
+        Args:
+            region: Where the connection and all its numbers are hosted, `"us1"` by default. `"ie1"`
+                keeps the data in Europe. It can never be changed.
         """
         return self._driver.call(
             Call(
@@ -94,6 +117,9 @@ class ChannelsResource(Resource):
         """Fetch a messaging connection.
 
         `GET /channels/connections/{connectionId}`.
+
+        Args:
+            connection_id: The messaging connection's id, as `channels.list_connections` returns it.
         """
         return self._driver.call(
             Call(
@@ -117,7 +143,22 @@ class ChannelsResource(Resource):
     ) -> list[AvailablePhoneNumber]:
         """Find numbers for sale, five unless `limit` says otherwise.
 
+        Warning: The numbers are not held for you. Ask for `sms` or `voice` if you need it, as no
+        later step checks what a number can do.
+
         `GET /channels/phone-numbers/available`.
+
+        Args:
+            country: The country to search in, as a two-letter ISO code such as `"US"`.
+            area_code: Only numbers with this area code, given as digits. It has an effect only in
+                the US and Canada.
+            type: The kind of number, `"local"` by default.
+            limit: The most numbers to return, 5 by default and 50 at most. There are no further
+                pages.
+            sms: `True` for only numbers that can carry text messages, as SMS and WhatsApp
+                deployments need.
+            mms: `True` for only numbers that can carry picture messages.
+            voice: `True` for only numbers that can carry calls, as voice deployments need.
         """
         return self._driver.call(
             Call(
@@ -146,10 +187,18 @@ class ChannelsResource(Resource):
     ) -> PhoneNumber:
         """Buy a phone number.
 
-        Warning: Your organization is billed for it.
+        Warning: Your organization is billed each month until you call `phone_numbers.release`, and
+        there is no refund. If someone else has bought the number since your search, you get a 409.
 
-        `POST /channels/phone-numbers/buy`. Not retried if the server may already have acted on
-        it.
+        `POST /channels/phone-numbers/buy`. Not retried if the server may already have acted on it.
+
+        Args:
+            phone_number: The `phone_number` of a search result, such as `+15551234567`.
+            country: The two-letter ISO code of the country that you searched in.
+            price: The `price` string of that search result, unchanged. You may be charged whatever
+                amount you give here, even a wrong one.
+            connection_id: A connection to your own Twilio subaccount, which is then billed for the
+                number. By default you buy through Nexus.
         """
         return self._driver.call(
             Call(
@@ -175,9 +224,16 @@ class ChannelsResource(Resource):
         limit: int | Unset | None = UNSET,
         search: str | Unset | None = UNSET,
     ) -> Page[PhoneNumber]:
-        """List your phone numbers.
+        """List your active phone numbers.
 
-        `GET /channels/phone-numbers`. Iterating the result gives this page and every later one.
+        `GET /channels/phone-numbers`. Iterating the result yields the items of every page.
+
+        Args:
+            page: The page to start from, counted from 1. Iterating the result fetches the later
+                pages.
+            limit: The number of items on each page, 20 by default and 100 at most. Iteration is not
+                limited by it.
+            search: Text to find in the number or its `friendly_name`.
         """
         return self._driver.page(
             Call(
@@ -189,9 +245,12 @@ class ChannelsResource(Resource):
         )
 
     def get_phone_number(self, phone_number_id: str | UUID) -> PhoneNumber:
-        """Fetch one of your phone numbers.
+        """Fetch one of your active phone numbers; a released one gives a 404.
 
         `GET /channels/phone-numbers/{phoneNumberId}`.
+
+        Args:
+            phone_number_id: The `id` from `phone_numbers.list`, not the number itself.
         """
         return self._driver.call(
             Call(
@@ -203,7 +262,9 @@ class ChannelsResource(Resource):
         )
 
     def list_whatsapp_senders(self) -> list[WhatsAppSender]:
-        """List WhatsApp senders.
+        """List WhatsApp senders with their current status.
+
+        Warning: The list is also empty if you have no messaging connection yet.
 
         `GET /channels/whatsapp-senders`.
         """
@@ -221,8 +282,20 @@ class ChannelsResource(Resource):
     ) -> WhatsAppSender:
         """Register one of your numbers as a WhatsApp sender.
 
-        `POST /channels/whatsapp-senders`. Not retried if the server may already have acted on
-        it.
+        Warning: The sender cannot be used until Meta accepts it, which takes minutes and may not
+        happen. Poll `get_whatsapp_sender` until `status` is `ONLINE`. To remove a sender, you must
+        release its number.
+
+        `POST /channels/whatsapp-senders`. Not retried if the server may already have acted on it.
+
+        Args:
+            connection_id: A messaging connection that you have linked to a WhatsApp Business
+                Account in the dashboard.
+            phone_number_id: The `id` of an active number that was bought on that connection.
+            sender_name: The name that your customers see. Meta reviews it, and can refuse one that
+                misleads.
+            waba_id: The id of the WhatsApp Business Account to use, if you have several. By default
+                it is the connection's.
         """
         return self._driver.call(
             Call(
@@ -245,6 +318,9 @@ class ChannelsResource(Resource):
         """Fetch a WhatsApp sender.
 
         `GET /channels/whatsapp-senders/{senderId}`.
+
+        Args:
+            sender_id: The sender's `id`, as `channels.list_whatsapp_senders` returns it.
         """
         return self._driver.call(
             Call(
@@ -258,9 +334,15 @@ class ChannelsResource(Resource):
     def list_whatsapp_templates(
         self, *, connection_id: str | Unset | None = UNSET
     ) -> list[WhatsAppTemplate]:
-        """List WhatsApp templates.
+        """List WhatsApp templates, approved or not.
+
+        Warning: The list is also empty if you have no messaging connection yet.
 
         `GET /channels/whatsapp-templates`.
+
+        Args:
+            connection_id: Only this messaging connection's templates. You rarely need it, as an
+                organization has one connection.
         """
         return self._driver.call(
             Call(
@@ -282,8 +364,19 @@ class ChannelsResource(Resource):
     ) -> WhatsAppTemplate:
         """Create a WhatsApp template.
 
-        `POST /channels/whatsapp-templates`. Not retried if the server may already have acted on
+        Warning: Before it can be sent, call `submit_template_approval` and wait for Meta to approve
         it.
+
+        `POST /channels/whatsapp-templates`. Not retried if the server may already have acted on it.
+
+        Args:
+            connection_id: The messaging connection's id, as `channels.list_connections` returns it.
+            friendly_name: Your name for the template, such as `order_confirmation`.
+            language: A language code such as `en` or `en_US`. Each language needs a template of its
+                own.
+            types: The content in Twilio's format, keyed by kind, such as `{"twilio/text": {"body":
+                "Hello {{1}}"}}`. Meta refuses a text that is mostly placeholders.
+            variables: A default value for each numbered placeholder, such as `{"1": "Ada"}`.
         """
         return self._driver.call(
             Call(
@@ -307,6 +400,10 @@ class ChannelsResource(Resource):
         """Fetch a WhatsApp template.
 
         `GET /channels/whatsapp-templates/{templateId}`.
+
+        Args:
+            template_id: The template's id at Twilio, which starts with `HX`, as
+                `channels.list_whatsapp_templates` returns it.
         """
         return self._driver.call(
             Call(
@@ -322,10 +419,16 @@ class ChannelsResource(Resource):
     ) -> ChannelsDeleteWhatsAppTemplateResponse:
         """Delete a WhatsApp template.
 
-        Warning: The API has no way to bring it back.
+        Warning: This cannot be undone, and a copy needs a new review by Meta. Call
+        `deployments.detach_deployment_template` first, or those deployments will fail when they try
+        to send it.
 
         `DELETE /channels/whatsapp-templates/{templateId}`. Not retried if the server may already
         have acted on it.
+
+        Args:
+            template_id: The template's id at Twilio, which starts with `HX`, as
+                `channels.list_whatsapp_templates` returns it.
         """
         return self._driver.call(
             Call(
@@ -341,7 +444,13 @@ class ChannelsResource(Resource):
     ) -> list[TemplateApproval]:
         """List where each WhatsApp template's review stands.
 
+        Warning: The list is also empty if you have no messaging connection yet.
+
         `GET /channels/whatsapp-templates/approvals`.
+
+        Args:
+            connection_id: Only this messaging connection's templates. You rarely need it, as an
+                organization has one connection.
         """
         return self._driver.call(
             Call(
@@ -360,10 +469,21 @@ class ChannelsResource(Resource):
         name: str,
         category: Literal["UTILITY", "MARKETING", "AUTHENTICATION"],
     ) -> SubmitTemplateApprovalResponse:
-        """Send a WhatsApp template for review.
+        """Ask Meta to review a WhatsApp template.
+
+        Warning: The review happens later, and `list_template_approvals` gives its result. You
+        cannot change `category` afterwards.
 
         `POST /channels/whatsapp-templates/approvals`. Not retried if the server may already have
         acted on it.
+
+        Args:
+            connection_id: The messaging connection's id, as `channels.list_connections` returns it.
+            template_id: The template's id at Twilio, which starts with `HX`, as
+                `channels.list_whatsapp_templates` returns it.
+            name: The name under which Meta records the template.
+            category: The purpose of the message, which sets its price and the rules of the review.
+                A wrong one gets the template rejected.
         """
         return self._driver.call(
             Call(
@@ -392,10 +512,19 @@ class ChannelsResource(Resource):
     ) -> TestSendWhatsAppTemplateResponse:
         """Try a WhatsApp template on a phone number.
 
-        Warning: A real message is sent.
+        Warning: A real message is sent and billed, so use a number of your own. It can still fail
+        after this returns; `wait_for_test_send` tells you whether it arrived.
 
         `POST /channels/whatsapp-templates/{templateId}/test-send`. Not retried if the server may
         already have acted on it.
+
+        Args:
+            template_id: The template's id at Twilio, which starts with `HX`, as
+                `channels.list_whatsapp_templates` returns it.
+            connection_id: The messaging connection's id, as `channels.list_connections` returns it.
+            to: The number to write to, in E.164 form with no spaces, such as `+15551234567`.
+            variables: The text for each numbered placeholder, such as `{"1": "Ada"}` for `{{1}}`.
+                If one is missing, the bare placeholder is sent.
         """
         return self._driver.call(
             Call(
@@ -416,6 +545,10 @@ class ChannelsResource(Resource):
         """Fetch whether a test message has arrived.
 
         `GET /channels/whatsapp-templates/test-send/{messageSid}/status`.
+
+        Args:
+            message_sid: The `message_sid` that `channels.test_send_whatsapp_template` returned.
+            connection_id: The messaging connection through which you sent the message.
         """
         return self._driver.call(
             Call(
@@ -440,9 +573,18 @@ class ChannelsResource(Resource):
         """Wait until a test message has been delivered or read.
 
         `GET /channels/whatsapp-templates/test-send/{messageSid}/status`. Polls
-        `get_test_send_status`, through rate limits, server errors and dropped connections, and
-        gives each state to `on_poll`. Raises `NexusJobError` on failure and `NexusTimeoutError`
-        after `timeout` seconds.
+        `get_test_send_status`, and keeps polling after a rate limit, a server error or a lost
+        connection. Raises `NexusJobError` if the job fails. Raises `NexusTimeoutError` after
+        `timeout` seconds.
+
+        Args:
+            message_sid: The `message_sid` that `channels.test_send_whatsapp_template` returned.
+            connection_id: The messaging connection through which you sent the message.
+            timeout: How long to wait in all, in seconds. The job goes on after the wait has ended.
+            interval: The first pause between polls, in seconds. It doubles each time.
+            max_interval: The longest pause between polls, in seconds.
+            on_poll: A function that gets each state that is read, for example to show progress. If
+                it raises, that is logged and the wait goes on.
         """
         call: Call[GetTestSendStatusResponse] = Call(
             "GET",

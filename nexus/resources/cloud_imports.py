@@ -30,7 +30,7 @@ class CloudImportsResource(Resource):
     """Bringing in documents that are kept in Notion, SharePoint or Google Drive."""
 
     def list_providers(self) -> CloudImportProviderList:
-        """List the providers and their abilities.
+        """List the providers and what each can do, whether or not you have connected one.
 
         `GET /documents/imports/providers`.
         """
@@ -47,10 +47,21 @@ class CloudImportsResource(Resource):
         site_id: str | Unset | None = UNSET,
         page_token: str | Unset | None = UNSET,
     ) -> CloudItemPage:
-        """List a folder at a provider.
+        """List what is directly inside a folder at a provider.
 
-        `GET /documents/imports/{provider}/items`. Iterating the result gives the `items` of this
+        `GET /documents/imports/{provider}/items`. Iterating the result yields the `items` of this
         page and of every later one.
+
+        Args:
+            provider: Where the files are kept, as the `slug` that `list_providers` returns.
+            connection_id: The UUID of an account that you connected in the dashboard. An unknown or
+                expired connection is reported as if your API key were wrong.
+            folder_id: The provider's id of a folder, or `"root"` for the top of a drive. For
+                Notion, pass a database id, or use `search` instead.
+            site_id: The SharePoint site's id, which the dashboard shows under the connected
+                account. SharePoint needs it, and other providers ignore it.
+            page_token: Where to continue, as an earlier page's `next_page_token`. Iterating the
+                result passes it for you.
         """
         return self._driver.paged(
             Call(
@@ -80,8 +91,21 @@ class CloudImportsResource(Resource):
     ) -> CloudItemPage:
         """Find a provider's files by name, if it supports that.
 
-        `GET /documents/imports/{provider}/search`. Iterating the result gives the `items` of
-        this page and of every later one.
+        `GET /documents/imports/{provider}/search`. Iterating the result yields the `items` of this
+        page and of every later one.
+
+        Args:
+            provider: Where the files are kept, as the `slug` that `list_providers` returns.
+            connection_id: The UUID of an account that you connected in the dashboard. An unknown or
+                expired connection is reported as if your API key were wrong.
+            query: Part of a name, in any letter case. Patterns do not work, content is not
+                searched, and blank text fails with a 400.
+            folder_id: Search only this folder, if the provider can do that. Without it, the whole
+                drive is searched.
+            site_id: The SharePoint site's id, which the dashboard shows under the connected
+                account. SharePoint needs it, and other providers ignore it.
+            page_token: Where to continue, as an earlier page's `next_page_token`. Iterating the
+                result passes it for you.
         """
         return self._driver.paged(
             Call(
@@ -111,8 +135,23 @@ class CloudImportsResource(Resource):
     ) -> ImportResult:
         """Add a provider's items to the knowledge base.
 
+        Warning: Items that Nexus cannot read are skipped without an error, so check
+        `imported_count`; the call fails only if all are skipped. Indexing continues afterwards;
+        `documents.wait` waits for it. Later edits at the provider are not copied.
+
         `POST /documents/imports/{provider}/import`. Not retried if the server may already have
         acted on it.
+
+        Args:
+            provider: Where the files are kept, as the `slug` that `list_providers` returns.
+            connection_id: The UUID of an account that you connected in the dashboard. An unknown or
+                expired connection is reported as if your API key were wrong.
+            item_ids: The provider's ids of the items, as `browse` or `search` returns them for the
+                same connection.
+            parent_id: The Nexus folder to import into, from `documents.create_folder`. The top
+                level by default.
+            site_id: The SharePoint site's id, which the dashboard shows under the connected
+                account. SharePoint needs it, and other providers ignore it.
         """
         return self._driver.call(
             Call(
@@ -137,8 +176,20 @@ class CloudImportsResource(Resource):
     ) -> ImportResult:
         """Add Google Drive items to the knowledge base.
 
+        Warning: Items that Nexus cannot read are skipped without an error, so check
+        `imported_count`; the call fails only if all are skipped. Indexing continues afterwards;
+        `documents.wait` waits for it. Later edits in Google Drive are not copied.
+
         `POST /documents/imports/{provider}/import`. Not retried if the server may already have
         acted on it.
+
+        Args:
+            connection_id: The UUID of an account that you connected in the dashboard. An unknown or
+                expired connection is reported as if your API key were wrong.
+            item_ids: The provider's ids of the items, as `browse` or `search` returns them for the
+                same connection.
+            parent_id: The Nexus folder to import into, from `documents.create_folder`. The top
+                level by default.
         """
         return self._driver.call(
             Call(
@@ -163,8 +214,22 @@ class CloudImportsResource(Resource):
     ) -> ImportResult:
         """Add items of a SharePoint site to the knowledge base.
 
+        Warning: Items that Nexus cannot read are skipped without an error, so check
+        `imported_count`; the call fails only if all are skipped. Indexing continues afterwards;
+        `documents.wait` waits for it. Later edits in SharePoint are not copied.
+
         `POST /documents/imports/{provider}/import`. Not retried if the server may already have
         acted on it.
+
+        Args:
+            connection_id: The UUID of an account that you connected in the dashboard. An unknown or
+                expired connection is reported as if your API key were wrong.
+            site_id: The SharePoint site's id, which the dashboard shows under the connected
+                account. SharePoint needs it, and other providers ignore it.
+            item_ids: The provider's ids of the items, as `browse` or `search` returns them for the
+                same connection.
+            parent_id: The Nexus folder to import into, from `documents.create_folder`. The top
+                level by default.
         """
         return self._driver.call(
             Call(
@@ -189,8 +254,20 @@ class CloudImportsResource(Resource):
     ) -> ImportResult:
         """Add Notion items to the knowledge base.
 
+        Warning: Items that Nexus cannot read are skipped without an error, so check
+        `imported_count`; the call fails only if all are skipped. Indexing continues afterwards;
+        `documents.wait` waits for it. Later edits in Notion are not copied.
+
         `POST /documents/imports/{provider}/import`. Not retried if the server may already have
         acted on it.
+
+        Args:
+            connection_id: The UUID of an account that you connected in the dashboard. An unknown or
+                expired connection is reported as if your API key were wrong.
+            item_ids: Ids of pages and databases, in any mix, as `search` returns them. The
+                connection must have access to them in Notion.
+            parent_id: The Nexus folder to import into, from `documents.create_folder`. The top
+                level by default.
         """
         return self._driver.call(
             Call(

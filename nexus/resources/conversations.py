@@ -11,7 +11,7 @@ from uuid import UUID
 
 from nexus._core.http.call import Call
 from nexus._core.model import Model
-from nexus._core.paging.styles import ByCursor
+from nexus._core.paging.styles import Backwards
 from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
 from nexus._page import Page
@@ -70,9 +70,45 @@ class ConversationsResource(Resource):
         comment_contains: str | Unset | None = UNSET,
         comment_not_contains: str | Unset | None = UNSET,
     ) -> Page[ConversationSummary]:
-        """List conversations.
+        """List the conversations that have not been closed.
 
-        `GET /conversations`. Iterating the result gives this page and every later one.
+        Warning: Filters that contradict each other give a 400.
+
+        `GET /conversations`. Iterating the result yields the items of every page.
+
+        Args:
+            page: The page to start from, counted from 1. Iterating the result fetches the later
+                pages.
+            limit: The number of items on each page, 20 by default and 100 at most. Iteration is not
+                limited by it.
+            status: Only conversations in this state. `DELETED` is refused, because closed
+                conversations cannot be listed.
+            ticket_status: Only tickets in this state. Do not combine it with `ticket_status_in`.
+            ticket_status_in: Only tickets in one of these states.
+            ticket_status_not: Leave out tickets in this state. It must not be a state that another
+                filter asks for.
+            response_handling: Only conversations answered this way, by the agent (`AUTO`), after
+                approval (`ON_APPROVAL`) or by people (`MANUAL`).
+            deployment_id: Only the conversations of this deployment.
+            assigned_to: `"none"` for unassigned conversations, or `"me"` for those of the user who
+                created the API key. If the key belongs to no user, `"me"` filters nothing and you
+                get every conversation.
+            search: Text to find in the topic or the messages, in upper or lower case.
+            last_message_before: Only conversations with no message since this time. It must be
+                later than `last_message_after`.
+            last_message_after: Only conversations that have had a message since this time.
+            last_message_type_in: Only conversations in which one of these roles wrote last.
+                `["USER"]` finds those where the customer did.
+            comment_contains: Keep a conversation only if one of the team's comments has this text
+                (1 to 500 characters).
+            comment_not_contains: Leave a conversation out if one of the team's comments has this
+                text (1 to 500 characters).
+
+        Example:
+            ```python
+            for conversation in client.conversations.list(deployment_id=deployment_id):
+                print(conversation.id, conversation.topic)
+            ```
         """
         return self._driver.page(
             Call(
@@ -102,9 +138,15 @@ class ConversationsResource(Resource):
     def get(
         self, conversation_id: str | UUID, *, satisfaction: SatisfactionMode | Unset | None = UNSET
     ) -> ConversationDetail:
-        """Fetch a conversation.
+        """Fetch a conversation, even a closed one, without its messages.
 
         `GET /conversations/{conversationId}`.
+
+        Args:
+            conversation_id: The conversation's `id` or its short `nano_id`. The `chat_id` of a chat
+                or emulator session is such an id.
+            satisfaction: Which ratings to include. `"latest"` gives the last one, `"summary"` adds
+                their number, and `"all"` adds up to 1,000 ratings. None are included by default.
         """
         return self._driver.call(
             Call(
@@ -123,12 +165,20 @@ class ConversationsResource(Resource):
         deployment_id: str | Unset | None = UNSET,
         limit: int | Unset | None = UNSET,
     ) -> builtins.list[ConversationSummary]:
-        """Find conversations by their topic or messages.
+        """Find conversations by topic, message text or phone number, most recently active first.
 
-        Warning: It gives at most `limit` (50 by default, 100 at most) and does not say if there
-        are more.
+        Warning: The result stops at `limit` and does not say whether more conversations match. To
+        get them all, use `list(search=...)`, which does not match phone numbers. Closed
+        conversations are never found.
 
         `GET /conversations/search`.
+
+        Args:
+            query: Text to find, 1 to 500 characters, in upper or lower case. You can also find a
+                customer by phone number.
+            deployment_id: Search only the conversations of this deployment.
+            limit: The most conversations to return, 50 by default and 100 at most. There are no
+                further pages.
         """
         return self._driver.call(
             Call(
@@ -147,10 +197,30 @@ class ConversationsResource(Resource):
         before: str | Unset | None = UNSET,
         visible_only: bool | Unset | None = UNSET,
     ) -> GetMessagesResult:
-        """List a conversation's messages, going back in time page by page.
+        """List a conversation's messages.
 
-        `GET /conversations/{conversationId}/messages`. Iterating the result gives the `messages`
-        of this page and of every later one.
+        Warning: `messages` holds only the newest page; iterate the result for the whole
+        conversation. Tool calls and other records that the customer never saw are included unless
+        `visible_only=True`.
+
+        `GET /conversations/{conversationId}/messages`. Iterating the result loads every older page,
+        then yields all `messages`, oldest first.
+
+        Args:
+            conversation_id: The conversation's `id` or its short `nano_id`. The `chat_id` of a chat
+                or emulator session is such an id.
+            limit: The number of messages on each page, 50 by default and 100 at most. Iteration is
+                not limited by it.
+            before: A page's `next_before`, to get the messages older than that page. A timestamp
+                works too, but can miss messages from the same millisecond.
+            visible_only: `True` leaves out what the customer never saw, such as tool calls. A page
+                can then be empty although older messages remain. `False` by default.
+
+        Example:
+            ```python
+            for message in client.conversations.get_messages(conversation_id):
+                print(message.role, message.content)
+            ```
         """
         return self._driver.paged(
             Call(
@@ -160,13 +230,20 @@ class ConversationsResource(Resource):
                 query={"limit": limit, "before": before, "visibleOnly": visible_only},
                 result=GetMessagesResult,
             ),
-            ByCursor(items="messages", cursor="nextBefore", parameter="before"),
+            Backwards(items="messages", parameter="before", cursor="nextBefore"),
         )
 
     def get_comments(self, conversation_id: str | UUID) -> ConversationsGetCommentsResponse:
-        """List the team's comments on a conversation.
+        """List the team's comments on a conversation, oldest first.
+
+        Warning: A comment that is stored in a format the service no longer reads is left out
+        without notice.
 
         `GET /conversations/{conversationId}/comments`.
+
+        Args:
+            conversation_id: The conversation's `id` or its short `nano_id`. The `chat_id` of a chat
+                or emulator session is such an id.
         """
         return self._driver.call(
             Call(
@@ -183,6 +260,10 @@ class ConversationsResource(Resource):
         """List who is assigned to a conversation.
 
         `GET /conversations/{conversationId}/assigned-users`.
+
+        Args:
+            conversation_id: The conversation's `id` or its short `nano_id`. The `chat_id` of a chat
+                or emulator session is such an id.
         """
         return self._driver.call(
             Call(
@@ -203,8 +284,26 @@ class ConversationsResource(Resource):
     ) -> ConversationDetail:
         """Change a conversation's status, ticket status or who answers it.
 
-        `PATCH /conversations/{conversationId}/statuses`. Not retried if the server may already
-        have acted on it.
+        Warning: Only `response_handling` can stop the agent from answering. Archiving the
+        conversation does not.
+
+        `PATCH /conversations/{conversationId}/statuses`. Not retried if the server may already have
+        acted on it.
+
+        Args:
+            conversation_id: The conversation's `id` or its short `nano_id`. The `chat_id` of a chat
+                or emulator session is such an id.
+            status: Any state but `DELETED`, which only `close` can set. `ARCHIVED` can be undone.
+            ticket_status: How far the team has got with the customer's request. It changes
+                independently of `status`.
+            response_handling: `AUTO` lets the agent answer, `ON_APPROVAL` holds its drafts for a
+                person, and `MANUAL` silences it until you change this again.
+
+        Example:
+            ```python
+            # Take the conversation over, so that the agent stops answering.
+            client.conversations.update_statuses(conversation_id, response_handling="MANUAL")
+            ```
         """
         return self._driver.call(
             Call(
@@ -228,7 +327,16 @@ class ConversationsResource(Resource):
     ) -> ConversationDetail:
         """Set who is assigned to a conversation.
 
+        Warning: The list replaces the current one. Assigning gives nobody new access, and the agent
+        keeps answering.
+
         `PUT /conversations/{conversationId}/assigned-users`.
+
+        Args:
+            conversation_id: The conversation's `id` or its short `nano_id`. The `chat_id` of a chat
+                or emulator session is such an id.
+            user_ids: Everyone who should be assigned, 50 at most; an empty list unassigns all. The
+                ids start with `user_`, as in a user group's `member_user_ids`.
         """
         return self._driver.call(
             Call(
@@ -243,8 +351,17 @@ class ConversationsResource(Resource):
     def update_topic(self, conversation_id: str | UUID, *, topic: str) -> ConversationDetail:
         """Change a conversation's topic.
 
+        Warning: This raises the `conversation.tagged` event, so each workflow that listens for it
+        runs.
+
         `PATCH /conversations/{conversationId}/topic`. Not retried if the server may already have
         acted on it.
+
+        Args:
+            conversation_id: The conversation's `id` or its short `nano_id`. The `chat_id` of a chat
+                or emulator session is such an id.
+            topic: The new topic, 1 to 500 characters, so a topic cannot be removed. The old one is
+                lost.
         """
         return self._driver.call(
             Call(
@@ -260,6 +377,10 @@ class ConversationsResource(Resource):
         """Fetch a conversation's metadata.
 
         `GET /conversations/{conversationId}/metadata`.
+
+        Args:
+            conversation_id: The conversation's `id` or its short `nano_id`. The `chat_id` of a chat
+                or emulator session is such an id.
         """
         return self._driver.call(
             Call(
@@ -275,8 +396,16 @@ class ConversationsResource(Resource):
     ) -> ConversationDetail:
         """Merge keys into a conversation's metadata; a value of `None` removes its key.
 
-        `PATCH /conversations/{conversationId}/metadata`. Not retried if the server may already
-        have acted on it.
+        Warning: Only the top level is merged. A nested dictionary replaces the stored one whole.
+
+        `PATCH /conversations/{conversationId}/metadata`. Not retried if the server may already have
+        acted on it.
+
+        Args:
+            conversation_id: The conversation's `id` or its short `nano_id`. The `chat_id` of a chat
+                or emulator session is such an id.
+            metadata: The keys to set. A value of `None` removes its key, and the keys that you
+                leave out stay as they are.
         """
         return self._driver.call(
             Call(
@@ -291,8 +420,15 @@ class ConversationsResource(Resource):
     def add_comment(self, conversation_id: str | UUID, *, content: str) -> ConversationComment:
         """Leave a comment for the team on a conversation.
 
-        `POST /conversations/{conversationId}/comments`. Not retried if the server may already
-        have acted on it.
+        Warning: The comment cannot be edited or deleted later.
+
+        `POST /conversations/{conversationId}/comments`. Not retried if the server may already have
+        acted on it.
+
+        Args:
+            conversation_id: The conversation's `id` or its short `nano_id`. The `chat_id` of a chat
+                or emulator session is such an id.
+            content: The comment, which must not be empty. The customer never sees it.
         """
         return self._driver.call(
             Call(
@@ -307,12 +443,25 @@ class ConversationsResource(Resource):
     def send_agent_message(
         self, conversation_id: str | UUID, *, content: str
     ) -> ConversationsSendAgentMessageResponse:
-        """Write to the customer in a conversation.
+        """Write to the customer in the agent's name.
 
-        Warning: A real message is sent.
+        Warning: The customer receives a real message, which you cannot take back. The agent keeps
+        answering too, unless you first call `update_statuses` with `response_handling="MANUAL"`.
 
-        `POST /conversations/{conversationId}/agent-message`. Not retried if the server may
-        already have acted on it.
+        `POST /conversations/{conversationId}/agent-message`. Not retried if the server may already
+        have acted on it.
+
+        Args:
+            conversation_id: The conversation's `id` or its short `nano_id`. The `chat_id` of a chat
+                or emulator session is such an id.
+            content: The message as plain text, which must not be empty.
+
+        Example:
+            ```python
+            client.conversations.send_agent_message(
+                conversation_id, content="Your refund is on its way."
+            )
+            ```
         """
         return self._driver.call(
             Call(
@@ -333,10 +482,19 @@ class ConversationsResource(Resource):
     ) -> ConversationsSendWhatsappTemplateResponse:
         """Send the customer a WhatsApp template.
 
-        Warning: A real message is sent.
+        Warning: The customer receives a real message, which is billed and cannot be taken back.
+        Meta must have approved the template.
 
         `POST /conversations/{conversationId}/whatsapp-template`. Not retried if the server may
         already have acted on it.
+
+        Args:
+            conversation_id: The conversation's `id` or its short `nano_id`. The `chat_id` of a chat
+                or emulator session is such an id.
+            template: The template to send. `channels.get_whatsapp_template` returns the three
+                values that it needs.
+            template_data: The text for each numbered placeholder, such as `{"1": "Ada"}` for
+                `{{1}}`. If one is missing, the customer sees the bare placeholder.
         """
         return self._driver.call(
             Call(
@@ -352,10 +510,15 @@ class ConversationsResource(Resource):
         )
 
     def mark_as_read(self, conversation_id: str | UUID) -> ConversationsMarkAsReadResponse:
-        """Mark a conversation as read.
+        """Mark a conversation as read for your whole organization, until its next incoming
+        message.
 
-        `POST /conversations/{conversationId}/mark-as-read`. Not retried if the server may
-        already have acted on it.
+        `POST /conversations/{conversationId}/mark-as-read`. Not retried if the server may already
+        have acted on it.
+
+        Args:
+            conversation_id: The conversation's `id` or its short `nano_id`. The `chat_id` of a chat
+                or emulator session is such an id.
         """
         return self._driver.call(
             Call(
@@ -367,13 +530,18 @@ class ConversationsResource(Resource):
         )
 
     def close(self, conversation_id: str | UUID) -> ConversationsCloseResponse:
-        """Close a conversation.
+        """Close a conversation for good, which hides it from `list` and `search`.
 
-        Warning: This is a `DELETE`; to keep the conversation, change its status with
-        `update_statuses`.
+        Warning: It cannot be reopened, and later changes to it give a 404. Nothing is erased, and
+        you can still read it by its id. To put it aside for a while, call `update_statuses` with
+        `status="ARCHIVED"`. The key needs the `conversations:delete` scope.
 
-        `DELETE /conversations/{conversationId}`. Not retried if the server may already have
-        acted on it.
+        `DELETE /conversations/{conversationId}`. Not retried if the server may already have acted
+        on it.
+
+        Args:
+            conversation_id: The conversation's `id` or its short `nano_id`. The `chat_id` of a chat
+                or emulator session is such an id.
         """
         return self._driver.call(
             Call(

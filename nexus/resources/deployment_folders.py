@@ -28,7 +28,7 @@ class DeploymentFoldersResource(Resource):
     """Folders of deployments."""
 
     def list(self) -> ListDeploymentFoldersResponse:
-        """List the folders, and which deployment is in which.
+        """List all folders, nested ones included, and which deployment is in which.
 
         `GET /deployment-folders`.
         """
@@ -40,6 +40,10 @@ class DeploymentFoldersResource(Resource):
         """Create a folder for deployments.
 
         `POST /deployment-folders`. Not retried if the server may already have acted on it.
+
+        Args:
+            name: The name to show. Several folders can have the same one.
+            parent_id: The folder to create it in. By default it is at the top level.
         """
         return self._driver.call(
             Call(
@@ -61,8 +65,13 @@ class DeploymentFoldersResource(Resource):
     ) -> DeploymentFolder:
         """Rename or move a folder.
 
-        `PATCH /deployment-folders/{folderId}`. `None` is sent as null for `parent_id`. Not
-        retried if the server may already have acted on it.
+        `PATCH /deployment-folders/{folderId}`. `None` is sent as null for `parent_id`. Not retried
+        if the server may already have acted on it.
+
+        Args:
+            folder_id: The folder's id, as `deployment_folders.list` returns it.
+            name: The name to show. Several folders can have the same one.
+            parent_id: The folder to move it into. `None` moves it to the top level.
         """
         return self._driver.call(
             Call(
@@ -77,10 +86,15 @@ class DeploymentFoldersResource(Resource):
         )
 
     def delete(self, folder_id: str | UUID) -> DeleteResponse:
-        """Delete a folder and keep its deployments.
+        """Delete a folder and keep what is in it.
 
-        `DELETE /deployment-folders/{folderId}`. Not retried if the server may already have acted
-        on it.
+        Warning: Its deployments keep running, in no folder. Its subfolders move to the top level.
+
+        `DELETE /deployment-folders/{folderId}`. Not retried if the server may already have acted on
+        it.
+
+        Args:
+            folder_id: The folder's id, as `deployment_folders.list` returns it.
         """
         return self._driver.call(
             Call(
@@ -94,10 +108,16 @@ class DeploymentFoldersResource(Resource):
     def assign(
         self, *, deployment_id: str, folder_id: str | None
     ) -> AssignDeploymentToFolderResponse:
-        """Put a deployment in a folder, or in none with `folder_id=None`.
+        """Choose the folder that holds a deployment, or none with `folder_id=None`.
 
         `POST /deployment-folders/assign`. `None` is sent as null for `folder_id`. Not retried if
         the server may already have acted on it.
+
+        Args:
+            deployment_id: The deployment's id, as `deployments.list` or `deployments.create`
+                returns it.
+            folder_id: The deployment's new folder, or `None` for no folder. It leaves its old one,
+                as it can be in only one.
         """
         return self._driver.call(
             Call(

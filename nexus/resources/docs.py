@@ -21,7 +21,13 @@ class DocsResource(Resource):
     ) -> SearchDocsResponse:
         """Search the Nexus documentation.
 
-        `POST /docs/search`. Not retried if the server may already have acted on it.
+        `POST /docs/search`. Safe to repeat, so it is retried like a GET.
+
+        Args:
+            query: A question or phrase in ordinary words. Pages are matched by meaning.
+            limit: The most results to return, from 1 to 20.
+            section: Search only this part of the documentation, such as `agents`, `deployments` or
+                `knowledge`.
         """
         return self._driver.call(
             Call(
@@ -31,5 +37,6 @@ class DocsResource(Resource):
                     SearchDocsParamsParam, {"query": query, "limit": limit, "section": section}
                 ),
                 result=SearchDocsResponse,
+                repeatable=True,
             )
         )

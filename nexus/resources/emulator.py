@@ -47,8 +47,14 @@ class EmulatorResource(Resource):
     ) -> EmulatorSession:
         """Start a test conversation.
 
-        `POST /emulator/{deploymentId}/sessions`. Not retried if the server may already have
-        acted on it.
+        `POST /emulator/{deploymentId}/sessions`. Not retried if the server may already have acted
+        on it.
+
+        Args:
+            deployment_id: The deployment's id, as `deployments.list` or `deployments.create`
+                returns it.
+            participants: Up to 20 pretend users, who get the ids `participant_1`, `participant_2`
+                and so on. By default there is one, named "Test User".
         """
         return self._driver.call(
             Call(
@@ -61,9 +67,13 @@ class EmulatorResource(Resource):
         )
 
     def list_sessions(self, deployment_id: str | UUID) -> list[EmulatorSession]:
-        """List a deployment's test conversations.
+        """List all of a deployment's test conversations.
 
         `GET /emulator/{deploymentId}/sessions`.
+
+        Args:
+            deployment_id: The deployment's id, as `deployments.list` or `deployments.create`
+                returns it.
         """
         return self._driver.call(
             Call(
@@ -80,6 +90,12 @@ class EmulatorResource(Resource):
         """Fetch a test conversation with its messages.
 
         `GET /emulator/{deploymentId}/sessions/{sessionId}`.
+
+        Args:
+            deployment_id: The deployment's id, as `deployments.list` or `deployments.create`
+                returns it.
+            session_id: The session's id, as `emulator.create_session` or `emulator.list_sessions`
+                returns it.
         """
         return self._driver.call(
             Call(
@@ -104,11 +120,35 @@ class EmulatorResource(Resource):
     ) -> EmulatorSendMessageResult:
         """Send a test message to the agent.
 
-        Warning: A slow turn comes back as `processing`, and the answer is never in the result;
-        `wait_for_reply` gets it.
+        Warning: The live agent runs, with its real tools and costs. A deployment that is switched
+        off or has no agent gives a 400. The answer is never in the result; `wait_for_reply` gets
+        it. Check `status` first: `"failed"` does not raise, and no answer will come. `"processing"`
+        means that the turn is taking over 25 seconds, so wait and do not send again.
 
-        `POST /emulator/{deploymentId}/sessions/{sessionId}/messages`. Not retried if the server
-        may already have acted on it.
+        `POST /emulator/{deploymentId}/sessions/{sessionId}/messages`. Not retried if the server may
+        already have acted on it.
+
+        Args:
+            deployment_id: The deployment's id, as `deployments.list` or `deployments.create`
+                returns it.
+            session_id: The session's id, as `emulator.create_session` or `emulator.list_sessions`
+                returns it.
+            content: The user's message, from 1 to 100,000 characters long.
+            participant_id: Who sends it, as the `id` of one of the session's `participants`. The
+                first one by default.
+            knowledge_ids: The ids of knowledge documents that go with the message.
+            images: The URLs of images that go with the message.
+            external_user_id: The sender's id in your own system, by which Nexus finds the customer.
+            customer_id: The customer to link the session to, as `customers.list` returns the id.
+
+        Example:
+            ```python
+            session = client.emulator.create_session(deployment_id)
+            sent = client.emulator.send_message(deployment_id, session.id, content="Hi")
+            if sent.status != "failed":
+                answered = client.emulator.wait_for_reply(deployment_id, session.id)
+                print(answered.messages[-1].content)
+            ```
         """
         return self._driver.call(
             Call(
@@ -144,8 +184,24 @@ class EmulatorResource(Resource):
     ) -> EventStream[EmulatorStreamEvent]:
         """Send a test message and read the agent's turn as events.
 
+        Warning: The live agent runs, with its real tools and costs, and goes on if you stop
+        reading. A failed turn does not raise; check the `status` of the final `done` event.
+
         `POST /emulator/{deploymentId}/sessions/{sessionId}/messages/stream`. Not retried if the
         server may already have acted on it.
+
+        Args:
+            deployment_id: The deployment's id, as `deployments.list` or `deployments.create`
+                returns it.
+            session_id: The session's id, as `emulator.create_session` or `emulator.list_sessions`
+                returns it.
+            content: The user's message, from 1 to 100,000 characters long.
+            participant_id: Who sends it, as the `id` of one of the session's `participants`. The
+                first one by default.
+            knowledge_ids: The ids of knowledge documents that go with the message.
+            images: The URLs of images that go with the message.
+            external_user_id: The sender's id in your own system, by which Nexus finds the customer.
+            customer_id: The customer to link the session to, as `customers.list` returns the id.
         """
         return self._driver.events(
             Call(
@@ -168,12 +224,19 @@ class EmulatorResource(Resource):
         )
 
     def delete_session(self, deployment_id: str | UUID, session_id: str | UUID) -> None:
-        """Delete a test conversation.
+        """Delete a test session and archive its conversation.
 
-        Warning: The API has no way to bring it back.
+        Warning: The session cannot be restored. Its messages stay in the inbox until you call
+        `conversations.close`, and scenarios saved from it remain.
 
         `DELETE /emulator/{deploymentId}/sessions/{sessionId}`. Not retried if the server may
         already have acted on it.
+
+        Args:
+            deployment_id: The deployment's id, as `deployments.list` or `deployments.create`
+                returns it.
+            session_id: The session's id, as `emulator.create_session` or `emulator.list_sessions`
+                returns it.
         """
         self._driver.call(
             Call(
@@ -192,9 +255,18 @@ class EmulatorResource(Resource):
         session_id: str,
         deployment_id: str,
     ) -> EmulatorScenario:
-        """Keep a test conversation as a scenario to play again.
+        """Keep a test conversation's user messages as a scenario to play again.
+
+        Warning: The agent's answers are not saved. A session with no messages gives a 400.
 
         `POST /emulator/scenarios`. Not retried if the server may already have acted on it.
+
+        Args:
+            name: The name to list the scenario under, 1 to 200 characters.
+            description: Notes on the scenario, 1,000 characters at most.
+            session_id: The session's id, as `emulator.create_session` or `emulator.list_sessions`
+                returns it.
+            deployment_id: The deployment that the session belongs to. Any other gives a 403.
         """
         return self._driver.call(
             Call(
@@ -219,6 +291,10 @@ class EmulatorResource(Resource):
         """List saved scenarios.
 
         `GET /emulator/scenarios`.
+
+        Args:
+            deployment_id: Only the scenarios recorded on this deployment. All of the organization's
+                by default.
         """
         return self._driver.call(
             Call(
@@ -230,9 +306,13 @@ class EmulatorResource(Resource):
         )
 
     def get_scenario(self, scenario_id: str | UUID) -> EmulatorScenarioDetail:
-        """Fetch a scenario with its messages.
+        """Fetch a scenario with its user messages.
 
         `GET /emulator/scenarios/{scenarioId}`.
+
+        Args:
+            scenario_id: The scenario's id, as `emulator.save_scenario` or `emulator.list_scenarios`
+                returns it.
         """
         return self._driver.call(
             Call(
@@ -246,10 +326,19 @@ class EmulatorResource(Resource):
     def replay_scenario(
         self, scenario_id: str | UUID, *, deployment_id: str
     ) -> ReplayScenarioResponse:
-        """Start playing a scenario to a deployment.
+        """Start playing a scenario in a new session.
 
-        `POST /emulator/scenarios/{scenarioId}/replay`. Not retried if the server may already
-        have acted on it.
+        Warning: This returns before the first message is sent; read the answers with `get_session`.
+        The live agent runs, with its real tools and costs. Nexus does not check the answers, and a
+        replay that fails shows only as a session with too few messages.
+
+        `POST /emulator/scenarios/{scenarioId}/replay`. Not retried if the server may already have
+        acted on it.
+
+        Args:
+            scenario_id: The scenario's id, as `emulator.save_scenario` or `emulator.list_scenarios`
+                returns it.
+            deployment_id: The scenario's own `deployment_id`. Any other gives a 403.
         """
         return self._driver.call(
             Call(
@@ -264,10 +353,14 @@ class EmulatorResource(Resource):
     def delete_scenario(self, scenario_id: str | UUID) -> None:
         """Delete a saved scenario.
 
-        Warning: The API has no way to bring it back.
+        Warning: The API has no way to bring it back. The sessions of its earlier replays remain.
 
-        `DELETE /emulator/scenarios/{scenarioId}`. Not retried if the server may already have
-        acted on it.
+        `DELETE /emulator/scenarios/{scenarioId}`. Not retried if the server may already have acted
+        on it.
+
+        Args:
+            scenario_id: The scenario's id, as `emulator.save_scenario` or `emulator.list_scenarios`
+                returns it.
         """
         self._driver.call(
             Call(
@@ -290,9 +383,24 @@ class EmulatorResource(Resource):
     ) -> EmulatorSessionDetail:
         """Wait until the agent has answered the session's last user message.
 
-        `GET /emulator/{deploymentId}/sessions/{sessionId}`. Polls `get_session`, through rate
-        limits, server errors and dropped connections, and gives each state to `on_poll`. Raises
-        `NexusJobError` on failure and `NexusTimeoutError` after `timeout` seconds.
+        Warning: If `send_message` returned `status="failed"`, no answer will come. The session does
+        not show that failure, so this would wait until `timeout`. Check `status` before you call
+        it.
+
+        `GET /emulator/{deploymentId}/sessions/{sessionId}`. Polls `get_session`, and keeps polling
+        after a rate limit, a server error or a lost connection. Raises `NexusTimeoutError` after
+        `timeout` seconds.
+
+        Args:
+            deployment_id: The deployment's id, as `deployments.list` or `deployments.create`
+                returns it.
+            session_id: The session's id, as `emulator.create_session` or `emulator.list_sessions`
+                returns it.
+            timeout: How long to wait in all, in seconds. The job goes on after the wait has ended.
+            interval: The first pause between polls, in seconds. It doubles each time.
+            max_interval: The longest pause between polls, in seconds.
+            on_poll: A function that gets each state that is read, for example to show progress. If
+                it raises, that is logged and the wait goes on.
         """
         call: Call[EmulatorSessionDetail] = Call(
             "GET",

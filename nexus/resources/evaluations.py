@@ -41,10 +41,17 @@ class EvaluationsResource(Resource):
     def create_session(
         self, task_id: str | UUID, *, name: str, description: str | Unset | None = UNSET
     ) -> EvalSession:
-        """Start a new evaluation of a task.
+        """Create an evaluation of a task, with an empty dataset.
 
-        `POST /skills/tasks/{taskId}/evaluations`. Not retried if the server may already have
-        acted on it.
+        Warning: An evaluation runs only once. Add its rows, then call `execute`, then `judge`.
+
+        `POST /skills/tasks/{taskId}/evaluations`. Not retried if the server may already have acted
+        on it.
+
+        Args:
+            task_id: The AI task's id, as `skills.list_tasks` or `skills.create_task` returns it.
+            name: A label that tells this evaluation from the task's other ones.
+            description: A note for people. It does not affect the scores.
         """
         return self._driver.call(
             Call(
@@ -63,10 +70,17 @@ class EvaluationsResource(Resource):
         page: int | Unset | None = UNSET,
         limit: int | Unset | None = UNSET,
     ) -> Page[EvalSession]:
-        """List the evaluations of a task.
+        """List the evaluations of a task, without their scores.
 
-        `GET /skills/tasks/{taskId}/evaluations`. Iterating the result gives this page and every
-        later one.
+        `GET /skills/tasks/{taskId}/evaluations`. Iterating the result yields the items of every
+        page.
+
+        Args:
+            task_id: The AI task's id, as `skills.list_tasks` or `skills.create_task` returns it.
+            page: The page to start from, counted from 1. Iterating the result fetches the later
+                pages.
+            limit: The number of items on each page, 20 by default and 100 at most. Iteration is not
+                limited by it.
         """
         return self._driver.page(
             Call(
@@ -82,6 +96,11 @@ class EvaluationsResource(Resource):
         """Fetch an evaluation with its progress and mean score.
 
         `GET /skills/tasks/{taskId}/evaluations/{sessionId}`.
+
+        Args:
+            task_id: The AI task's id, as `skills.list_tasks` or `skills.create_task` returns it.
+            session_id: The evaluation's id, as `evaluations.create_session` or
+                `evaluations.list_sessions` returns it.
         """
         return self._driver.call(
             Call(
@@ -97,10 +116,15 @@ class EvaluationsResource(Resource):
     ) -> DeleteEvalSessionResponse:
         """Delete an evaluation.
 
-        Warning: Its results go with it.
+        Warning: Its dataset and results are deleted too.
 
         `DELETE /skills/tasks/{taskId}/evaluations/{sessionId}`. Not retried if the server may
         already have acted on it.
+
+        Args:
+            task_id: The AI task's id, as `skills.list_tasks` or `skills.create_task` returns it.
+            session_id: The evaluation's id, as `evaluations.create_session` or
+                `evaluations.list_sessions` returns it.
         """
         return self._driver.call(
             Call(
@@ -121,8 +145,17 @@ class EvaluationsResource(Resource):
     ) -> Page[EvalDatasetRow]:
         """List the rows of an evaluation's dataset.
 
-        `GET /skills/tasks/{taskId}/evaluations/{sessionId}/dataset`. Iterating the result gives
-        this page and every later one.
+        `GET /skills/tasks/{taskId}/evaluations/{sessionId}/dataset`. Iterating the result yields
+        the items of every page.
+
+        Args:
+            task_id: The AI task's id, as `skills.list_tasks` or `skills.create_task` returns it.
+            session_id: The evaluation's id, as `evaluations.create_session` or
+                `evaluations.list_sessions` returns it.
+            page: The page to start from, counted from 1. Iterating the result fetches the later
+                pages.
+            limit: The number of items on each page, 20 by default and 100 at most. Iteration is not
+                limited by it.
         """
         return self._driver.page(
             Call(
@@ -145,9 +178,21 @@ class EvaluationsResource(Resource):
     ) -> EvalDatasetRow:
         """Add a row to an evaluation's dataset.
 
-        `POST /skills/tasks/{taskId}/evaluations/{sessionId}/dataset/rows`. `None` is sent as
-        null for `input`, `expected_output`, `metadata`. Not retried if the server may already
-        have acted on it.
+        Warning: A row added after `execute` is accepted, but never evaluated.
+
+        `POST /skills/tasks/{taskId}/evaluations/{sessionId}/dataset/rows`. `None` is sent as null
+        for `input`, `expected_output`, `metadata`. Not retried if the server may already have acted
+        on it.
+
+        Args:
+            task_id: The AI task's id, as `skills.list_tasks` or `skills.create_task` returns it.
+            session_id: The evaluation's id, as `evaluations.create_session` or
+                `evaluations.list_sessions` returns it.
+            input: What the task is given, as text or a dict.
+            expected_output: The right output, as text or a dict, for the judge to compare with. The
+                row runs without it too.
+            metadata: A dict of your own data. The vendor's CLI says that the service accepts it but
+                does not store it.
         """
         return self._driver.call(
             Call(
@@ -174,8 +219,18 @@ class EvaluationsResource(Resource):
 
         Warning: It replaces every row, and is read as CSV unless its name ends in `.json`.
 
-        `POST /skills/tasks/{taskId}/evaluations/{sessionId}/dataset`. Not retried if the server
-        may already have acted on it.
+        `POST /skills/tasks/{taskId}/evaluations/{sessionId}/dataset`. Not retried if the server may
+        already have acted on it.
+
+        Args:
+            task_id: The AI task's id, as `skills.list_tasks` or `skills.create_task` returns it.
+            session_id: The evaluation's id, as `evaluations.create_session` or
+                `evaluations.list_sessions` returns it.
+            file: A CSV file, or a JSON list of objects. Only the file's name decides how it is
+                read, so JSON under another name is stored as wrong rows without an error. Pass a
+                path, bytes or an open binary file.
+            file_name: The name to upload the file under. By default it is the file's own name; a
+                file with none is refused.
         """
         return self._driver.call(
             Call(
@@ -190,10 +245,16 @@ class EvaluationsResource(Resource):
     def execute(self, task_id: str | UUID, session_id: str | UUID) -> ExecuteEvalResponse:
         """Start running the task on the dataset.
 
-        Warning: It calls a model for each row, which costs money.
+        Warning: It calls a model for each row, which costs money. The evaluation must be a `DRAFT`,
+        so to run the task again, create a new one. `wait_for_execution` waits for the end.
 
-        `POST /skills/tasks/{taskId}/evaluations/{sessionId}/execute`. Not retried if the server
-        may already have acted on it.
+        `POST /skills/tasks/{taskId}/evaluations/{sessionId}/execute`. Not retried if the server may
+        already have acted on it.
+
+        Args:
+            task_id: The AI task's id, as `skills.list_tasks` or `skills.create_task` returns it.
+            session_id: The evaluation's id, as `evaluations.create_session` or
+                `evaluations.list_sessions` returns it.
         """
         return self._driver.call(
             Call(
@@ -214,10 +275,19 @@ class EvaluationsResource(Resource):
     ) -> JudgeEvalResponse:
         """Start scoring the task's outputs.
 
-        Warning: It calls a model for each row, which costs money.
+        Warning: It calls a model for each row, which costs money. The evaluation must be
+        `EXECUTED`, and can be judged only once. `wait_for_judging` waits for the end.
 
-        `POST /skills/tasks/{taskId}/evaluations/{sessionId}/judge`. Not retried if the server
-        may already have acted on it.
+        `POST /skills/tasks/{taskId}/evaluations/{sessionId}/judge`. Not retried if the server may
+        already have acted on it.
+
+        Args:
+            task_id: The AI task's id, as `skills.list_tasks` or `skills.create_task` returns it.
+            session_id: The evaluation's id, as `evaluations.create_session` or
+                `evaluations.list_sessions` returns it.
+            judge_model: An `id` from `list_judges`. Without it, the service picks a judge, usually
+                `gpt-4o`.
+            judge_prompt: Your own instructions for scoring. By default the judge scores accuracy.
         """
         return self._driver.call(
             Call(
@@ -241,8 +311,17 @@ class EvaluationsResource(Resource):
     ) -> Page[EvalResult]:
         """List each row's output and score.
 
-        `GET /skills/tasks/{taskId}/evaluations/{sessionId}/results`. Iterating the result gives
-        this page and every later one.
+        `GET /skills/tasks/{taskId}/evaluations/{sessionId}/results`. Iterating the result yields
+        the items of every page.
+
+        Args:
+            task_id: The AI task's id, as `skills.list_tasks` or `skills.create_task` returns it.
+            session_id: The evaluation's id, as `evaluations.create_session` or
+                `evaluations.list_sessions` returns it.
+            page: The page to start from, counted from 1. Iterating the result fetches the later
+                pages.
+            limit: The number of items on each page, 20 by default and 100 at most. Iteration is not
+                limited by it.
         """
         return self._driver.page(
             Call(
@@ -277,6 +356,7 @@ class EvaluationsResource(Resource):
         task_id: str | UUID,
         session_id: str | UUID,
         *,
+        allow_failed_rows: bool = False,
         timeout: float = 1800,
         interval: float = 2,
         max_interval: float = 15,
@@ -284,9 +364,22 @@ class EvaluationsResource(Resource):
     ) -> EvalSessionDetail:
         """Wait until the task has run on every row of the dataset.
 
-        `GET /skills/tasks/{taskId}/evaluations/{sessionId}`. Polls `get_session`, through rate
-        limits, server errors and dropped connections, and gives each state to `on_poll`. Raises
-        `NexusJobError` on failure and `NexusTimeoutError` after `timeout` seconds.
+        `GET /skills/tasks/{taskId}/evaluations/{sessionId}`. Polls `get_session`, and keeps polling
+        after a rate limit, a server error or a lost connection. Raises `NexusJobError` if the
+        evaluation fails, or ends with failed rows. Raises `NexusTimeoutError` after `timeout`
+        seconds.
+
+        Args:
+            task_id: The AI task's id, as `skills.list_tasks` or `skills.create_task` returns it.
+            session_id: The evaluation's id, as `evaluations.create_session` or
+                `evaluations.list_sessions` returns it.
+            allow_failed_rows: Whether to return even if some rows failed. `average_score` covers
+                only the rows that were scored, so it can be high when most rows failed.
+            timeout: How long to wait in all, in seconds. The job goes on after the wait has ended.
+            interval: The first pause between polls, in seconds. It doubles each time.
+            max_interval: The longest pause between polls, in seconds.
+            on_poll: A function that gets each state that is read, for example to show progress. If
+                it raises, that is logged and the wait goes on.
         """
         call: Call[EvalSessionDetail] = Call(
             "GET",
@@ -302,13 +395,16 @@ class EvaluationsResource(Resource):
             max_interval=max_interval,
             on_poll=on_poll,
         )
-        return self._driver.run(poll.until(conditions.evaluations_wait_for_execution))
+        return self._driver.run(
+            conditions.evaluations_wait_for_execution(poll, allow_failed_rows=allow_failed_rows)
+        )
 
     def wait_for_judging(
         self,
         task_id: str | UUID,
         session_id: str | UUID,
         *,
+        allow_failed_rows: bool = False,
         timeout: float = 1800,
         interval: float = 2,
         max_interval: float = 15,
@@ -316,9 +412,29 @@ class EvaluationsResource(Resource):
     ) -> EvalSessionDetail:
         """Wait until the judge has scored every result.
 
-        `GET /skills/tasks/{taskId}/evaluations/{sessionId}`. Polls `get_session`, through rate
-        limits, server errors and dropped connections, and gives each state to `on_poll`. Raises
-        `NexusJobError` on failure and `NexusTimeoutError` after `timeout` seconds.
+        `GET /skills/tasks/{taskId}/evaluations/{sessionId}`. Polls `get_session`, and keeps polling
+        after a rate limit, a server error or a lost connection. Raises `NexusJobError` if the
+        evaluation fails, or ends with failed rows. Raises `NexusTimeoutError` after `timeout`
+        seconds.
+
+        Args:
+            task_id: The AI task's id, as `skills.list_tasks` or `skills.create_task` returns it.
+            session_id: The evaluation's id, as `evaluations.create_session` or
+                `evaluations.list_sessions` returns it.
+            allow_failed_rows: Whether to return even if some rows failed. `average_score` covers
+                only the rows that were scored, so it can be high when most rows failed.
+            timeout: How long to wait in all, in seconds. The job goes on after the wait has ended.
+            interval: The first pause between polls, in seconds. It doubles each time.
+            max_interval: The longest pause between polls, in seconds.
+            on_poll: A function that gets each state that is read, for example to show progress. If
+                it raises, that is logged and the wait goes on.
+
+        Example:
+            ```python
+            client.evaluations.judge(task_id, session_id)
+            evaluation = client.evaluations.wait_for_judging(task_id, session_id)
+            print(evaluation.average_score)
+            ```
         """
         call: Call[EvalSessionDetail] = Call(
             "GET",
@@ -334,4 +450,6 @@ class EvaluationsResource(Resource):
             max_interval=max_interval,
             on_poll=on_poll,
         )
-        return self._driver.run(poll.until(conditions.evaluations_wait_for_judging))
+        return self._driver.run(
+            conditions.evaluations_wait_for_judging(poll, allow_failed_rows=allow_failed_rows)
+        )

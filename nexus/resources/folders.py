@@ -26,6 +26,9 @@ class FoldersResource(Resource):
     def list(self) -> ListFoldersResponse:
         """List the folders, and which agent is in which.
 
+        Warning: With a key whose user is an ordinary member, you see only the folders that this
+        user created.
+
         `GET /folders`.
         """
         return self._driver.call(Call("GET", "/folders", result=ListFoldersResponse))
@@ -34,6 +37,12 @@ class FoldersResource(Resource):
         """Create a folder for agents.
 
         `POST /folders`. Not retried if the server may already have acted on it.
+
+        Args:
+            name: The name shown in the dashboard. It must not be empty, and two folders may have
+                the same one.
+            parent_id: The folder to create it in. Leave it out for the top level. An unknown id
+                fails with a 500, not a 404.
         """
         return self._driver.call(
             Call(
@@ -53,8 +62,18 @@ class FoldersResource(Resource):
     ) -> AgentFolder:
         """Rename or move a folder.
 
+        Warning: The service lets you move a folder into one of its own subfolders, which cuts both
+        off from the top level. Repair that with `parent_id=None`.
+
         `PATCH /folders/{folderId}`. `None` is sent as null for `parent_id`. Not retried if the
         server may already have acted on it.
+
+        Args:
+            folder_id: The folder's id, as `folders.list` or `folders.create` returns it.
+            name: The name shown in the dashboard. It must not be empty, and two folders may have
+                the same one.
+            parent_id: The folder to move it into, or `None` for the top level. If left out, the
+                folder stays where it is.
         """
         return self._driver.call(
             Call(
@@ -69,7 +88,12 @@ class FoldersResource(Resource):
     def delete(self, folder_id: str | UUID) -> DeleteResponse:
         """Delete a folder and keep its agents.
 
+        Warning: Its agents are left without a folder, and its subfolders move to the top level.
+
         `DELETE /folders/{folderId}`. Not retried if the server may already have acted on it.
+
+        Args:
+            folder_id: The folder's id, as `folders.list` or `folders.create` returns it.
         """
         return self._driver.call(
             Call(
@@ -81,10 +105,17 @@ class FoldersResource(Resource):
         )
 
     def assign_agent(self, *, agent_id: str, folder_id: str | None) -> AssignAgentToFolderResponse:
-        """Put an agent in a folder, or in none with `folder_id=None`.
+        """Set the folder that an agent is in; `folder_id=None` takes it out.
+
+        Warning: The call succeeds even if no agent has this id.
 
         `POST /folders/assign`. `None` is sent as null for `folder_id`. Not retried if the server
         may already have acted on it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            folder_id: The folder to move the agent to, or `None` for no folder. An agent is in one
+                folder at most.
         """
         return self._driver.call(
             Call(

@@ -7,7 +7,7 @@ import builtins
 from collections.abc import Sequence
 from uuid import UUID
 
-from nexus._core.http.call import Call
+from nexus._core.http.call import LONG_RUNNING_TIMEOUT, Call
 from nexus._core.model import Model
 from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
@@ -32,7 +32,7 @@ __all__ = ["GoldenConversationsResource"]
 
 
 class GoldenConversationsResource(Resource):
-    """Model conversations that prompts are scored against."""
+    """Example conversations with the right answers, which prompts are scored against."""
 
     def create(
         self,
@@ -43,10 +43,23 @@ class GoldenConversationsResource(Resource):
         description: str | Unset | None = UNSET,
         variant: str | Unset | None = UNSET,
     ) -> GoldenConversation:
-        """Start a model conversation as a draft.
+        """Start a golden conversation as a draft.
 
-        `POST /prompt-eval/golden-conversations`. Not retried if the server may already have
-        acted on it.
+        Warning: Without the `PROMPT_EVAL` feature, your organization gets a 403.
+
+        `POST /prompt-eval/golden-conversations`. Not retried if the server may already have acted
+        on it.
+
+        Args:
+            agent_id: The agent whose prompts will be scored, as `agents.list` returns its id. You
+                cannot change it later.
+            deployment_id: One of that agent's deployments, which evaluation runs use too. You
+                cannot change it later.
+            title: A name by which to recognize the conversation in `list`.
+            description: Any notes on what the conversation tests.
+            variant: The prompt variant that `generate` uses, as a name, an id or `"main"`. Its
+                latest version is fixed now, so later saves have no effect. By default the live
+                prompt is used.
         """
         return self._driver.call(
             Call(
@@ -67,9 +80,13 @@ class GoldenConversationsResource(Resource):
         )
 
     def list(self, *, agent_id: str | Unset | None = UNSET) -> builtins.list[GoldenConversation]:
-        """List model conversations, latest first.
+        """List golden conversations, latest first.
 
         `GET /prompt-eval/golden-conversations`.
+
+        Args:
+            agent_id: Only the golden conversations for this agent. All of the organization's by
+                default.
         """
         return self._driver.call(
             Call(
@@ -81,9 +98,13 @@ class GoldenConversationsResource(Resource):
         )
 
     def get(self, conversation_id: str | UUID) -> GoldenConversationDetail:
-        """Fetch a model conversation with its turns.
+        """Fetch a golden conversation with its turns.
 
         `GET /prompt-eval/golden-conversations/{conversationId}`.
+
+        Args:
+            conversation_id: The golden conversation's id, as `golden_conversations.create` or
+                `golden_conversations.list` returns it.
         """
         return self._driver.call(
             Call(
@@ -95,12 +116,17 @@ class GoldenConversationsResource(Resource):
         )
 
     def delete(self, conversation_id: str | UUID) -> DeleteGoldenConversationResult:
-        """Delete a model conversation and its turns.
+        """Delete a golden conversation and its turns.
 
-        Warning: This cannot be undone.
+        Warning: This cannot be undone. Earlier evaluation runs keep their own copies of the turns
+        that they used.
 
-        `DELETE /prompt-eval/golden-conversations/{conversationId}`. Not retried if the server
-        may already have acted on it.
+        `DELETE /prompt-eval/golden-conversations/{conversationId}`. Not retried if the server may
+        already have acted on it.
+
+        Args:
+            conversation_id: The golden conversation's id, as `golden_conversations.create` or
+                `golden_conversations.list` returns it.
         """
         return self._driver.call(
             Call(
@@ -116,6 +142,11 @@ class GoldenConversationsResource(Resource):
 
         `POST /prompt-eval/golden-conversations/{conversationId}/turns/user`. Not retried if the
         server may already have acted on it.
+
+        Args:
+            conversation_id: The golden conversation's id, as `golden_conversations.create` or
+                `golden_conversations.list` returns it.
+            text: What the user says next. `generate` then proposes an answer to it.
         """
         return self._driver.call(
             Call(
@@ -130,10 +161,15 @@ class GoldenConversationsResource(Resource):
     def generate(self, conversation_id: str | UUID) -> GenerateGoldenCandidateResult:
         """Have the agent propose an answer to the latest user turn.
 
-        Warning: It calls a model, which costs money.
+        Warning: The agent runs with its real tools, which costs money and can take minutes. The new
+        proposal replaces any that you have not accepted.
 
-        `POST /prompt-eval/golden-conversations/{conversationId}/generate`. Not retried if the
-        server may already have acted on it.
+        `POST /prompt-eval/golden-conversations/{conversationId}/generate`. Deadline: 600 s. Not
+        retried if the server may already have acted on it.
+
+        Args:
+            conversation_id: The golden conversation's id, as `golden_conversations.create` or
+                `golden_conversations.list` returns it.
         """
         return self._driver.call(
             Call(
@@ -141,16 +177,25 @@ class GoldenConversationsResource(Resource):
                 "/prompt-eval/golden-conversations/{conversationId}/generate",
                 path={"conversation_id": conversation_id},
                 result=GenerateGoldenCandidateResult,
+                timeout=LONG_RUNNING_TIMEOUT,
             )
         )
 
     def accept(
         self, conversation_id: str | UUID, *, content: str | Unset | None = UNSET
     ) -> GoldenTurn:
-        """Keep the proposed answer, or your own text in its place.
+        """Keep the proposed answer, or your own text in its place, as a checkpoint.
 
-        `POST /prompt-eval/golden-conversations/{conversationId}/accept`. Not retried if the
-        server may already have acted on it.
+        Warning: It fails if there is no proposal, so call `generate` first.
+
+        `POST /prompt-eval/golden-conversations/{conversationId}/accept`. Not retried if the server
+        may already have acted on it.
+
+        Args:
+            conversation_id: The golden conversation's id, as `golden_conversations.create` or
+                `golden_conversations.list` returns it.
+            content: Your own wording, to store in place of the proposal's. The proposal's tool
+                calls are kept, and the turn is marked `edited`.
         """
         return self._driver.call(
             Call(
@@ -165,9 +210,16 @@ class GoldenConversationsResource(Resource):
     def set_turn_content(
         self, conversation_id: str | UUID, index: int, *, content: str
     ) -> GoldenTurn:
-        """Rewrite one of the agent's turns.
+        """Rewrite one of the agent's turns for future evaluation runs.
 
         `PUT /prompt-eval/golden-conversations/{conversationId}/turns/{index}/content`.
+
+        Args:
+            conversation_id: The golden conversation's id, as `golden_conversations.create` or
+                `golden_conversations.list` returns it.
+            index: The turn's position in the conversation, counted from 0. It must be one of the
+                agent's turns.
+            content: The answer to expect from now on. The turn is marked `edited`.
         """
         return self._driver.call(
             Call(
@@ -189,8 +241,18 @@ class GoldenConversationsResource(Resource):
     ) -> GoldenTurn:
         """Choose whether an agent turn is scored, and by which criteria.
 
-        `PUT /prompt-eval/golden-conversations/{conversationId}/turns/{index}/checkpoint`. `None`
-        is sent as null for `criteria`.
+        `PUT /prompt-eval/golden-conversations/{conversationId}/turns/{index}/checkpoint`. `None` is
+        sent as null for `criteria`.
+
+        Args:
+            conversation_id: The golden conversation's id, as `golden_conversations.create` or
+                `golden_conversations.list` returns it.
+            index: The turn's position in the conversation, counted from 0. It must be one of the
+                agent's turns.
+            is_checkpoint: Whether evaluation runs test this turn. `False` does not remove its
+                criteria.
+            criteria: What to judge besides the match with the expected answer. A list replaces the
+                stored criteria and `None` removes them; leave it out to keep them.
         """
         return self._driver.call(
             Call(
@@ -206,10 +268,14 @@ class GoldenConversationsResource(Resource):
         )
 
     def ready(self, conversation_id: str | UUID) -> GoldenConversation:
-        """Mark a conversation that has a checkpoint as ready for evaluation.
+        """Mark a conversation that has a checkpoint as ready for evaluation; it stays editable.
 
-        `POST /prompt-eval/golden-conversations/{conversationId}/ready`. Not retried if the
-        server may already have acted on it.
+        `POST /prompt-eval/golden-conversations/{conversationId}/ready`. Not retried if the server
+        may already have acted on it.
+
+        Args:
+            conversation_id: The golden conversation's id, as `golden_conversations.create` or
+                `golden_conversations.list` returns it.
         """
         return self._driver.call(
             Call(

@@ -16,9 +16,14 @@ class KnownIssuesResource(Resource):
     def for_route(self, *, route: str) -> KnownIssuesForRouteResponse:
         """List the known problems of a Nexus CLI command, such as `workflow.node.test`.
 
-        Warning: While `polled` is false, an empty list proves nothing.
+        Warning: While the result's `polled` is `False`, an empty list proves nothing. The key must
+        have the scope `tickets:read`.
 
         `GET /known-issues`.
+
+        Args:
+            route: The command's words after `nexus`, in lower case and joined by dots. Capitals or
+                underscores are a 400, but a misspelled name only gives an empty list.
         """
         return self._driver.call(
             Call("GET", "/known-issues", query={"route": route}, result=KnownIssuesForRouteResponse)

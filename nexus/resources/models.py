@@ -16,7 +16,7 @@ class ModelsResource(Resource):
     """The language models on offer."""
 
     def list(self) -> builtins.list[ModelSummary]:
-        """List the models that an agent can use.
+        """List the models that an agent can use, including your own enabled ones.
 
         `GET /models`.
         """

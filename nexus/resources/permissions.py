@@ -39,7 +39,15 @@ class PermissionsResource(Resource):
     ) -> ListResourceAccessResponse:
         """List who has been granted access to a resource.
 
+        Warning: An empty list does not mean that nobody has access. Check the result's
+        `unlisted_reach`.
+
         `GET /permissions/{resourceType}/{resourceId}/access`.
+
+        Args:
+            resource_type: What `resource_id` refers to. For collections and workspaces, use the
+                grant methods of `roles`.
+            resource_id: The resource's UUID, as its own `list` method returns it.
         """
         return self._driver.call(
             Call(
@@ -61,7 +69,19 @@ class PermissionsResource(Resource):
     ) -> GrantPermissionResponse:
         """Give a user, group, role or key access to a resource.
 
+        Warning: The API key itself must have at least that access, or the call is a 403. It does
+        not help that the key's owner is an admin.
+
         `POST /permissions/grant`. Not retried if the server may already have acted on it.
+
+        Args:
+            resource_type: What `resource_id` refers to. For collections and workspaces, use the
+                grant methods of `roles`.
+            resource_id: The resource's UUID, as its own `list` method returns it.
+            subject_type: What `subject_id` refers to.
+            subject_id: The id of the user, group, organization, role or API key that gets access.
+            relation: The level to give. `viewer` is the lowest and `owner` the highest. It cannot
+                exceed your own level on the resource.
         """
         return self._driver.call(
             Call(
@@ -90,9 +110,21 @@ class PermissionsResource(Resource):
         subject_id: str,
         cascade_subject_ids: Sequence[str] | Unset | None = UNSET,
     ) -> RevokePermissionResponse:
-        """Withdraw a grant, and those passed on from it that you name.
+        """Withdraw a grant, and optionally the grants that were passed on from it.
+
+        Warning: The call also succeeds when no grant matches. Check the result's `revoked_count`.
 
         `POST /permissions/revoke`. Not retried if the server may already have acted on it.
+
+        Args:
+            resource_type: What `resource_id` refers to. For collections and workspaces, use the
+                grant methods of `roles`.
+            resource_id: The resource's UUID. Use `*` for a grant that covers every resource of the
+                type.
+            subject_type: What `subject_id` refers to.
+            subject_id: The id of the user, group, organization, role or API key that loses access.
+            cascade_subject_ids: Others who got their access from this grant and should lose it too.
+                Any other id in the list is ignored.
         """
         return self._driver.call(
             Call(
@@ -128,6 +160,13 @@ class PermissionsResource(Resource):
 
         `PATCH /permissions/org-settings/resource-type`. `None` is sent as null for `visibility`.
         Not retried if the server may already have acted on it.
+
+        Args:
+            resource_type: The type to open or close. `vibe_app` and `access_card` are always
+                closed, and give a 400.
+            visibility: Who may use a resource that has no grants. `open` means all members, and
+                `closed` only its creator and admins. `None` returns the type to the organization's
+                default.
         """
         return self._driver.call(
             Call(

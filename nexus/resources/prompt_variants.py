@@ -34,9 +34,13 @@ class PromptVariantsResource(Resource):
     def list(
         self, agent_id: str | UUID, *, include_archived: bool | Unset | None = UNSET
     ) -> builtins.list[PromptVariant]:
-        """List an agent's variants.
+        """List all of an agent's variants, starting with Main.
 
         `GET /agents/{agentId}/prompt-variants`.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            include_archived: `True` also lists the archived variants, which are hidden by default.
         """
         return self._driver.call(
             Call(
@@ -53,8 +57,15 @@ class PromptVariantsResource(Resource):
     ) -> PromptVariant:
         """Start a variant from a version, by default Main's latest.
 
-        `POST /agents/{agentId}/prompt-variants`. Not retried if the server may already have
-        acted on it.
+        `POST /agents/{agentId}/prompt-variants`. Not retried if the server may already have acted
+        on it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            name: The variant's name. Ignoring case, it must differ from the agent's other variants
+                and from "Main".
+            from_version_id: The version of this agent to copy. By default it is Main's latest, or
+                the agent's draft if Main has none.
         """
         return self._driver.call(
             Call(
@@ -71,8 +82,17 @@ class PromptVariantsResource(Resource):
     def rename(self, agent_id: str | UUID, variant_ref: str | UUID, *, name: str) -> PromptVariant:
         """Give a variant other than Main a new name.
 
+        Warning: The old name stops working at once as a `variant_ref`.
+
         `PATCH /agents/{agentId}/prompt-variants/{variantRef}`. Not retried if the server may
         already have acted on it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            variant_ref: The variant's id or its name, in upper or lower case. `"main"` is the
+                agent's main line of versions.
+            name: The variant's name. Ignoring case, it must differ from the agent's other variants
+                and from "Main".
         """
         return self._driver.call(
             Call(
@@ -85,12 +105,18 @@ class PromptVariantsResource(Resource):
         )
 
     def archive(self, agent_id: str | UUID, variant_ref: str | UUID) -> PromptVariant:
-        """Hide a variant and make it read-only.
+        """Hide a variant other than Main and make it read-only.
 
-        Warning: The API has no way to undo this.
+        Warning: The API has no way to undo this. The versions are kept, so
+        `create(from_version_id=...)` can continue from one.
 
         `DELETE /agents/{agentId}/prompt-variants/{variantRef}`. Not retried if the server may
         already have acted on it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            variant_ref: The variant's id or its name, in upper or lower case. `"main"` is the
+                agent's main line of versions.
         """
         return self._driver.call(
             Call(
@@ -106,6 +132,13 @@ class PromptVariantsResource(Resource):
 
         `POST /agents/{agentId}/prompt-variants/{variantRef}/fork`. Not retried if the server may
         already have acted on it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            variant_ref: The variant's id or its name, in upper or lower case. `"main"` is the
+                agent's main line of versions.
+            name: The variant's name. Ignoring case, it must differ from the agent's other variants
+                and from "Main".
         """
         return self._driver.call(
             Call(
@@ -122,10 +155,18 @@ class PromptVariantsResource(Resource):
     ) -> PromotePromptVariantResult:
         """Add a variant's latest text to Main as a new version.
 
-        Warning: With `publish=True` it goes live at once.
+        Warning: With `publish=True` the text goes live at once and also overwrites the agent's
+        draft. Each call adds another version. Main, an archived variant and one without versions
+        cannot be promoted.
 
-        `POST /agents/{agentId}/prompt-variants/{variantRef}/promote`. Not retried if the server
-        may already have acted on it.
+        `POST /agents/{agentId}/prompt-variants/{variantRef}/promote`. Not retried if the server may
+        already have acted on it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            variant_ref: The variant's id or its name, in upper or lower case. `"main"` is the
+                agent's main line of versions.
+            publish: `True` also puts the new version live. `False` by default.
         """
         return self._driver.call(
             Call(
@@ -150,6 +191,15 @@ class PromptVariantsResource(Resource):
 
         `POST /agents/{agentId}/prompt-variants/{variantRef}/versions`. Not retried if the server
         may already have acted on it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            variant_ref: The variant's id or its name, in upper or lower case. `"main"` is the
+                agent's main line of versions.
+            prompt: The whole prompt in Markdown, in the form that `agents.get` returns it, with any
+                section markup.
+            name: A label for this version, which `list_versions` shows.
+            description: A note to keep with this version, such as what changed.
         """
         return self._driver.call(
             Call(
@@ -167,9 +217,14 @@ class PromptVariantsResource(Resource):
     def list_versions(
         self, agent_id: str | UUID, variant_ref: str | UUID
     ) -> builtins.list[PromptVariantVersion]:
-        """List a variant's versions, oldest first.
+        """List the versions of a variant from first to latest, without their text.
 
         `GET /agents/{agentId}/prompt-variants/{variantRef}/versions`.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            variant_ref: The variant's id or its name, in upper or lower case. `"main"` is the
+                agent's main line of versions.
         """
         return self._driver.call(
             Call(
@@ -181,9 +236,12 @@ class PromptVariantsResource(Resource):
         )
 
     def graph(self, agent_id: str | UUID) -> PromptGraph:
-        """Fetch all of an agent's versions and how they descend from each other.
+        """Fetch all of an agent's versions, even archived ones, with their ancestry.
 
         `GET /agents/{agentId}/prompt-graph`.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
         """
         return self._driver.call(
             Call(
@@ -198,6 +256,12 @@ class PromptVariantsResource(Resource):
         """List the lines that differ between two versions or variants.
 
         `GET /agents/{agentId}/prompt-compare`.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            a: The old side, as a version's id, or a variant's name or `"main"` for its latest
+                version.
+            b: The new side, given in the same way as `a`.
         """
         return self._driver.call(
             Call(

@@ -80,10 +80,29 @@ class ScoresResource(Resource):
     ) -> RecordScoreResponse:
         """Give something a score.
 
-        Warning: A second score of the same name is added beside the first.
+        Warning: A score can never be changed or deleted. A second score of the same name is added
+        beside the first.
 
         `POST /scores`. `None` is sent as null for `emitter_id`, `emitter_name`, `reasoning`,
         `metadata`. Not retried if the server may already have acted on it.
+
+        Args:
+            name: What is measured, such as `helpfulness`. Use the same name for scores that you
+                want to compare.
+            scorable_type: What `scorable_id` refers to.
+            scorable_id: The UUID of the message, chat, generation, trace, workflow run or node run.
+            emitter_id: The UUID of what gave the score, if that has one, such as a judge or a
+                workflow node.
+            emitter_name: A readable name for what gave the score.
+            reasoning: Why the score has this value.
+            metadata: Any JSON value to store with the score. You get it back as it is, but cannot
+                search by it.
+            value_type: Which one value you give: `numeric_value`, `categorical_value` or
+                `boolean_value`.
+            numeric_value: The score as a finite number. Only with `value_type="NUMERIC"`.
+            categorical_value: The score as a label that is not empty. Only with
+                `value_type="CATEGORICAL"`.
+            boolean_value: The score as yes or no. Only with `value_type="BOOLEAN"`.
         """
         return self._driver.call(
             Call(
@@ -115,6 +134,10 @@ class ScoresResource(Resource):
         Warning: An unknown id gives an empty list, not an error.
 
         `GET /scores`.
+
+        Args:
+            scorable_type: What `scorable_id` refers to.
+            scorable_id: The UUID of the message, chat, generation, trace, workflow run or node run.
         """
         return self._driver.call(
             Call(

@@ -38,6 +38,10 @@ class SkillFoldersResource(Resource):
         """Create a folder for skills.
 
         `POST /skill-folders`. Not retried if the server may already have acted on it.
+
+        Args:
+            name: The name shown in the dashboard. Two folders may have the same one.
+            parent_id: The folder to create it in. Leave it out for the top level.
         """
         return self._driver.call(
             Call(
@@ -59,6 +63,13 @@ class SkillFoldersResource(Resource):
 
         `PATCH /skill-folders/{folderId}`. `None` is sent as null for `parent_id`. Not retried if
         the server may already have acted on it.
+
+        Args:
+            folder_id: The folder's id, as `skill_folders.list` or `skill_folders.create` returns
+                it.
+            name: The name shown in the dashboard. Two folders may have the same one.
+            parent_id: The folder to move it into, or `None` for the top level. If left out, the
+                folder stays where it is.
         """
         return self._driver.call(
             Call(
@@ -73,8 +84,14 @@ class SkillFoldersResource(Resource):
     def delete(self, folder_id: str | UUID) -> SkillFoldersDeleteResponse:
         """Delete a folder of skills.
 
-        `DELETE /skill-folders/{folderId}`. Not retried if the server may already have acted on
-        it.
+        Warning: The vendor does not say what happens to the skills in it, so move them out first
+        with `assign`.
+
+        `DELETE /skill-folders/{folderId}`. Not retried if the server may already have acted on it.
+
+        Args:
+            folder_id: The folder's id, as `skill_folders.list` or `skill_folders.create` returns
+                it.
         """
         return self._driver.call(
             Call(
@@ -86,10 +103,14 @@ class SkillFoldersResource(Resource):
         )
 
     def assign(self, *, skill_id: str, folder_id: str | None) -> AssignSkillToFolderResponse:
-        """Put a skill in a folder, or in none with `folder_id=None`.
+        """Move a workflow or AI task to a folder, or out of its folder with `folder_id=None`.
 
         `POST /skill-folders/assign`. `None` is sent as null for `folder_id`. Not retried if the
         server may already have acted on it.
+
+        Args:
+            skill_id: The id of one of your workflows or AI tasks.
+            folder_id: The folder to move the skill to, or `None` for no folder.
         """
         return self._driver.call(
             Call(

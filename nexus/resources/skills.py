@@ -82,8 +82,16 @@ class SkillsResource(Resource):
     ) -> ListWorkflowsResponse:
         """List workflows as skills.
 
-        `GET /skills/workflows`. Iterating the result gives the `items` of this page and of every
+        `GET /skills/workflows`. Iterating the result yields the `items` of this page and of every
         later one.
+
+        Args:
+            search: Only items whose name or description matches this text.
+            limit: The number of items on each page, 20 by default and 100 at most. Iteration is not
+                limited by it.
+            offset: The number of items to skip before the first one returned, 0 by default.
+            folder: Only workflows in this skill folder, given by its id or by its name in any
+                letter case.
         """
         return self._driver.paged(
             Call(
@@ -99,6 +107,9 @@ class SkillsResource(Resource):
         """Fetch a workflow as a skill.
 
         `GET /skills/workflows/{workflowId}`.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
         """
         return self._driver.call(
             Call(
@@ -117,10 +128,18 @@ class SkillsResource(Resource):
         offset: int | Unset | None = UNSET,
         folder: str | Unset | None = UNSET,
     ) -> ListTasksResponse:
-        """List AI tasks.
+        """List AI tasks, without their prompts and schemas.
 
-        `GET /skills/tasks`. Iterating the result gives the `items` of this page and of every
-        later one.
+        `GET /skills/tasks`. Iterating the result yields the `items` of this page and of every later
+        one.
+
+        Args:
+            search: Only tasks whose name matches this text. Prompts are not searched.
+            limit: The number of items on each page, 20 by default and 100 at most. Iteration is not
+                limited by it.
+            offset: The number of items to skip before the first one returned, 0 by default.
+            folder: Only tasks in this skill folder, given by its id or by its name in any letter
+                case.
         """
         return self._driver.paged(
             Call(
@@ -136,6 +155,9 @@ class SkillsResource(Resource):
         """Fetch an AI task with its prompt, schemas and examples.
 
         `GET /skills/tasks/{taskId}`.
+
+        Args:
+            task_id: The task's id, as `skills.list_tasks` or `skills.create_task` returns it.
         """
         return self._driver.call(
             Call("GET", "/skills/tasks/{taskId}", path={"task_id": task_id}, result=TaskDetail)
@@ -151,8 +173,17 @@ class SkillsResource(Resource):
     ) -> ListCollectionsResponse:
         """List knowledge collections.
 
-        `GET /skills/collections`. Iterating the result gives the `items` of this page and of
-        every later one.
+        `GET /skills/collections`. Iterating the result yields the `items` of this page and of every
+        later one.
+
+        Args:
+            search: Only collections with this text in their name, display name or description, in
+                any letter case.
+            limit: The number of items on each page, 20 by default and 100 at most. Iteration is not
+                limited by it.
+            offset: The number of items to skip before the first one returned, 0 by default.
+            folder: Has no documented effect here, as only workflows and AI tasks can be listed by
+                folder.
         """
         return self._driver.paged(
             Call(
@@ -168,6 +199,10 @@ class SkillsResource(Resource):
         """Fetch a collection and how it retrieves.
 
         `GET /skills/collections/{collectionId}`.
+
+        Args:
+            collection_id: The collection's id, as `skills.list_collections` or
+                `skills.create_collection` returns it.
         """
         return self._driver.call(
             Call(
@@ -188,8 +223,16 @@ class SkillsResource(Resource):
     ) -> ListDocumentTemplatesResponse:
         """List document templates.
 
-        `GET /skills/document-templates`. Iterating the result gives the `items` of this page and
+        `GET /skills/document-templates`. Iterating the result yields the `items` of this page and
         of every later one.
+
+        Args:
+            search: Only items whose name or description matches this text.
+            limit: The number of items on each page, 20 by default and 100 at most. Iteration is not
+                limited by it.
+            offset: The number of items to skip before the first one returned, 0 by default.
+            folder: Has no documented effect here, as only workflows and AI tasks can be listed by
+                folder.
         """
         return self._driver.paged(
             Call(
@@ -202,9 +245,13 @@ class SkillsResource(Resource):
         )
 
     def get_document_template(self, template_id: str | UUID) -> DocumentTemplateDetail:
-        """Fetch a document template and the inputs it needs.
+        """Fetch a document template and the link to its file.
 
         `GET /skills/document-templates/{templateId}`.
+
+        Args:
+            template_id: The template's id, as `skills.list_document_templates` or
+                `skills.create_document_template` returns it.
         """
         return self._driver.call(
             Call(
@@ -226,8 +273,16 @@ class SkillsResource(Resource):
     ) -> DocumentTemplateDetail:
         """Create a document template that has no file yet.
 
-        `POST /skills/document-templates`. Not retried if the server may already have acted on
-        it.
+        Warning: Call `upload_document_template_file` next. Until then, generating a document from
+        it fails with a 500.
+
+        `POST /skills/document-templates`. Not retried if the server may already have acted on it.
+
+        Args:
+            name: The name shown in lists and in the dashboard. Two templates may have the same one.
+            description: A text that says what it is for.
+            type: The kind of Office file that you will upload. Excel templates are accepted, but
+                their variables are not filled in.
         """
         return self._driver.call(
             Call(
@@ -246,8 +301,20 @@ class SkillsResource(Resource):
     ) -> DocumentTemplateDetail:
         """Give a document template its file.
 
+        Warning: Any earlier file is deleted. Nexus does not look for placeholders in the file, so
+        `input_format` is not filled in.
+
         `POST /skills/document-templates/{templateId}/upload-file`. Not retried if the server may
         already have acted on it.
+
+        Args:
+            template_id: The template's id, as `skills.list_document_templates` or
+                `skills.create_document_template` returns it.
+            file: A `.docx`, `.pptx` or `.xlsx` file with placeholders. It must suit the template's
+                `type`, which is checked only when you generate a document. Pass a path, bytes or an
+                open binary file.
+            file_name: The name to upload the file under. By default it is the file's own name, or
+                `file` if it has none.
         """
         return self._driver.call(
             Call(
@@ -262,10 +329,15 @@ class SkillsResource(Resource):
     def delete_document_template(self, template_id: str | UUID) -> DeleteDocumentTemplateResponse:
         """Delete a document template that nothing uses.
 
-        Warning: This cannot be undone.
+        Warning: This cannot be undone. It fails with a 409 while a task or an agent uses the
+        template. Documents that were generated from it are not deleted.
 
-        `DELETE /skills/document-templates/{templateId}`. Not retried if the server may already
-        have acted on it.
+        `DELETE /skills/document-templates/{templateId}`. Not retried if the server may already have
+        acted on it.
+
+        Args:
+            template_id: The template's id, as `skills.list_document_templates` or
+                `skills.create_document_template` returns it.
         """
         return self._driver.call(
             Call(
@@ -293,7 +365,30 @@ class SkillsResource(Resource):
     ) -> TaskDetail:
         """Create an AI task.
 
+        Warning: It fails with a 409 (`DUPLICATE_TASK_PROMPT`) if another task has exactly this
+        prompt. Use `duplicate_task` for a copy, or `model_override` on `execute_task` for another
+        model.
+
         `POST /skills/tasks`. Not retried if the server may already have acted on it.
+
+        Args:
+            name: The name shown in lists and in the dashboard.
+            description: A text that says what it is for.
+            model_name: A model id from `models.list`.
+            model_provider: The provider of `model_name`.
+            custom_model_id: An id from `custom_models.list`, of a model that uses the OpenAI
+                protocol. `model_name` and `model_provider` then name the fallback.
+            prompt: The instructions for the model. A task can be saved without them, but cannot
+                run.
+            temperature: How much the output varies between runs, from 0 upwards. It is 0.7 for a
+                new task by default.
+            input_format: The form of the input, `"text"` by default. It decides which fields
+                `generation` needs.
+            output_format: The form of the output, `"text"` by default; `"template"` fills in a
+                document template. It decides which fields `generation` needs.
+            few_shots: Examples that the model sees, in this order, before the real input.
+            generation: What goes in and what comes out. For text in and text out, give
+                `expected_input` and `expected_output`.
         """
         return self._driver.call(
             Call(
@@ -331,10 +426,20 @@ class SkillsResource(Resource):
     ) -> TaskDetail:
         """Copy an AI task, changing the fields given.
 
-        Warning: The copy has none of the original's collections.
+        Warning: The copy has none of the original's collections or versions. Naming a model also
+        clears the thinking and reasoning settings and any custom model.
 
-        `POST /skills/tasks/{taskId}/duplicate`. Not retried if the server may already have acted
-        on it.
+        `POST /skills/tasks/{taskId}/duplicate`. Not retried if the server may already have acted on
+        it.
+
+        Args:
+            task_id: The task's id, as `skills.list_tasks` or `skills.create_task` returns it.
+            name: The copy's name. By default, the original's name followed by " (Copy)".
+            description: The copy's description. The original's by default.
+            model_name: Another model for the copy, from `models.list`. You must pass
+                `model_provider` with it.
+            model_provider: The provider of `model_name`. Pass both or neither.
+            custom_model_id: A custom model for the copy, from `custom_models.list`.
         """
         return self._driver.call(
             Call(
@@ -373,9 +478,31 @@ class SkillsResource(Resource):
     ) -> UpdateTaskResult:
         """Change the given fields of an AI task.
 
-        Warning: `few_shots` replaces all of its examples.
+        Warning: `few_shots` replaces all of its examples. Changing the provider clears the thinking
+        and reasoning settings. Passing `model_name` or `model_provider` without `custom_model_id`
+        removes the custom model.
 
         `PATCH /skills/tasks/{taskId}`. Not retried if the server may already have acted on it.
+
+        Args:
+            task_id: The task's id, as `skills.list_tasks` or `skills.create_task` returns it.
+            name: The name shown in lists and in the dashboard.
+            description: A text that says what it is for.
+            model_name: A model id from `models.list`.
+            model_provider: The provider of `model_name`.
+            custom_model_id: An id from `custom_models.list`, of a model that uses the OpenAI
+                protocol. `model_name` and `model_provider` then name the fallback.
+            prompt: The instructions for the model. A task can be saved without them, but cannot
+                run.
+            temperature: How much the output varies between runs, from 0 upwards. It is 0.7 for a
+                new task by default.
+            input_format: The new form of the input. Write it in lower case, although `get_task`
+                returns upper case.
+            output_format: The new form of the output. Write it in lower case, although `get_task`
+                returns upper case. The old schema stays unless you send a new one.
+            few_shots: The complete new list of examples; `[]` removes them all.
+            generation: Changes to what goes in and what comes out. `None` for one of its schemas
+                removes that schema.
         """
         return self._driver.call(
             Call(
@@ -405,9 +532,13 @@ class SkillsResource(Resource):
     def delete_task(self, task_id: str | UUID) -> DeleteTaskResponse:
         """Delete an AI task that nothing uses.
 
-        Warning: This cannot be undone.
+        Warning: This cannot be undone. It fails with a 409 while an agent, or a workflow that is
+        not archived, uses the task.
 
         `DELETE /skills/tasks/{taskId}`. Not retried if the server may already have acted on it.
+
+        Args:
+            task_id: The task's id, as `skills.list_tasks` or `skills.create_task` returns it.
         """
         return self._driver.call(
             Call(
@@ -432,6 +563,26 @@ class SkillsResource(Resource):
         """Create a knowledge collection.
 
         `POST /skills/collections`. Not retried if the server may already have acted on it.
+
+        Args:
+            name: A short unique name that cannot be changed later. Another organization may have
+                taken a common one, so make it specific, such as `"acme-faq"`.
+            display_name: The name that the dashboard shows instead of `name`.
+            description: A text that says what it is for.
+            k: How many passages each query retrieves; at least 1, and 10 for a new collection by
+                default. The service sets no upper limit.
+            reranker: The name of a model that reorders the passages. Without one, they are in order
+                of similarity. Once set, it cannot be removed.
+            precise_responses: With `True`, retrieval favours fewer and more exact passages. `False`
+                for a new collection by default.
+            include_metadata: Whether retrieved passages come with their document's metadata.
+                `False` for a new collection by default.
+
+        Example:
+            ```python
+            collection = client.skills.create_collection(name="policies")
+            print(collection.id)
+            ```
         """
         return self._driver.call(
             Call(
@@ -463,8 +614,16 @@ class SkillsResource(Resource):
     ) -> ListExternalToolsResponse:
         """List the tools made from your own OpenAPI documents.
 
-        `GET /skills/external-tools`. Iterating the result gives the `items` of this page and of
+        `GET /skills/external-tools`. Iterating the result yields the `items` of this page and of
         every later one.
+
+        Args:
+            search: Only items whose name or description matches this text.
+            limit: The number of items on each page, 20 by default and 100 at most. Iteration is not
+                limited by it.
+            offset: The number of items to skip before the first one returned, 0 by default.
+            folder: Has no documented effect here, as only workflows and AI tasks can be listed by
+                folder.
         """
         return self._driver.paged(
             Call(
@@ -480,6 +639,10 @@ class SkillsResource(Resource):
         """Fetch an external tool.
 
         `GET /skills/external-tools/{externalToolId}`.
+
+        Args:
+            external_tool_id: The tool's id, as `skills.list_external_tools` or
+                `skills.create_external_tool` returns it.
         """
         return self._driver.call(
             Call(
@@ -502,7 +665,20 @@ class SkillsResource(Resource):
     ) -> ExternalToolDetail:
         """Make a tool out of an OpenAPI document.
 
+        Warning: The tool is live at once. The API never returns the OpenAPI document, so keep your
+        own copy.
+
         `POST /skills/external-tools`. Not retried if the server may already have acted on it.
+
+        Args:
+            name: The name shown in lists and in the dashboard.
+            description: A text that says what it is for.
+            image_url: The address of a logo, ideally a square PNG or SVG.
+            open_api_spec: The OpenAPI document as JSON or YAML text, not as a dict. Each operation
+                becomes an action. One without a `requestBody` is sent with no body.
+            endpoint_url: The base URL of all the actions. The `servers` in the document are
+                ignored.
+            auth: How Nexus authenticates to the endpoint. Use `{"type": "none"}` for an open API.
         """
         return self._driver.call(
             Call(
@@ -534,6 +710,13 @@ class SkillsResource(Resource):
 
         `POST /skills/external-tools/{externalToolId}/upload-icon`. Not retried if the server may
         already have acted on it.
+
+        Args:
+            external_tool_id: The tool's id, as `skills.list_external_tools` or
+                `skills.create_external_tool` returns it.
+            file: A PNG, JPG or SVG image. Pass a path, bytes or an open binary file.
+            file_name: The name to upload the file under. By default it is the file's own name, or
+                `file` if it has none.
         """
         return self._driver.call(
             Call(
@@ -555,10 +738,19 @@ class SkillsResource(Resource):
     ) -> TestExternalToolResponse:
         """Run one operation of an external tool.
 
-        Warning: The request really goes to the tool's endpoint.
+        Warning: The request really goes to the tool's endpoint. If it fails, no error is raised:
+        the result has `status="error"`.
 
         `POST /skills/external-tools/{externalToolId}/test`. Deadline: 600 s. Not retried if the
         server may already have acted on it.
+
+        Args:
+            external_tool_id: The tool's id, as `skills.list_external_tools` or
+                `skills.create_external_tool` returns it.
+            operation_id: The operation to run, by the id that it has in your OpenAPI document.
+            input: The operation's arguments by name, in one flat dict. Pass `{}` if it has none.
+            tool_credential_id: The stored credential to use, such as `initiate_client_credentials`
+                returns.
         """
         return self._driver.call(
             Call(
@@ -581,10 +773,18 @@ class SkillsResource(Resource):
     def initiate_client_credentials(
         self, external_tool_id: str | UUID, *, name: str | Unset | None = UNSET
     ) -> InitiateClientCredentialsResponse:
-        """Get an external tool a credential by the OAuth client credentials grant.
+        """Create a credential for an external tool with the OAuth client credentials grant.
+
+        Warning: The tool's `auth` must have the type `"oauth"` and the grant type
+        `"client_credentials"`.
 
         `POST /tools/{toolId}/initiate-client-credentials`. Not retried if the server may already
         have acted on it.
+
+        Args:
+            external_tool_id: The tool's id, as `skills.list_external_tools` or
+                `skills.create_external_tool` returns it.
+            name: A label that tells the new credential from the tool's other ones.
         """
         return self._driver.call(
             Call(
@@ -601,8 +801,16 @@ class SkillsResource(Resource):
     ) -> ExternalToolDetail:
         """Change how an external tool authenticates.
 
-        `PATCH /skills/external-tools/{externalToolId}`. Not retried if the server may already
-        have acted on it.
+        Warning: `auth` replaces all the old settings. `{"type": "keys"}` is accepted without any
+        key, and the tool then stops working.
+
+        `PATCH /skills/external-tools/{externalToolId}`. Not retried if the server may already have
+        acted on it.
+
+        Args:
+            external_tool_id: The tool's id, as `skills.list_external_tools` or
+                `skills.create_external_tool` returns it.
+            auth: How Nexus authenticates to the endpoint. Use `{"type": "none"}` for an open API.
         """
         return self._driver.call(
             Call(
@@ -628,11 +836,27 @@ class SkillsResource(Resource):
     ) -> ExternalToolDetail:
         """Change the given fields of an external tool.
 
-        Warning: `force=True` accepts a document that drops actions which agents or workflows
-        still use.
+        Warning: `open_api_spec` replaces all the actions, and the old document cannot be read back.
+        `force=True` accepts a document that drops actions which agents or workflows still use.
+        `auth` replaces all the old authentication settings.
 
-        `PATCH /skills/external-tools/{externalToolId}`. `None` is sent as null for
-        `description`, `documentation`. Not retried if the server may already have acted on it.
+        `PATCH /skills/external-tools/{externalToolId}`. `None` is sent as null for `description`,
+        `documentation`. Not retried if the server may already have acted on it.
+
+        Args:
+            external_tool_id: The tool's id, as `skills.list_external_tools` or
+                `skills.create_external_tool` returns it.
+            force: With `True`, accept an `open_api_spec` that drops actions which are in use; you
+                must then repair those uses. By default that fails with a 409.
+            name: The name shown in lists and in the dashboard.
+            description: A text that says what the tool is for. `None` removes it.
+            documentation: Notes on how to use the tool, which are shown with it. `None` removes
+                them.
+            open_api_spec: The OpenAPI document as JSON or YAML text, not as a dict. Each operation
+                becomes an action. One without a `requestBody` is sent with no body.
+            endpoint_url: The base URL of all the actions. The `servers` in the document are
+                ignored.
+            auth: How Nexus authenticates to the endpoint. Use `{"type": "none"}` for an open API.
         """
         return self._driver.call(
             Call(
@@ -660,11 +884,17 @@ class SkillsResource(Resource):
     ) -> DeleteExternalToolResponse:
         """Delete an external tool.
 
-        Warning: Its credentials go too, and `force=True` also removes it from the agents that
-        use it.
+        Warning: Its credentials are deleted too, and `force=True` also removes it from the agents
+        that use it.
 
-        `DELETE /skills/external-tools/{externalToolId}`. Not retried if the server may already
-        have acted on it.
+        `DELETE /skills/external-tools/{externalToolId}`. Not retried if the server may already have
+        acted on it.
+
+        Args:
+            external_tool_id: The tool's id, as `skills.list_external_tools` or
+                `skills.create_external_tool` returns it.
+            force: With `True`, also delete the agent tools that use it. By default the call fails
+                with a 409 if there are any.
         """
         return self._driver.call(
             Call(
@@ -681,8 +911,25 @@ class SkillsResource(Resource):
     ) -> AttachCollectionDocumentsResponse:
         """Add documents to a collection.
 
-        `POST /skills/collections/{collectionId}/documents`. Not retried if the server may
-        already have acted on it.
+        Warning: If one id is unknown, the call fails with a 404 and attaches nothing. A folder adds
+        the documents that it holds now, at all levels, but not later ones. Queries find a document
+        only when it is `READY`, and can take some minutes to see it.
+
+        `POST /skills/collections/{collectionId}/documents`. Not retried if the server may already
+        have acted on it.
+
+        Args:
+            collection_id: The collection's id, as `skills.list_collections` or
+                `skills.create_collection` returns it.
+            document_ids: Ids of documents or folders. Repeats, and documents that are already
+                attached, are ignored.
+
+        Example:
+            ```python
+            client.skills.attach_documents_to_collection(
+                collection_id, document_ids=[document_id]
+            )
+            ```
         """
         return self._driver.call(
             Call(
@@ -699,10 +946,18 @@ class SkillsResource(Resource):
     ) -> GenerateDocumentTemplateResponse:
         """Fill in a template and get a link to the document.
 
-        Warning: Nexus keeps no record of the link, so save it.
+        Warning: The link expires after about an hour and cannot be renewed, so download the file at
+        once. A wrong variable name is not an error; its placeholder is left unfilled. Excel
+        templates are not filled in at all.
 
         `POST /skills/document-templates/{templateId}/generate`. Not retried if the server may
         already have acted on it.
+
+        Args:
+            template_id: The template's id, as `skills.list_document_templates` or
+                `skills.create_document_template` returns it.
+            variables: The value of each placeholder, by the name that it has in the template's
+                file.
         """
         return self._driver.call(
             Call(
@@ -723,10 +978,24 @@ class SkillsResource(Resource):
     ) -> ExecuteTaskResponse:
         """Run an AI task and wait for its output.
 
-        Warning: It calls a model, which costs money.
+        Warning: It calls a model, which costs money. After a timeout the service continues, and you
+        still pay for the call.
 
         `POST /skills/tasks/{taskId}/execute`. Deadline: 600 s. Not retried if the server may
         already have acted on it.
+
+        Args:
+            task_id: The task's id, as `skills.list_tasks` or `skills.create_task` returns it.
+            input: Text, or a dict that fits the task's `json_input_schema`. A task with JSON input
+                accepts text too.
+            model_override: Another model for this call only. The task's temperature still applies,
+                but not its custom model or its thinking and reasoning settings.
+
+        Example:
+            ```python
+            result = client.skills.execute_task(task_id=task_id, input="The parcel is late.")
+            print(result.output)
+            ```
         """
         return self._driver.call(
             Call(
@@ -748,10 +1017,18 @@ class SkillsResource(Resource):
         page: int | Unset | None = UNSET,
         limit: int | Unset | None = UNSET,
     ) -> ListCollectionDocumentsResponse:
-        """List a collection's documents.
+        """List the documents that are directly attached to a collection.
 
-        `GET /skills/collections/{collectionId}/documents`. Iterating the result gives the `data`
+        `GET /skills/collections/{collectionId}/documents`. Iterating the result yields the `data`
         of this page and of every later one.
+
+        Args:
+            collection_id: The collection's id, as `skills.list_collections` or
+                `skills.create_collection` returns it.
+            page: The page to start from, counted from 1. Iterating the result fetches the later
+                pages.
+            limit: The number of items on each page, 20 by default and 100 at most. Iteration is not
+                limited by it.
         """
         return self._driver.paged(
             Call(
@@ -769,8 +1046,15 @@ class SkillsResource(Resource):
     ) -> RemoveCollectionDocumentResponse:
         """Take a document out of a collection and keep it in the knowledge base.
 
+        Warning: The call also succeeds if the document was not in the collection.
+
         `DELETE /skills/collections/{collectionId}/documents/{documentId}`. Not retried if the
         server may already have acted on it.
+
+        Args:
+            collection_id: The collection's id, as `skills.list_collections` or
+                `skills.create_collection` returns it.
+            document_id: The document's id, as `skills.list_collection_documents` returns it.
         """
         return self._driver.call(
             Call(
@@ -785,6 +1069,10 @@ class SkillsResource(Resource):
         """Fetch how large a collection is and how much of it is indexed.
 
         `GET /skills/collections/{collectionId}/statistics`.
+
+        Args:
+            collection_id: The collection's id, as `skills.list_collections` or
+                `skills.create_collection` returns it.
         """
         return self._driver.call(
             Call(
@@ -807,8 +1095,15 @@ class SkillsResource(Resource):
 
         Warning: It does not look at their content; `query_collection` does.
 
-        `POST /skills/collections/{collectionId}/search`. Not retried if the server may already
-        have acted on it.
+        `POST /skills/collections/{collectionId}/search`. Safe to repeat, so it is retried like a
+        GET.
+
+        Args:
+            collection_id: The collection's id, as `skills.list_collections` or
+                `skills.create_collection` returns it.
+            query: Part of a document's name, in any letter case. Patterns do not work.
+            limit: The most documents to return, 10 by default. There are no further pages.
+            include_metadata: With `True`, fill in each result's `metadata`.
         """
         return self._driver.call(
             Call(
@@ -820,6 +1115,7 @@ class SkillsResource(Resource):
                     {"query": query, "limit": limit, "include_metadata": include_metadata},
                 ),
                 result=CollectionSearchResponse,
+                repeatable=True,
             )
         )
 
@@ -834,8 +1130,28 @@ class SkillsResource(Resource):
     ) -> CollectionQueryResponse:
         """Find the passages of a collection that are closest in meaning to a query.
 
-        `POST /skills/collections/{collectionId}/query`. Not retried if the server may already
-        have acted on it.
+        Warning: It finds only documents that are `READY`, and can take some minutes to see a newly
+        attached one.
+
+        `POST /skills/collections/{collectionId}/query`. Safe to repeat, so it is retried like a
+        GET.
+
+        Args:
+            collection_id: The collection's id, as `skills.list_collections` or
+                `skills.create_collection` returns it.
+            query: A question or phrase in ordinary language.
+            limit: The most passages to return. The collection's `k` by default.
+            include_metadata: With `True`, fill in each result's `metadata`.
+            metadata_filter: Only documents with these metadata values, such as `{"country": "BE"}`.
+                A list here allows any of its values. A value that the document stores as a list
+                never matches.
+
+        Example:
+            ```python
+            found = client.skills.query_collection(collection_id, query="refund", limit=3)
+            for result in found.results:
+                print(result.score, result.content)
+            ```
         """
         return self._driver.call(
             Call(
@@ -852,6 +1168,7 @@ class SkillsResource(Resource):
                     },
                 ),
                 result=CollectionQueryResponse,
+                repeatable=True,
             )
         )
 
@@ -860,10 +1177,16 @@ class SkillsResource(Resource):
     ) -> CollectionSearchResponse:
         """Find documents by name in more than one collection.
 
-        Warning: It does not look at their content.
+        Warning: It does not look at their content, and you cannot tell which collection a match is
+        from.
 
-        `POST /skills/collections/search`. Not retried if the server may already have acted on
-        it.
+        `POST /skills/collections/search`. Safe to repeat, so it is retried like a GET.
+
+        Args:
+            query: Part of a document's name, in any letter case. Patterns do not work.
+            collection_ids: The collections to search, by the ids that `skills.list_collections`
+                returns.
+            limit: The most documents to return. There are no further pages.
         """
         return self._driver.call(
             Call(
@@ -874,6 +1197,7 @@ class SkillsResource(Resource):
                     {"query": query, "collection_ids": collection_ids, "limit": limit},
                 ),
                 result=CollectionSearchResponse,
+                repeatable=True,
             )
         )
 
@@ -890,8 +1214,25 @@ class SkillsResource(Resource):
     ) -> CollectionDetail:
         """Change how a collection is shown and how it retrieves.
 
-        `PATCH /skills/collections/{collectionId}`. Not retried if the server may already have
-        acted on it.
+        Warning: `document_count` in the result is always 0; `get_collection_statistics` has the
+        real number.
+
+        `PATCH /skills/collections/{collectionId}`. Not retried if the server may already have acted
+        on it.
+
+        Args:
+            collection_id: The collection's id, as `skills.list_collections` or
+                `skills.create_collection` returns it.
+            display_name: The name that the dashboard shows instead of `name`.
+            description: A text that says what it is for.
+            k: How many passages each query retrieves; at least 1, and 10 for a new collection by
+                default. The service sets no upper limit.
+            reranker: The name of a model that reorders the passages. Without one, they are in order
+                of similarity. Once set, it cannot be removed.
+            precise_responses: With `True`, retrieval favours fewer and more exact passages. `False`
+                for a new collection by default.
+            include_metadata: Whether retrieved passages come with their document's metadata.
+                `False` for a new collection by default.
         """
         return self._driver.call(
             Call(
@@ -916,10 +1257,14 @@ class SkillsResource(Resource):
     def delete_collection(self, collection_id: str | UUID) -> DeleteCollectionResponse:
         """Delete a collection and keep its documents.
 
-        Warning: The API has no way to bring it back.
+        Warning: This cannot be undone.
 
         `DELETE /skills/collections/{collectionId}`. Not retried if the server may already have
         acted on it.
+
+        Args:
+            collection_id: The collection's id, as `skills.list_collections` or
+                `skills.create_collection` returns it.
         """
         return self._driver.call(
             Call(

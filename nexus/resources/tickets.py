@@ -47,9 +47,23 @@ class TicketsResource(Resource):
         status: str | Unset | None = UNSET,
         search: str | Unset | None = UNSET,
     ) -> Page[TicketSummary]:
-        """List tickets; a long list may have no `meta.total`.
+        """List the tickets that are not archived.
 
-        `GET /tickets`. Iterating the result gives this page and every later one.
+        Warning: Nexus reads only so many tickets from its tracker. Past that number, `meta.total`
+        is `None`, and iteration can end before the last ticket.
+
+        `GET /tickets`. Iterating the result yields the items of every page.
+
+        Args:
+            page: The page to start from, counted from 1. Iterating the result fetches the later
+                pages.
+            limit: The number of items on each page, 20 by default and 100 at most. Iteration is not
+                limited by it.
+            type: Only tickets of this type. That leaves out the many whose `type` is `None`.
+            priority: Only tickets of this priority. All priorities by default.
+            status: Only tickets in this state, or in one of several joined by commas; case is
+                ignored. An unknown name gives an error that lists the valid ones.
+            search: Only tickets whose title or description contains this text.
         """
         return self._driver.page(
             Call(
@@ -77,10 +91,24 @@ class TicketsResource(Resource):
         status: str | Unset | None = UNSET,
         search: str | Unset | None = UNSET,
     ) -> CrossOrgTicketsResult:
-        """List the tickets of all your organizations, which takes a personal token.
+        """List the tickets of all your organizations, which needs a personal token.
 
-        `GET /tickets/across-organizations`. Iterating the result gives the `tickets` of this
-        page and of every later one.
+        Warning: The call succeeds even if some organizations cannot be read. Check each page's
+        `skipped_organization_ids`.
+
+        `GET /tickets/across-organizations`. Iterating the result yields the `tickets` of this page
+        and of every later one.
+
+        Args:
+            page: The page to start from, counted from 1. Iterating the result fetches the later
+                pages.
+            limit: The number of items on each page, 20 by default and 100 at most. Iteration is not
+                limited by it.
+            type: Only tickets of this type. That leaves out the many whose `type` is `None`.
+            priority: Only tickets of this priority. All priorities by default.
+            status: Only tickets in this state, or in one of several joined by commas; case is
+                ignored.
+            search: Only tickets whose title or description contains this text.
         """
         return self._driver.paged(
             Call(
@@ -103,6 +131,10 @@ class TicketsResource(Resource):
         """Fetch a ticket with its description.
 
         `GET /tickets/{ticketId}`.
+
+        Args:
+            ticket_id: The ticket's `id`, or its `identifier` such as `NEX-42`. A ticket of another
+                organization is a 404.
         """
         return self._driver.call(
             Call("GET", "/tickets/{ticketId}", path={"ticket_id": ticket_id}, result=TicketDetail)
@@ -118,9 +150,25 @@ class TicketsResource(Resource):
         context: TicketContextParam | Model | Unset | None = UNSET,
         labels: Sequence[str] | Unset | None = UNSET,
     ) -> TicketDetail:
-        """File a ticket.
+        """File a ticket with the vendor.
+
+        Warning: Nexus hides secrets only in the `request_body` and `response_body` of `context`.
+        All other text reaches the vendor's tracker as it is.
 
         `POST /tickets`. Not retried if the server may already have acted on it.
+
+        Args:
+            title: The problem or request in one line. Nexus does not check for an existing ticket
+                like it.
+            description: The full report. It reaches the vendor unchanged, so keep secrets out of
+                it.
+            type: What kind of report it is. `BUG` by default.
+            priority: How urgent it is. `MEDIUM` by default.
+            context: Technical details, which Nexus writes into the description. Unknown keys are
+                dropped without an error.
+            labels: Up to 20 labels that already exist in the vendor's tracker, such as `CUE`.
+                Others are a 400, and so are `Bug`, `Feature request` and `Improvement`; use `type`
+                for those.
         """
         return self._driver.call(
             Call(
@@ -154,7 +202,23 @@ class TicketsResource(Resource):
     ) -> TicketDetail:
         """Change the given fields of a ticket.
 
+        Warning: `labels` replaces all of its labels. A new `description` also erases the ticket's
+        `context`.
+
         `PATCH /tickets/{ticketId}`. Not retried if the server may already have acted on it.
+
+        Args:
+            ticket_id: The ticket's `id`, or its `identifier` such as `NEX-42`. A ticket of another
+                organization is a 404.
+            title: The problem or request in one line.
+            description: The whole new text. The ticket's `context` is stored in the old text, and
+                is lost unless you include it.
+            type: The kind of report to file it under from now on.
+            priority: How urgent it is now.
+            status: The state to move it to, such as `Canceled`. An unknown name gives an error that
+                lists the valid ones.
+            labels: All the labels that it should have; `[]` removes them. Each must already exist.
+                The label for `type` is kept.
         """
         return self._driver.call(
             Call(
@@ -179,8 +243,15 @@ class TicketsResource(Resource):
     def add_comment(self, ticket_id: str | UUID, *, body: str) -> TicketComment:
         """Comment on a ticket.
 
-        `POST /tickets/{ticketId}/comments`. Not retried if the server may already have acted on
-        it.
+        Warning: The API cannot change or remove a comment. All comments appear under one shared
+        account, so put your name in the text if it matters.
+
+        `POST /tickets/{ticketId}/comments`. Not retried if the server may already have acted on it.
+
+        Args:
+            ticket_id: The ticket's `id`, or its `identifier` such as `NEX-42`. A ticket of another
+                organization is a 404.
+            body: The comment's text. It reaches the vendor unchanged, so keep secrets out of it.
         """
         return self._driver.call(
             Call(
@@ -196,6 +267,10 @@ class TicketsResource(Resource):
         """List a ticket's comments.
 
         `GET /tickets/{ticketId}/comments`.
+
+        Args:
+            ticket_id: The ticket's `id`, or its `identifier` such as `NEX-42`. A ticket of another
+                organization is a 404.
         """
         return self._driver.call(
             Call(
@@ -211,8 +286,19 @@ class TicketsResource(Resource):
     ) -> TicketAttachment:
         """Add a file to a ticket.
 
-        `POST /tickets/{ticketId}/attachments`. Not retried if the server may already have acted
-        on it.
+        Warning: The vendor gets the file with any secrets in it, and the API cannot remove it. Use
+        `list_attachments` to confirm that it arrived.
+
+        `POST /tickets/{ticketId}/attachments`. Not retried if the server may already have acted on
+        it.
+
+        Args:
+            ticket_id: The ticket's `id`, or its `identifier` such as `NEX-42`. A ticket of another
+                organization is a 404.
+            file: The file to attach. The ticket shows it under its file name. Pass a path, bytes or
+                an open binary file.
+            file_name: The name to upload the file under. By default it is the file's own name, or
+                `file` if it has none.
         """
         return self._driver.call(
             Call(
@@ -228,6 +314,10 @@ class TicketsResource(Resource):
         """List a ticket's files.
 
         `GET /tickets/{ticketId}/attachments`.
+
+        Args:
+            ticket_id: The ticket's `id`, or its `identifier` such as `NEX-42`. A ticket of another
+                organization is a 404.
         """
         return self._driver.call(
             Call(

@@ -53,7 +53,25 @@ class ToolConnectionResource(Resource):
     ) -> ConnectToolOAuthResponse | ConnectToolHttpResponse:
         """Connect an account to a tool, by API key or by starting an OAuth handshake.
 
+        Warning: With OAuth, nothing is connected until a person opens `authorization_url` and
+        agrees; `wait_for_connection` waits for that. With an API key, each call adds another
+        credential and replaces none.
+
         `POST /tools/{toolId}/connect`. Not retried if the server may already have acted on it.
+
+        Args:
+            tool_id: The tool's id, as `tools.search` returns it.
+            auth_type: `"oauth"` gives a link at which a person signs in or enters a key. Most tools
+                connect in this way. `"http"` stores `api_key` at once. It works only for tools
+                whose auth type is `user_http`; for others, even those that take a key, use
+                `"oauth"`.
+            service: What to sign in to: a Nexus service name such as `"GMAIL"`, or a Pipedream
+                app's slug such as `"google_sheets"`. `tools.get` does not return it. Only with
+                `auth_type="oauth"`.
+            api_key: The key that the tool's own service gave you, not your Nexus key. Only with
+                `auth_type="http"`.
+            name: A label that tells this account from the tool's other accounts. Only with
+                `auth_type="http"`.
         """
         return self._driver.call(
             Call(
@@ -72,6 +90,9 @@ class ToolConnectionResource(Resource):
         """Fetch the state of an OAuth handshake.
 
         `GET /tools/connect/{handshakeId}/status`.
+
+        Args:
+            handshake_id: The `handshake_id` that `connect` returned.
         """
         return self._driver.call(
             Call(
@@ -87,8 +108,16 @@ class ToolConnectionResource(Resource):
     ) -> CreatePipedreamCredentialResponse:
         """Store an account authorized through Pipedream as a tool's credential.
 
-        `POST /tools/{toolId}/credentials`. Not retried if the server may already have acted on
-        it.
+        Warning: You do not need this after a handshake has completed, as that already stores the
+        credential. A tool that does not use Pipedream fails with a 422.
+
+        `POST /tools/{toolId}/credentials`. Not retried if the server may already have acted on it.
+
+        Args:
+            tool_id: The tool's id, as `tools.search` returns it.
+            account_id: Pipedream's own id for the account, which starts with `apn_`. A handshake's
+                `connection_id` is refused.
+            name: A label that tells this account from the tool's other accounts.
         """
         return self._driver.call(
             Call(
@@ -105,10 +134,17 @@ class ToolConnectionResource(Resource):
     def delete_credential(self, tool_id: str | UUID, credential_id: str | UUID) -> None:
         """Disconnect an account from a tool.
 
-        Warning: The API has no way to bring it back.
+        Warning: This cannot be undone, and the account's access cards are deleted too. Agent tools
+        and workflow nodes that use the account fail when they next run. If Pipedream refuses to
+        revoke the account, you get an error and the credential stays.
 
-        `DELETE /tools/{toolId}/credentials/{credentialId}`. Not retried if the server may
-        already have acted on it.
+        `DELETE /tools/{toolId}/credentials/{credentialId}`. Not retried if the server may already
+        have acted on it.
+
+        Args:
+            tool_id: The tool's id, as `tools.search` returns it.
+            credential_id: The id that `tools.credentials` returns. The id from `credentials.list`
+                does not work here.
         """
         self._driver.call(
             Call(
@@ -129,10 +165,16 @@ class ToolConnectionResource(Resource):
     ) -> HandshakeStatusResponse:
         """Wait until an OAuth handshake is no longer pending, and return how it ended.
 
-        `GET /tools/connect/{handshakeId}/status`. Polls `poll_status`, through rate limits,
-        server errors and dropped connections, and gives each state to `on_poll`. Returns however
-        the handshake ends, so check `status`. Raises `NexusTimeoutError` after `timeout`
-        seconds.
+        `GET /tools/connect/{handshakeId}/status`. Polls `poll_status`, and keeps polling after a
+        rate limit, a server error or a lost connection. Returns however the handshake ends, so
+        check `status`. Raises `NexusTimeoutError` after `timeout` seconds.
+
+        Args:
+            handshake_id: The `handshake_id` that `connect` returned.
+            timeout: How long to wait in all, in seconds. The job goes on after the wait has ended.
+            interval: The pause between polls, in seconds.
+            on_poll: A function that gets each state that is read, for example to show progress. If
+                it raises, that is logged and the wait goes on.
         """
         call: Call[HandshakeStatusResponse] = Call(
             "GET",

@@ -44,8 +44,24 @@ class ToolDiscoveryResource(Resource):
     ) -> SearchMarketplaceToolsResponse:
         """Search the marketplace.
 
-        `GET /tools/search`. Iterating the result gives the `tools` of this page and of every
-        later one.
+        `GET /tools/search`. Iterating the result yields the `tools` of this page and of every later
+        one.
+
+        Args:
+            q: Words to search for, such as `"calendar"`. Without them, all tools are listed.
+            category: Only tools in this category; the response's `facets` has the names. An unknown
+                name gives no tools and no error.
+            type: Only tools that are integrated in this way: `"API"`, `"APIFY"`,
+                `"CUSTOM_MANIFEST"`, `"MANIFEST"`, `"MCP"`, `"PIPEDREAM"` or `"WEBHOOK"`.
+            limit: The number of items on each page, 20 by default and 100 at most. Iteration is not
+                limited by it.
+            offset: The number of items to skip before the first one returned, 0 by default.
+
+        Example:
+            ```python
+            for tool in client.tools.search(q="mail"):
+                print(tool.id, tool.name)
+            ```
         """
         return self._driver.paged(
             Call(
@@ -74,6 +90,14 @@ class ToolDiscoveryResource(Resource):
         """Fetch a marketplace tool with its actions and what they take.
 
         `GET /tools/{toolId}`.
+
+        Args:
+            tool_id: The tool's id, as `tools.search` returns it.
+            actions_limit: The most actions to include, from 1 to 200. All by default; compare with
+                `total_actions` to be sure.
+            actions_offset: How many actions to skip, 0 by default.
+            actions_search: Only actions with this text in their key, name or description, in any
+                letter case.
         """
         return self._driver.call(
             Call(
@@ -93,6 +117,9 @@ class ToolDiscoveryResource(Resource):
         """List the accounts connected to a tool.
 
         `GET /tools/{toolId}/credentials`.
+
+        Args:
+            tool_id: The tool's id, as `tools.search` returns it.
         """
         return self._driver.call(
             Call(
@@ -114,8 +141,15 @@ class ToolDiscoveryResource(Resource):
     ) -> ResolveRemoteOptionsResponse:
         """List the values that a parameter can take for a connected account.
 
-        `POST /tools/{toolId}/resolve-options`. Not retried if the server may already have acted
-        on it.
+        `POST /tools/{toolId}/resolve-options`. Safe to repeat, so it is retried like a GET.
+
+        Args:
+            tool_id: The tool's id, as `tools.search` returns it.
+            component_id: The `key` of the action, as `tools.get` returns it.
+            prop_name: The `name` of a parameter of that action that has `remote_options=True`.
+            credential_id: The account whose options to list, from `tools.credentials`.
+            configured_props: The values chosen so far, by parameter name. Options often depend on
+                them, as a spreadsheet's tabs depend on the spreadsheet.
         """
         return self._driver.call(
             Call(
@@ -132,6 +166,7 @@ class ToolDiscoveryResource(Resource):
                     },
                 ),
                 result=ResolveRemoteOptionsResponse,
+                repeatable=True,
             )
         )
 
@@ -145,8 +180,15 @@ class ToolDiscoveryResource(Resource):
     ) -> ListSkillsResponse:
         """List your workflows, AI tasks and collections that an agent can use as tools.
 
-        `GET /tools/skills`. Iterating the result gives the `skills` of this page and of every
+        `GET /tools/skills`. Iterating the result yields the `skills` of this page and of every
         later one.
+
+        Args:
+            type: Only skills of this kind. All three kinds by default.
+            search: Only skills whose name or description matches this text.
+            limit: The number of items on each page, 20 by default and 100 at most. Iteration is not
+                limited by it.
+            offset: The number of items to skip before the first one returned, 0 by default.
         """
         return self._driver.paged(
             Call(
@@ -163,10 +205,17 @@ class ToolDiscoveryResource(Resource):
     ) -> TestAgentToolResponse:
         """Run an agent's tool once with the given input.
 
-        Warning: The action really happens, on the connected account.
+        Warning: The action really happens, on the connected account. If it fails, no error is
+        raised: the result has `status="error"`.
 
         `POST /agents/{agentId}/tools/{toolConfigId}/test`. Not retried if the server may already
         have acted on it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            tool_config_id: The id that `agents.tools.list` returns, not the id of a marketplace
+                tool.
+            input: The arguments that the agent would supply, by name.
         """
         return self._driver.call(
             Call(
@@ -188,11 +237,20 @@ class ToolDiscoveryResource(Resource):
     ) -> ExecuteToolDirectResponse:
         """Run one action of a tool.
 
-        Warning: The action really happens; without `credential_id`, Nexus picks one of your
-        connected accounts.
+        Warning: The action really happens, with all the rights of the connected account. `success`
+        can be `True` although the action failed, so read `result` too. Nexus does not check `input`
+        against the action's parameters.
 
-        `POST /tools/{toolId}/execute`. Deadline: 600 s. Not retried if the server may already
-        have acted on it.
+        `POST /tools/{toolId}/execute`. Deadline: 600 s. Not retried if the server may already have
+        acted on it.
+
+        Args:
+            tool_id: The tool's id, as `tools.search` returns it.
+            action: The `key` of one of the actions that `tools.get` returns.
+            input: The action's arguments, by parameter name. Nexus removes empty strings and `None`
+                values before it runs the action.
+            credential_id: The account to act on, from `tools.credentials` or `credentials.list`. By
+                default Nexus takes the tool's first active one.
         """
         return self._driver.call(
             Call(

@@ -89,10 +89,22 @@ class TracksResource(Resource):
         current_step: str | Unset | None = UNSET,
         next_owner: TrackNextOwner | Unset | None = UNSET,
     ) -> CreateTrackResponse:
-        """Start a track.
+        """Start an empty track with the status `PLANNED`.
 
-        `POST /tracks`. `None` is sent as null for `short_title`, `current_step`. Not retried if
-        the server may already have acted on it.
+        Warning: A track can be archived, but never deleted.
+
+        `POST /tracks`. `None` is sent as null for `short_title`, `current_step`. Not retried if the
+        server may already have acted on it.
+
+        Args:
+            slug: A readable key of up to 64 lower-case letters, digits and hyphens, with no hyphen
+                first. It is a 409 if your organization already has it.
+            title: The track's full name, which is also shown where there is no `short_title`.
+            short_title: A brief name for lists. More than five words or 80 characters is refused.
+                It cannot be set later.
+            current_step: A one-line note of where the track stands, of up to 400 characters.
+            next_owner: Who should act first. `CUE` is an agent, `USER` (the default) is a person,
+                and `EVENT` is something outside Nexus.
         """
         return self._driver.call(
             Call(
@@ -119,6 +131,12 @@ class TracksResource(Resource):
 
         `POST /tracks/{trackId}/current-step`. `None` is sent as null for `current_step`. Not
         retried if the server may already have acted on it.
+
+        Args:
+            track_id: The track's id, as `tracks.list` or `tracks.create` returns it. Its slug or
+                number does not work here.
+            current_step: The new note, of up to 400 characters and not blank. `None` removes the
+                note.
         """
         return self._driver.call(
             Call(
@@ -134,6 +152,12 @@ class TracksResource(Resource):
         """Change a track's status; `DONE` finishes it.
 
         `POST /tracks/{trackId}/status`. Not retried if the server may already have acted on it.
+
+        Args:
+            track_id: The track's id, as `tracks.list` or `tracks.create` returns it. Its slug or
+                number does not work here.
+            status: Any status can follow any other. `tracks.list_ready` leaves out `DONE` and
+                `BLOCKED` tracks, but not those `IN_REVIEW`.
         """
         return self._driver.call(
             Call(
@@ -149,6 +173,12 @@ class TracksResource(Resource):
         """Archive a track, or undo that with `archived=False`.
 
         `POST /tracks/{trackId}/archive`. Not retried if the server may already have acted on it.
+
+        Args:
+            track_id: The track's id, as `tracks.list` or `tracks.create` returns it. Its slug or
+                number does not work here.
+            archived: `True` hides the track from `tracks.list_ready` and, by default, from
+                `tracks.list`. `False` shows it again. Its status and content do not change.
         """
         return self._driver.call(
             Call(
@@ -167,12 +197,20 @@ class TracksResource(Resource):
         next_owner: TrackNextOwner,
         next_owner_ref: str | Unset | None = UNSET,
     ) -> SetTrackNextOwnerResponse:
-        """Hand a track to whoever should act next.
+        """Say who should act next on a track.
 
         Warning: Leaving out `next_owner_ref` clears it.
 
         `POST /tracks/{trackId}/next-owner`. `None` is sent as null for `next_owner_ref`. Not
         retried if the server may already have acted on it.
+
+        Args:
+            track_id: The track's id, as `tracks.list` or `tracks.create` returns it. Its slug or
+                number does not work here.
+            next_owner: `CUE` for an agent, `USER` for a person, or `EVENT` for something outside
+                Nexus.
+            next_owner_ref: What the track waits for, such as a watcher's name. It is a 400 unless
+                `next_owner` is `EVENT`. Leaving it out erases the old value.
         """
         return self._driver.call(
             Call(
@@ -198,8 +236,17 @@ class TracksResource(Resource):
     ) -> ListTracksResponse:
         """List tracks by number, finished ones included.
 
-        `GET /tracks`. Iterating the result gives the `tracks` of this page and of every later
-        one.
+        `GET /tracks`. Iterating the result yields the `tracks` of this page and of every later one.
+
+        Args:
+            limit: The number of items on each page, 50 by default and 200 at most. Iteration is not
+                limited by it.
+            cursor: The `next_cursor` of an earlier page with the same filters; other filters are a
+                400. Iterating the result passes it for you.
+            status: Only tracks with this status. All statuses by default.
+            archived: Whether to list archived tracks. `exclude` is the default.
+            next_owner: Only tracks that wait for this kind of actor. `USER` means any person, not
+                just you.
         """
         return self._driver.paged(
             Call(
@@ -221,26 +268,38 @@ class TracksResource(Resource):
         """Fetch a track.
 
         `GET /tracks/{trackId}`.
+
+        Args:
+            track_id: The track's id, as `tracks.list` or `tracks.create` returns it. Its slug or
+                number does not work here.
         """
         return self._driver.call(
             Call("GET", "/tracks/{trackId}", path={"track_id": track_id}, result=Track)
         )
 
     def read_rollup(self, track_id: str | UUID) -> TrackRollup:
-        """Count a track's leaf tasks, done and in all.
+        """Count a track's steps, finished and in total.
 
         `GET /tracks/{trackId}/rollup`.
+
+        Args:
+            track_id: The track's id, as `tracks.list` or `tracks.create` returns it. Its slug or
+                number does not work here.
         """
         return self._driver.call(
             Call("GET", "/tracks/{trackId}/rollup", path={"track_id": track_id}, result=TrackRollup)
         )
 
     def read_rollups(self, *, track_ids: Sequence[str]) -> ListTrackRollupsResponse:
-        """Count the leaf tasks of up to 100 tracks.
+        """Count the steps of up to 100 tracks, finished and in total.
 
-        Warning: Repeated ids give one entry, so match the results by `track_id`.
+        Warning: Repeated ids give one entry, so match the results by `track_id`. An unknown id
+        gives zeros, not an error.
 
         `GET /tracks/rollup`.
+
+        Args:
+            track_ids: Up to 100 ids from `tracks.list`.
         """
         return self._driver.call(
             Call(
@@ -254,7 +313,14 @@ class TracksResource(Resource):
     def list_ready(self, *, limit: int | Unset | None = UNSET) -> ListReadyTracksResponse:
         """List the tracks that nothing blocks.
 
+        Warning: It returns the oldest 50 by default, so a new track can be missing. Check the
+        result's `has_more`.
+
         `GET /tracks/ready`.
+
+        Args:
+            limit: The most tracks to return, 50 by default and 200 at most. There are no further
+                pages.
         """
         return self._driver.call(
             Call("GET", "/tracks/ready", query={"limit": limit}, result=ListReadyTracksResponse)
@@ -263,9 +329,18 @@ class TracksResource(Resource):
     def list_ready_tasks(
         self, track_id: str | UUID, *, limit: int | Unset | None = UNSET
     ) -> ListReadyTrackTasksResponse:
-        """List a track's tasks that nothing blocks.
+        """List a track's open steps that nothing blocks.
+
+        Warning: It returns 50 by default, so check the result's `has_more`. Tasks that an agent has
+        claimed are listed too.
 
         `GET /tracks/{trackId}/tasks/ready`.
+
+        Args:
+            track_id: The track's id, as `tracks.list` or `tracks.create` returns it. Its slug or
+                number does not work here.
+            limit: The most tasks to return, workable and waiting together; 50 by default and 200 at
+                most. There are no further pages.
         """
         return self._driver.call(
             Call(
@@ -281,6 +356,10 @@ class TracksResource(Resource):
         """List all of a track's tasks.
 
         `GET /tracks/{trackId}/tasks`.
+
+        Args:
+            track_id: The track's id, as `tracks.list` or `tracks.create` returns it. Its slug or
+                number does not work here.
         """
         return self._driver.call(
             Call(
@@ -294,9 +373,13 @@ class TracksResource(Resource):
     def create_dependency_edge(
         self, *, blocker_track_id: str, blocked_track_id: str
     ) -> TrackEdgeCreated:
-        """Make one track wait for another.
+        """Make one track wait for another; a cycle is a 409.
 
         `POST /tracks/dependencies`. Not retried if the server may already have acted on it.
+
+        Args:
+            blocker_track_id: The id of the track to wait for, until its status is `DONE`.
+            blocked_track_id: The id of the track to keep out of `tracks.list_ready` until then.
         """
         return self._driver.call(
             Call(
@@ -324,6 +407,17 @@ class TracksResource(Resource):
 
         `POST /tracks/{trackId}/sections`. `None` is sent as null for `parent_section_id`. Not
         retried if the server may already have acted on it.
+
+        Args:
+            track_id: The track's id, as `tracks.list` or `tracks.create` returns it. Its slug or
+                number does not work here.
+            parent_section_id: The section to put the new one in. The top level by default.
+            slug: The end of the section's `path`. It has up to 64 lower-case letters, digits and
+                hyphens, with no hyphen first. A path that exists is a 409.
+            title: The heading above its text.
+            body: The text under the heading. Empty by default.
+            position: Its place among the sections with the same parent, counted from 0. It goes
+                last by default, or if the number is too high.
         """
         return self._driver.call(
             Call(
@@ -348,6 +442,10 @@ class TracksResource(Resource):
         """List the sections of a track's document, parents first.
 
         `GET /tracks/{trackId}/sections`.
+
+        Args:
+            track_id: The track's id, as `tracks.list` or `tracks.create` returns it. Its slug or
+                number does not work here.
         """
         return self._driver.call(
             Call(
@@ -361,10 +459,20 @@ class TracksResource(Resource):
     def rename_section(
         self, track_id: str | UUID, section_id: str | UUID, *, new_slug: str
     ) -> RenameTrackSectionResponse:
-        """Change a section's slug, and so the paths beneath it.
+        """Change a section's slug.
 
-        `POST /tracks/{trackId}/sections/{sectionId}/rename`. Not retried if the server may
-        already have acted on it.
+        Warning: Its path changes at once, and so do the paths of all the sections in it.
+
+        `POST /tracks/{trackId}/sections/{sectionId}/rename`. Not retried if the server may already
+        have acted on it.
+
+        Args:
+            track_id: The track's id, as `tracks.list` or `tracks.create` returns it. Its slug or
+                number does not work here.
+            section_id: The section's id, as `tracks.list_sections` or `tracks.create_section`
+                returns it.
+            new_slug: Up to 64 lower-case letters, digits and hyphens, with no hyphen first. It is a
+                409 if a section with the same parent has it.
         """
         return self._driver.call(
             Call(
@@ -380,6 +488,9 @@ class TracksResource(Resource):
         """Fetch a task.
 
         `GET /tracks/tasks/{taskId}`.
+
+        Args:
+            task_id: The task's id, as `tracks.list_tasks` or `tracks.import_plan` returns it.
         """
         return self._driver.call(
             Call("GET", "/tracks/tasks/{taskId}", path={"task_id": task_id}, result=TrackTask)
@@ -388,10 +499,15 @@ class TracksResource(Resource):
     def claim_task(self, task_id: str | UUID, *, agent_id: str) -> ClaimTrackTaskResponse:
         """Record that an agent is working on a task.
 
-        Warning: It is no lock: an earlier claim is simply replaced.
+        Warning: This is not a lock. It replaces another agent's claim without an error, so read the
+        task's `banner` first.
 
-        `POST /tracks/tasks/{taskId}/claim`. Not retried if the server may already have acted on
-        it.
+        `POST /tracks/tasks/{taskId}/claim`. Not retried if the server may already have acted on it.
+
+        Args:
+            task_id: The task's id, as `tracks.list_tasks` or `tracks.import_plan` returns it.
+            agent_id: The id that `tracks.open_agent` returned. It is a 409 if that agent has ended
+                or is on another track.
         """
         return self._driver.call(
             Call(
@@ -406,10 +522,19 @@ class TracksResource(Resource):
     def toggle_task(
         self, task_id: str | UUID, *, done: bool, evidence: str | Unset | None = UNSET
     ) -> ToggleTrackTaskResponse:
-        """Mark a task done or not done; a gate needs `evidence`.
+        """Mark a task done or not done.
 
-        `POST /tracks/tasks/{taskId}/toggle`. `None` is sent as null for `evidence`. Not retried
-        if the server may already have acted on it.
+        Warning: `done=False` erases the task's evidence. A gate needs `evidence`, and a task above
+        a gate that lacks it is a 422.
+
+        `POST /tracks/tasks/{taskId}/toggle`. `None` is sent as null for `evidence`. Not retried if
+        the server may already have acted on it.
+
+        Args:
+            task_id: The task's id, as `tracks.list_tasks` or `tracks.import_plan` returns it.
+            done: `True` finishes the task. `False` opens it again, and erases its `evidence`.
+            evidence: Your proof that the work is done. A gate needs it. It has no effect with
+                `done=False`.
         """
         return self._driver.call(
             Call(
@@ -424,10 +549,17 @@ class TracksResource(Resource):
     def create_task_edge(
         self, track_id: str | UUID, *, blocker_task_id: str, blocked_task_id: str
     ) -> TrackEdgeCreated:
-        """Make one of a track's tasks wait for another.
+        """Make one of a track's tasks wait for another; a cycle is a 409.
 
-        `POST /tracks/{trackId}/task-edges`. Not retried if the server may already have acted on
-        it.
+        `POST /tracks/{trackId}/task-edges`. Not retried if the server may already have acted on it.
+
+        Args:
+            track_id: The track's id, as `tracks.list` or `tracks.create` returns it. Its slug or
+                number does not work here.
+            blocker_task_id: The id of the task to wait for, in this track. A step with subtasks
+                also counts as done once all the steps under it are.
+            blocked_task_id: The id of the task to hold back, in this track. Its subtasks are held
+                back too.
         """
         return self._driver.call(
             Call(
@@ -443,9 +575,13 @@ class TracksResource(Resource):
         )
 
     def list_task_edges(self, track_id: str | UUID) -> ListTrackTaskEdgesResponse:
-        """List which of a track's tasks wait for which.
+        """List which of a track's tasks wait for which, in no fixed order.
 
         `GET /tracks/{trackId}/task-edges`.
+
+        Args:
+            track_id: The track's id, as `tracks.list` or `tracks.create` returns it. Its slug or
+                number does not work here.
         """
         return self._driver.call(
             Call(
@@ -466,8 +602,19 @@ class TracksResource(Resource):
     ) -> ImportTrackPlanResponse:
         """Add a tree of tasks and their dependencies, all or nothing.
 
+        Warning: No other method creates tasks, and none edits or deletes them. A miscounted index
+        in `edges` links the wrong tasks without an error.
+
         `POST /tracks/{trackId}/import-plan`. `None` is sent as null for `parent_task_id`. Not
         retried if the server may already have acted on it.
+
+        Args:
+            track_id: The track's id, as `tracks.list` or `tracks.create` returns it. Its slug or
+                number does not work here.
+            parent_task_id: An existing task to put the new ones under. The top level by default.
+            tasks: The tasks to add, each with its subtasks in `children`. The tree can have up to
+                four levels.
+            edges: Which of the new tasks wait for which. If they form a cycle, nothing is imported.
         """
         return self._driver.call(
             Call(
@@ -485,9 +632,14 @@ class TracksResource(Resource):
     def list_agents(
         self, track_id: str | UUID, *, state: TrackAgentState | Unset | None = UNSET
     ) -> ListTrackAgentsResponse:
-        """List the agents that have worked on a track.
+        """List the agents that have worked on a track, the most recently active first.
 
         `GET /tracks/{trackId}/agents`.
+
+        Args:
+            track_id: The track's id, as `tracks.list` or `tracks.create` returns it. Its slug or
+                number does not work here.
+            state: Return just the agents with this state. All states by default.
         """
         return self._driver.call(
             Call(
@@ -510,10 +662,22 @@ class TracksResource(Resource):
         output_path: str | Unset | None = UNSET,
         model: str | Unset | None = UNSET,
     ) -> TrackAgent:
-        """Record that an agent has started on a track.
+        """Record that an agent has started on a track; Nexus itself runs nothing.
 
         `POST /tracks/{trackId}/agents`. `None` is sent as null for `acceptance`, `inputs`,
         `output_path`, `model`. Not retried if the server may already have acted on it.
+
+        Args:
+            track_id: The track's id, as `tracks.list` or `tracks.create` returns it. Its slug or
+                number does not work here.
+            name: What to call the agent, 1 to 128 characters. It is a 409 while another `OPEN`
+                agent of the track has this name.
+            depends_on: The names of the agents that it relies on. This is only a note, which Nexus
+                neither checks nor enforces.
+            acceptance: What must be true for the agent's work to count as done.
+            inputs: Any JSON data to store for the agent.
+            output_path: A note of the path where its results should go.
+            model: A note of the language model that it uses. It does not choose one.
         """
         return self._driver.call(
             Call(
@@ -536,10 +700,16 @@ class TracksResource(Resource):
         )
 
     def beat_agent(self, track_id: str | UUID, agent_id: str | UUID) -> TrackAgent:
-        """Record that an agent is still alive.
+        """Record that an agent is still alive; for one that has ended, this is a 409.
 
-        `POST /tracks/{trackId}/agents/{agentId}/beat`. Not retried if the server may already
-        have acted on it.
+        `POST /tracks/{trackId}/agents/{agentId}/beat`. Not retried if the server may already have
+        acted on it.
+
+        Args:
+            track_id: The track's id, as `tracks.list` or `tracks.create` returns it. Its slug or
+                number does not work here.
+            agent_id: The agent's id, as `tracks.open_agent` or `tracks.list_agents` returns it. It
+                is not an id from `agents.list`.
         """
         return self._driver.call(
             Call(
@@ -562,6 +732,15 @@ class TracksResource(Resource):
 
         `POST /tracks/{trackId}/agents/{agentId}/close`. `None` is sent as null for `reason`. Not
         retried if the server may already have acted on it.
+
+        Args:
+            track_id: The track's id, as `tracks.list` or `tracks.create` returns it. Its slug or
+                number does not work here.
+            agent_id: The agent's id, as `tracks.open_agent` or `tracks.list_agents` returns it. It
+                is not an id from `agents.list`.
+            state: `CLOSED` for a normal end. `DEAD` and `RETIRED` need a `reason`.
+            reason: Why it ended. For `DEAD` and `RETIRED`, fewer than 15 characters is a 400;
+                spaces at either end do not count.
         """
         return self._driver.call(
             Call(
@@ -582,7 +761,17 @@ class TracksResource(Resource):
     ) -> ListTrackDiaryEntriesResponse:
         """List a track's diary, latest first.
 
+        Warning: It returns 50 entries by default and 200 at most, with no sign that older ones
+        exist.
+
         `GET /tracks/{trackId}/diary`.
+
+        Args:
+            track_id: The track's id, as `tracks.list` or `tracks.create` returns it. Its slug or
+                number does not work here.
+            kind: Return just this kind of entry. All kinds by default.
+            limit: The most entries to return, 50 by default and 200 at most. There are no further
+                pages.
         """
         return self._driver.call(
             Call(
@@ -611,6 +800,18 @@ class TracksResource(Resource):
 
         `POST /tracks/{trackId}/diary`. `None` is sent as null for `task_id`, `agent_id`,
         `workspace_id`, `artifact_path`. Not retried if the server may already have acted on it.
+
+        Args:
+            track_id: The track's id, as `tracks.list` or `tracks.create` returns it. Its slug or
+                number does not work here.
+            kind: The entry's category, by which `tracks.list_diary_entries` can filter.
+            body: The text to record. To correct it later, write another entry.
+            task_id: The id of a task that the entry concerns. An unknown id is a 404.
+            agent_id: The id, from `tracks.open_agent`, of an agent that the entry concerns. An
+                unknown id is a 404.
+            workspace_id: The id of the workspace that holds `artifact_path`. An unknown id is a
+                404.
+            artifact_path: Where to find a supporting file, such as a test log.
         """
         return self._driver.call(
             Call(
@@ -633,9 +834,13 @@ class TracksResource(Resource):
         )
 
     def list_memory_entries(self, track_id: str | UUID) -> ListTrackMemoryEntriesResponse:
-        """List what a track remembers, and the room it has.
+        """List a track's memory entries, and how much of its space they use.
 
         `GET /tracks/{trackId}/memory`.
+
+        Args:
+            track_id: The track's id, as `tracks.list` or `tracks.create` returns it. Its slug or
+                number does not work here.
         """
         return self._driver.call(
             Call(
@@ -651,7 +856,17 @@ class TracksResource(Resource):
     ) -> PutTrackMemoryEntryResponse:
         """Store a value under a key in a track's memory.
 
+        Warning: A track holds 8,000 bytes, and each entry 2,000. A write that does not fit is a
+        409.
+
         `PUT /tracks/{trackId}/memory`.
+
+        Args:
+            track_id: The track's id, as `tracks.list` or `tracks.create` returns it. Its slug or
+                number does not work here.
+            key: Up to 128 ASCII letters, digits, dots, underscores and hyphens. The first must be a
+                letter or digit.
+            value: The text to store, up to 2,000 bytes as UTF-8. It replaces what the key held.
         """
         return self._driver.call(
             Call(
@@ -668,8 +883,14 @@ class TracksResource(Resource):
     ) -> DeleteTrackMemoryEntryResponse:
         """Remove a key from a track's memory.
 
-        `DELETE /tracks/{trackId}/memory/{key}`. Not retried if the server may already have acted
-        on it.
+        `DELETE /tracks/{trackId}/memory/{key}`. Not retried if the server may already have acted on
+        it.
+
+        Args:
+            track_id: The track's id, as `tracks.list` or `tracks.create` returns it. Its slug or
+                number does not work here.
+            key: The entry's key, as `tracks.list_memory_entries` shows it. An unknown key is not an
+                error.
         """
         return self._driver.call(
             Call(
@@ -685,7 +906,16 @@ class TracksResource(Resource):
     ) -> ListTrackEventsResponse:
         """List a track's events, latest first.
 
+        Warning: It returns 50 events by default and 200 at most, with no sign that older ones
+        exist. `list_organization_events` can reach them all.
+
         `GET /tracks/{trackId}/events`.
+
+        Args:
+            track_id: The track's id, as `tracks.list` or `tracks.create` returns it. Its slug or
+                number does not work here.
+            limit: The most events to return, 50 by default and 200 at most. There are no further
+                pages.
         """
         return self._driver.call(
             Call(
@@ -707,8 +937,16 @@ class TracksResource(Resource):
     ) -> ListOrganizationTrackEventsResponse:
         """List the events of all tracks, latest first.
 
-        `GET /track-events`. Iterating the result gives the `events` of this page and of every
+        `GET /track-events`. Iterating the result yields the `events` of this page and of every
         later one.
+
+        Args:
+            limit: The number of items on each page, 50 by default and 200 at most. Iteration is not
+                limited by it.
+            cursor: The `next_cursor` of an earlier page with the same filters; other filters are a
+                400. Iterating the result passes it for you.
+            since: Only events from this moment on. It needs a time of day as well as a date.
+            type: Only events whose `type` is exactly this. All types by default.
         """
         return self._driver.paged(
             Call(
@@ -730,8 +968,17 @@ class TracksResource(Resource):
     ) -> TrackEvent:
         """Record an event on a track.
 
+        Warning: An event can never be changed or removed.
+
         `POST /tracks/{trackId}/events`. `None` is sent as null for `payload`. Not retried if the
         server may already have acted on it.
+
+        Args:
+            track_id: The track's id, as `tracks.list` or `tracks.create` returns it. Its slug or
+                number does not work here.
+            type: Your name for this kind of event, such as `build.failed`; 1 to 128 characters.
+            payload: Any JSON data to store with the event. You cannot search by it.
+            actor_agent_id: The agent behind the event, by the id that `tracks.open_agent` returned.
         """
         return self._driver.call(
             Call(

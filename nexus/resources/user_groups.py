@@ -25,7 +25,7 @@ __all__ = ["UserGroupsResource"]
 
 
 class UserGroupsResource(Resource):
-    """Groups of users, for granting access."""
+    """Groups of users, for granting access. Every method needs an organization admin's key."""
 
     def list(self) -> ListUserGroupsResponse:
         """List groups with their members.
@@ -40,6 +40,13 @@ class UserGroupsResource(Resource):
         """Create a group.
 
         `POST /user-groups`. Not retried if the server may already have acted on it.
+
+        Args:
+            name: The group's name. It cannot be empty, but need not be unique. `update` needs it
+                too, so pass the current name there to keep it.
+            user_ids: The ids (`user_...`) of all its members. In `update`, `[]` removes everyone,
+                and leaving it out keeps them. If one user is not in your organization, the whole
+                call fails.
         """
         return self._driver.call(
             Call(
@@ -59,9 +66,18 @@ class UserGroupsResource(Resource):
     ) -> UserGroupResponse:
         """Change a group's name and members.
 
-        Warning: `user_ids` replaces all of its members.
+        Warning: `user_ids` replaces all of its members. To change one member, use `add_member` or
+        `remove_member`.
 
         `PUT /user-groups/{userGroupId}`.
+
+        Args:
+            user_group_id: The group's id, as `user_groups.list` or `user_groups.create` returns it.
+            name: The group's name. It cannot be empty, but need not be unique. `update` needs it
+                too, so pass the current name there to keep it.
+            user_ids: The ids (`user_...`) of all its members. In `update`, `[]` removes everyone,
+                and leaving it out keeps them. If one user is not in your organization, the whole
+                call fails.
         """
         return self._driver.call(
             Call(
@@ -78,8 +94,10 @@ class UserGroupsResource(Resource):
 
         Warning: Whatever was granted to it is revoked.
 
-        `DELETE /user-groups/{userGroupId}`. Not retried if the server may already have acted on
-        it.
+        `DELETE /user-groups/{userGroupId}`. Not retried if the server may already have acted on it.
+
+        Args:
+            user_group_id: The group's id, as `user_groups.list` or `user_groups.create` returns it.
         """
         return self._driver.call(
             Call(
@@ -95,6 +113,10 @@ class UserGroupsResource(Resource):
 
         `POST /user-groups/{userGroupId}/members/add`. Not retried if the server may already have
         acted on it.
+
+        Args:
+            user_group_id: The group's id, as `user_groups.list` or `user_groups.create` returns it.
+            user_id: The user's id, which starts with `user_`.
         """
         return self._driver.call(
             Call(
@@ -109,8 +131,12 @@ class UserGroupsResource(Resource):
     def remove_member(self, user_group_id: str | UUID, *, user_id: str) -> UserGroupResponse:
         """Take a user out of a group.
 
-        `POST /user-groups/{userGroupId}/members/remove`. Not retried if the server may already
-        have acted on it.
+        `POST /user-groups/{userGroupId}/members/remove`. Not retried if the server may already have
+        acted on it.
+
+        Args:
+            user_group_id: The group's id, as `user_groups.list` or `user_groups.create` returns it.
+            user_id: The user's id, which starts with `user_`.
         """
         return self._driver.call(
             Call(

@@ -50,7 +50,22 @@ class WorkflowExecutionsResource(Resource):
     ) -> Page[ExecutionSummary]:
         """List the runs of all workflows; loop passes and node tests only on request.
 
-        `GET /workflows/executions`. Iterating the result gives this page and every later one.
+        `GET /workflows/executions`. Iterating the result yields the items of every page.
+
+        Args:
+            workflow_id: Only runs of this workflow.
+            status: Only runs in this state.
+            start_date: Leave out runs that were created before this time.
+            end_date: Leave out runs that were created after this time.
+            page: The page to start from, counted from 1. Iterating the result fetches the later
+                pages.
+            limit: The number of items on each page, 20 by default and 100 at most. Iteration is not
+                limited by it.
+            sort_by: What to sort by. The creation time by default.
+            order: `"desc"` by default, which gives the newest runs first.
+            include_child_executions: With `True`, also list each pass of a loop, which Nexus
+                records as a run of its own.
+            include_test_runs: With `True`, also list the tests of single nodes.
         """
         return self._driver.page(
             Call(
@@ -82,10 +97,21 @@ class WorkflowExecutionsResource(Resource):
         include_child_executions: bool | Unset | None = UNSET,
         include_test_runs: bool | Unset | None = UNSET,
     ) -> Page[ExecutionSummary]:
-        """List the runs of one workflow.
+        """List the runs of one workflow; loop passes and node tests only on request.
 
-        `GET /workflows/{workflowId}/executions`. Iterating the result gives this page and every
-        later one.
+        `GET /workflows/{workflowId}/executions`. Iterating the result yields the items of every
+        page.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
+            page: The page to start from, counted from 1. Iterating the result fetches the later
+                pages.
+            limit: The number of items on each page, 20 by default and 100 at most. Iteration is not
+                limited by it.
+            status: Only runs in this state.
+            include_child_executions: With `True`, also list each pass of a loop, which Nexus
+                records as a run of its own.
+            include_test_runs: With `True`, also list the tests of single nodes.
         """
         return self._driver.page(
             Call(
@@ -107,6 +133,10 @@ class WorkflowExecutionsResource(Resource):
         """Fetch a run with what started it and what it produced.
 
         `GET /workflows/executions/{executionId}`.
+
+        Args:
+            execution_id: The run's id, as `workflow_executions.list`, `workflows.test_workflow` or
+                `workflows.test_node` returns it.
         """
         return self._driver.call(
             Call(
@@ -123,6 +153,11 @@ class WorkflowExecutionsResource(Resource):
         """Fetch a run as a tree of nodes with their errors.
 
         `GET /workflows/executions/{executionId}/diagnose`.
+
+        Args:
+            execution_id: The run's id, as `workflow_executions.list`, `workflows.test_workflow` or
+                `workflows.test_node` returns it.
+            verbose: With `True`, include each node's complete `input` and `output`.
         """
         return self._driver.call(
             Call(
@@ -137,7 +172,15 @@ class WorkflowExecutionsResource(Resource):
     def get_node_result(self, execution_id: str | UUID, node_id: str | UUID) -> ExecutionNodeResult:
         """Fetch what one node took and gave in a run.
 
+        Warning: For a node inside a loop, you get only one of its passes; `diagnose` has them all.
+
         `GET /workflows/executions/{executionId}/nodes/{nodeId}`.
+
+        Args:
+            execution_id: The run's id, as `workflow_executions.list`, `workflows.test_workflow` or
+                `workflows.test_node` returns it.
+            node_id: The node's id in the workflow's graph, as `workflows.get` or
+                `workflow_executions.diagnose` lists it.
         """
         return self._driver.call(
             Call(
@@ -152,6 +195,10 @@ class WorkflowExecutionsResource(Resource):
         """Fetch what a run produced.
 
         `GET /workflows/executions/{executionId}/output`.
+
+        Args:
+            execution_id: The run's id, as `workflow_executions.list`, `workflows.test_workflow` or
+                `workflows.test_node` returns it.
         """
         return self._driver.call(
             Call(
@@ -165,10 +212,17 @@ class WorkflowExecutionsResource(Resource):
     def retry_node(self, execution_id: str | UUID, node_id: str | UUID) -> RetryNodeResponse:
         """Try a failed node again.
 
-        Warning: This works only while the run is still going.
+        Warning: This works only while the run is still going, and only for some types of node;
+        otherwise it fails with a 400. Whatever the node does really happens again.
 
-        `POST /workflows/executions/{executionId}/nodes/{nodeId}/retry`. Not retried if the
-        server may already have acted on it.
+        `POST /workflows/executions/{executionId}/nodes/{nodeId}/retry`. Not retried if the server
+        may already have acted on it.
+
+        Args:
+            execution_id: The run's id, as `workflow_executions.list`, `workflows.test_workflow` or
+                `workflows.test_node` returns it.
+            node_id: The node's id in the workflow's graph, as `workflows.get` or
+                `workflow_executions.diagnose` lists it.
         """
         return self._driver.call(
             Call(
@@ -182,8 +236,14 @@ class WorkflowExecutionsResource(Resource):
     def cancel(self, execution_id: str | UUID) -> CancelExecutionResponse:
         """Cancel a run and the runs that it started.
 
+        Warning: What its nodes have already done is not undone.
+
         `POST /workflows/executions/{executionId}/cancel`. Not retried if the server may already
         have acted on it.
+
+        Args:
+            execution_id: The run's id, as `workflow_executions.list`, `workflows.test_workflow` or
+                `workflows.test_node` returns it.
         """
         return self._driver.call(
             Call(
@@ -198,6 +258,10 @@ class WorkflowExecutionsResource(Resource):
         """Fetch a run's state and any output.
 
         `GET /workflows/executions/{executionId}/poll`.
+
+        Args:
+            execution_id: The run's id, as `workflow_executions.list`, `workflows.test_workflow` or
+                `workflows.test_node` returns it.
         """
         return self._driver.call(
             Call(
@@ -209,9 +273,13 @@ class WorkflowExecutionsResource(Resource):
         )
 
     def poll_by_token(self, polling_token: str | UUID) -> ExecutionPollResponse:
-        """Fetch a run's state with the token that its webhook answered.
+        """Fetch a run's state with the token that its webhook returned.
 
         `GET /workflows/executions/poll/{pollingToken}`.
+
+        Args:
+            polling_token: The token in the response of a production webhook. Runs that started in
+                another way have none.
         """
         return self._driver.call(
             Call(
@@ -223,10 +291,17 @@ class WorkflowExecutionsResource(Resource):
         )
 
     def export(self, execution_id: str | UUID) -> ExportExecutionResponse:
-        """Get a link to a file that records a run.
+        """Get a link to a JSON file that records a run.
 
-        `POST /workflows/executions/{executionId}/export`. Not retried if the server may already
-        have acted on it.
+        Warning: The link works for about five minutes. Anyone who has it can read all the inputs
+        and outputs of the run.
+
+        `POST /workflows/executions/{executionId}/export`. Safe to repeat, so it is retried like a
+        GET.
+
+        Args:
+            execution_id: The run's id, as `workflow_executions.list`, `workflows.test_workflow` or
+                `workflows.test_node` returns it.
         """
         return self._driver.call(
             Call(
@@ -234,6 +309,7 @@ class WorkflowExecutionsResource(Resource):
                 "/workflows/executions/{executionId}/export",
                 path={"execution_id": execution_id},
                 result=ExportExecutionResponse,
+                repeatable=True,
             )
         )
 
@@ -246,11 +322,28 @@ class WorkflowExecutionsResource(Resource):
         max_interval: float = 15,
         on_poll: Callable[[ExecutionPollResponse], object] | None = None,
     ) -> ExecutionPollResponse:
-        """Wait until an execution has completed.
+        """Wait until an execution has completed; raise `NexusJobError` if it fails or is
+        cancelled.
 
-        `GET /workflows/executions/{executionId}/poll`. Polls `poll`, through rate limits, server
-        errors and dropped connections, and gives each state to `on_poll`. Raises `NexusJobError`
-        on failure and `NexusTimeoutError` after `timeout` seconds.
+        `GET /workflows/executions/{executionId}/poll`. Polls `poll`, and keeps polling after a rate
+        limit, a server error or a lost connection. Raises `NexusJobError` if the job fails. Raises
+        `NexusTimeoutError` after `timeout` seconds.
+
+        Args:
+            execution_id: The run's id, as `workflow_executions.list`, `workflows.test_workflow` or
+                `workflows.test_node` returns it.
+            timeout: How long to wait in all, in seconds. The job goes on after the wait has ended.
+            interval: The first pause between polls, in seconds. It doubles each time.
+            max_interval: The longest pause between polls, in seconds.
+            on_poll: A function that gets each state that is read, for example to show progress. If
+                it raises, that is logged and the wait goes on.
+
+        Example:
+            ```python
+            execution = client.workflow_executions.wait(
+                execution_id, on_poll=lambda state: print(state.status)
+            )
+            ```
         """
         call: Call[ExecutionPollResponse] = Call(
             "GET",

@@ -37,9 +37,14 @@ class WorkspacesResource(Resource):
     """Shared drives of files."""
 
     def list(self, *, folder_stats: bool | Unset | None = UNSET) -> ListWorkspacesResponse:
-        """List the workspaces that this key may open, with their sizes.
+        """List the workspaces that this key may open, with their sizes; another key may see
+        others.
 
         `GET /workspaces`.
+
+        Args:
+            folder_stats: `True` also fills each workspace's `stats.folders` with the size of every
+                top-level folder. `False` by default.
         """
         return self._driver.call(
             Call(
@@ -51,9 +56,13 @@ class WorkspacesResource(Resource):
         )
 
     def create(self, *, name: str) -> Workspace:
-        """Create a workspace.
+        """Create an empty workspace of the kind `DRIVE`.
 
         `POST /workspaces`. Not retried if the server may already have acted on it.
+
+        Args:
+            name: The name to show, with at least one letter or digit. Nexus makes the permanent
+                slug from it, and refuses a slug that your organization already has.
         """
         return self._driver.call(
             Call(
@@ -68,6 +77,11 @@ class WorkspacesResource(Resource):
         """Change a workspace's name; its slug stays.
 
         `PATCH /workspaces/{slug}`. Not retried if the server may already have acted on it.
+
+        Args:
+            slug: The workspace's `slug`, as `workspaces.list` returns it. If your own workspace and
+                a shared one both have it, it means your own.
+            name: The name to show from now on. Mounts and grants are not affected.
         """
         return self._driver.call(
             Call(
@@ -82,9 +96,15 @@ class WorkspacesResource(Resource):
     def delete(self, slug: str | UUID) -> DeleteWorkspaceResponse:
         """Delete a workspace.
 
-        Warning: All of its files are erased.
+        Warning: All of its files are erased, and `restore` cannot bring them back. Roles and agents
+        lose their links to it. If the call fails part way, the workspace stays listed; call again
+        to finish.
 
         `DELETE /workspaces/{slug}`. Not retried if the server may already have acted on it.
+
+        Args:
+            slug: The workspace's `slug`, as `workspaces.list` returns it. If your own workspace and
+                a shared one both have it, it means your own.
         """
         return self._driver.call(
             Call(
@@ -101,8 +121,17 @@ class WorkspacesResource(Resource):
     ) -> WorkspaceListing:
         """List one folder of a workspace.
 
-        `GET /workspaces/{slug}/files`. Iterating the result gives the `files` of this page and
-        of every later one.
+        Warning: The result's `folders` holds only the subfolders of the first page.
+
+        `GET /workspaces/{slug}/files`. Iterating the result yields the `files` of this page and of
+        every later one.
+
+        Args:
+            slug: The workspace's `slug`, as `workspaces.list` returns it. If your own workspace and
+                a shared one both have it, it means your own.
+            path: The folder to list, such as `notes`. The top of the workspace by default.
+            continuation_token: The `next_token` of an earlier page. Iterating the result passes it
+                for you.
         """
         return self._driver.paged(
             Call(
@@ -119,6 +148,11 @@ class WorkspacesResource(Resource):
         """Get a temporary link to a file.
 
         `GET /workspaces/{slug}/file`.
+
+        Args:
+            slug: The workspace's `slug`, as `workspaces.list` returns it. If your own workspace and
+                a shared one both have it, it means your own.
+            path: The file's `path`, as `workspaces.list_files` or `workspaces.search` returns it.
         """
         return self._driver.call(
             Call(
@@ -139,9 +173,24 @@ class WorkspacesResource(Resource):
         path: str | Unset | None = UNSET,
         limit: int | Unset | None = UNSET,
     ) -> WorkspaceSearchResponse:
-        """Find text files by their content or front matter.
+        """Find text files by their content, front matter or path.
+
+        Warning: Nexus reads at most 1,000 files, so check the result's `truncated`, and only the
+        first 256 KB of each. PDFs, images and files with no extension are never found, not even by
+        name.
 
         `GET /workspaces/{slug}/search`.
+
+        Args:
+            slug: The workspace's `slug`, as `workspaces.list` returns it. If your own workspace and
+                a shared one both have it, it means your own.
+            query: Text to find in a file's content, front matter or path, in upper or lower case.
+                Give this, `frontmatter` or both.
+            frontmatter: Conditions such as `["status=done"]`, which a file must all meet. A list in
+                front matter is compared as one text, such as `a, b`.
+            path: Search only in this folder. The whole workspace by default.
+            limit: The most files to return, 50 by default and 200 at most. There are no further
+                pages.
         """
         return self._driver.call(
             Call(
@@ -156,10 +205,20 @@ class WorkspacesResource(Resource):
     def restore(
         self, slug: str | UUID, *, path: str, workspace_id: str | Unset | None = UNSET
     ) -> RestoreWorkspaceResponse:
-        """Bring back a recently deleted file or folder.
+        """Undo the deletion of a file or folder, for about 30 days afterwards.
 
-        `POST /workspaces/{slug}/restore`. Not retried if the server may already have acted on
-        it.
+        Warning: A file that exists is left as it is, so this cannot undo an edit. The call also
+        succeeds when it restores nothing; check the result's `count`.
+
+        `POST /workspaces/{slug}/restore`. Not retried if the server may already have acted on it.
+
+        Args:
+            slug: The workspace's `slug`, as `workspaces.list` returns it. If your own workspace and
+                a shared one both have it, it means your own.
+            path: Where the file or folder was, such as `notes/plan.md`, without a `/` at the start.
+                For a folder, all its deleted files return.
+            workspace_id: The workspace's `id`. You need it only to choose a shared workspace whose
+                slug one of your own also has.
         """
         return self._driver.call(
             Call(
@@ -182,11 +241,18 @@ class WorkspacesResource(Resource):
     ) -> WorkspaceMountCredentials:
         """Get S3 credentials that reach a workspace for one hour.
 
-        Warning: Keep the result secret: it works until it expires, even if the API key is
-        revoked.
+        Warning: Keep the result secret: it works until it expires, even if the API key is revoked.
 
         `POST /workspaces/{slug}/mount-credentials`. Not retried if the server may already have
         acted on it.
+
+        Args:
+            slug: The workspace's `slug`, as `workspaces.list` returns it. If your own workspace and
+                a shared one both have it, it means your own.
+            workspace_id: The workspace's `id`. You need it only to choose a shared workspace whose
+                slug one of your own also has.
+            access: The most that the credentials should allow. The default, `read-write`, includes
+                deleting. You may get less without an error, so check the result's `access`.
         """
         return self._driver.call(
             Call(

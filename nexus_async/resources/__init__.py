@@ -204,7 +204,7 @@ class AsyncAccessors(AsyncResource):
 
     @resource_property
     def golden_conversations(self) -> AsyncGoldenConversationsResource:
-        """Model conversations that prompts are scored against."""
+        """Example conversations with the right answers, which prompts are scored against."""
         from nexus_async.resources.golden_conversations import AsyncGoldenConversationsResource
 
         return AsyncGoldenConversationsResource(self._driver)
@@ -267,7 +267,7 @@ class AsyncAccessors(AsyncResource):
 
     @resource_property
     def prompt_eval_runs(self) -> AsyncPromptEvalRunsResource:
-        """Scoring prompt variants against model conversations."""
+        """Scoring prompt variants against golden conversations."""
         from nexus_async.resources.prompt_eval_runs import AsyncPromptEvalRunsResource
 
         return AsyncPromptEvalRunsResource(self._driver)
@@ -281,7 +281,9 @@ class AsyncAccessors(AsyncResource):
 
     @resource_property
     def roles(self) -> AsyncRolesResource:
-        """Roles: the jobs of an organization, with their people, systems and costs."""
+        """Roles: the jobs of an organization, with their people, systems and costs. Every method
+        is a 403 if the organization has turned roles off.
+        """
         from nexus_async.resources.roles import AsyncRolesResource
 
         return AsyncRolesResource(self._driver)
@@ -344,7 +346,7 @@ class AsyncAccessors(AsyncResource):
 
     @resource_property
     def user_groups(self) -> AsyncUserGroupsResource:
-        """Groups of users, for granting access."""
+        """Groups of users, for granting access. Every method needs an organization admin's key."""
         from nexus_async.resources.user_groups import AsyncUserGroupsResource
 
         return AsyncUserGroupsResource(self._driver)

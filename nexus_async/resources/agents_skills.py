@@ -29,6 +29,9 @@ class AsyncAgentSkillsResource(AsyncResource):
         """List an agent's skills and their sizes.
 
         `GET /agents/{agentId}/skills`.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
         """
         return await self._driver.call(
             Call(
@@ -50,7 +53,22 @@ class AsyncAgentSkillsResource(AsyncResource):
     ) -> AgentSkill:
         """Add a skill from a ZIP that holds `SKILL.md`, or a starter one if no file is given.
 
+        Warning: The agent's model must have the code interpreter (its name starts with
+        `code-interpreter-`), or the call fails with a 400. An agent can have 20 skills. A
+        conversation that has already begun does not get the new skill.
+
         `POST /agents/{agentId}/skills`. Not retried if the server may already have acted on it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            name: The name of the skill's directory in the agent's sandbox. Use 2 to 100 characters
+                from `a-z`, `0-9` and `-`, with no `-` at either end.
+            description: What the skill is for. Nexus does not take it from your `SKILL.md`.
+            file: A ZIP with `SKILL.md` at the top or inside its only folder. The limits are 5 MB
+                zipped, 20 MB unzipped, 500 files, 2 MB for each file and 255 characters for each
+                path. Pass a path, bytes or an open binary file.
+            file_name: The name to upload the file under. By default it is the file's own name, or
+                `skill.zip` if it has none.
         """
         return await self._driver.call(
             Call(
@@ -67,9 +85,13 @@ class AsyncAgentSkillsResource(AsyncResource):
         )
 
     async def get(self, agent_id: str | UUID, skill_id: str | UUID) -> AgentSkill:
-        """Fetch the details of a skill.
+        """Fetch a skill's name, description and size, but not its files.
 
         `GET /agents/{agentId}/skills/{skillId}`.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            skill_id: The skill's id, as `agents.skills.list` or `agents.skills.create` returns it.
         """
         return await self._driver.call(
             Call(
@@ -90,8 +112,18 @@ class AsyncAgentSkillsResource(AsyncResource):
     ) -> AgentSkill:
         """Change a skill's name or description.
 
-        `PATCH /agents/{agentId}/skills/{skillId}`. Not retried if the server may already have
-        acted on it.
+        Warning: Pass at least one of the two. The skill's `SKILL.md` is not changed. The agent's
+        model must have the code interpreter, or you get a 400.
+
+        `PATCH /agents/{agentId}/skills/{skillId}`. Not retried if the server may already have acted
+        on it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            skill_id: The skill's id, as `agents.skills.list` or `agents.skills.create` returns it.
+            name: The name of the skill's directory in the agent's sandbox. Use 2 to 100 characters
+                from `a-z`, `0-9` and `-`, with no `-` at either end.
+            description: What the skill is for. Nexus does not take it from your `SKILL.md`.
         """
         return await self._driver.call(
             Call(
@@ -104,12 +136,16 @@ class AsyncAgentSkillsResource(AsyncResource):
         )
 
     async def delete(self, agent_id: str | UUID, skill_id: str | UUID) -> DeleteAgentSkillResponse:
-        """Remove a skill from an agent.
+        """Delete one of an agent's skills.
 
-        Warning: Its files are erased.
+        Warning: Its files are erased for good. Use `get_download_url` first to keep a copy.
 
         `DELETE /agents/{agentId}/skills/{skillId}`. Not retried if the server may already have
         acted on it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            skill_id: The skill's id, as `agents.skills.list` or `agents.skills.create` returns it.
         """
         return await self._driver.call(
             Call(
@@ -130,10 +166,20 @@ class AsyncAgentSkillsResource(AsyncResource):
     ) -> UploadAgentSkillZipResponse:
         """Upload a ZIP as a skill's content.
 
-        Warning: It replaces all of the skill's files.
+        Warning: It replaces all of the skill's files. The agent's model must have the code
+        interpreter, or you get a 400.
 
-        `POST /agents/{agentId}/skills/{skillId}/upload`. Not retried if the server may already
-        have acted on it.
+        `POST /agents/{agentId}/skills/{skillId}/upload`. Not retried if the server may already have
+        acted on it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            skill_id: The skill's id, as `agents.skills.list` or `agents.skills.create` returns it.
+            file: A ZIP with `SKILL.md` at the top or inside its only folder. The limits are 5 MB
+                zipped, 20 MB unzipped, 500 files, 2 MB for each file and 255 characters for each
+                path. Pass a path, bytes or an open binary file.
+            file_name: The name to upload the file under. By default it is the file's own name, or
+                `skill.zip` if it has none.
         """
         return await self._driver.call(
             Call(
@@ -151,6 +197,10 @@ class AsyncAgentSkillsResource(AsyncResource):
         """Get a link to a skill's ZIP that lasts 15 minutes.
 
         `GET /agents/{agentId}/skills/{skillId}/download`.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            skill_id: The skill's id, as `agents.skills.list` or `agents.skills.create` returns it.
         """
         return await self._driver.call(
             Call(

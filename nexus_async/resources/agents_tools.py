@@ -28,7 +28,12 @@ class AsyncAgentToolsResource(AsyncResource):
     async def list(self, agent_id: str | UUID) -> builtins.list[AgentToolConfig]:
         """List an agent's tools.
 
+        Warning: Collections linked with `agent_collections.attach` are not included.
+
         `GET /agents/{agentId}/tools`.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
         """
         return await self._driver.call(
             Call(
@@ -43,6 +48,11 @@ class AsyncAgentToolsResource(AsyncResource):
         """Fetch one of an agent's tools.
 
         `GET /agents/{agentId}/tools/{toolId}`.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            tool_id: The id that `agents.tools.list` or `agents.tools.create` returns, not the id of
+                a marketplace tool.
         """
         return await self._driver.call(
             Call(
@@ -69,8 +79,34 @@ class AsyncAgentToolsResource(AsyncResource):
     ) -> AgentToolConfig:
         """Give an agent a tool.
 
-        `POST /agents/{agentId}/tools`. `None` is sent as null for `agent_input_schema`,
-        `config`. Not retried if the server may already have acted on it.
+        Warning: Publish a workflow before you add it as a tool. The service accepts a draft
+        workflow, but the tool then never runs and no error says so.
+
+        `POST /agents/{agentId}/tools`. `None` is sent as null for `agent_input_schema`, `config`.
+        Not retried if the server may already have acted on it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            label: The tool's name, such as `"Look up an order"`. It must not be empty.
+            description: A text that says what the tool is for.
+            icon_url: The address of an image to show for the tool.
+            icon_type: The kind of icon, such as `"url"`.
+            type: What the tool runs: a marketplace action (`PLUGIN`), or one of your workflows, AI
+                tasks, collections or document templates.
+            agent_input_schema: The arguments that the agent supplies, such as `{"order": {"type":
+                "string"}}`. The vendor says that it is required; pass `{}` for no arguments, or to
+                derive them from `config["parameters"]`. Otherwise it must name every parameter
+                there whose handler is `"prompt"`. For a workflow, use only names from its
+                `agent_input_schema`. A dict with only a `"properties"` key is misread as one
+                argument, and the agent stops replying.
+            config: What to run, under the API's own keys: `"workflowId"` for a workflow,
+                `"collectionId"` for a collection, and `"toolId"` for a task, template or
+                marketplace tool. The other keys are `"action"`, `"toolCredentialId"` (from
+                `tools.credentials`), `"instructions"` and `"parameters"`. An unknown key fails with
+                a 400.
+            is_active: With `False`, the agent cannot use the tool. A new tool is active by default.
+            fire_and_forget: With `True`, the agent starts the tool, ends its turn and never sees
+                the result. It is `False` by default for a new tool.
         """
         return await self._driver.call(
             Call(
@@ -112,8 +148,28 @@ class AsyncAgentToolsResource(AsyncResource):
     ) -> AgentToolConfig:
         """Change the given fields of an agent's tool.
 
-        `PATCH /agents/{agentId}/tools/{toolId}`. `None` is sent as null for
-        `agent_input_schema`, `config`. Not retried if the server may already have acted on it.
+        Warning: `config` replaces the whole configuration, and you must pass `type` with it.
+
+        `PATCH /agents/{agentId}/tools/{toolId}`. `None` is sent as null for `agent_input_schema`,
+        `config`. Not retried if the server may already have acted on it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            tool_id: The id that `agents.tools.list` or `agents.tools.create` returns, not the id of
+                a marketplace tool.
+            label: The tool's name, such as `"Look up an order"`. It must not be empty.
+            description: A text that says what the tool is for.
+            icon_url: The address of an image to show for the tool.
+            icon_type: The kind of icon, such as `"url"`.
+            type: What the tool runs: a marketplace action (`PLUGIN`), or one of your workflows, AI
+                tasks, collections or document templates.
+            agent_input_schema: The complete new arguments, in the form that `create` takes. Pass
+                `{}` to derive them from `config["parameters"]`; do not pass `None`.
+            config: The complete new configuration, in the form that `create` takes. Keys that you
+                leave out are removed.
+            is_active: With `False`, the agent cannot use the tool. A new tool is active by default.
+            fire_and_forget: With `True`, the agent starts the tool, ends its turn and never sees
+                the result. It is `False` by default for a new tool.
         """
         return await self._driver.call(
             Call(
@@ -139,10 +195,15 @@ class AsyncAgentToolsResource(AsyncResource):
         )
 
     async def delete(self, agent_id: str | UUID, tool_id: str | UUID) -> DeleteResponse:
-        """Take a tool away from an agent.
+        """Take a tool away from an agent, and keep the resource or account behind it.
 
-        `DELETE /agents/{agentId}/tools/{toolId}`. Not retried if the server may already have
-        acted on it.
+        `DELETE /agents/{agentId}/tools/{toolId}`. Not retried if the server may already have acted
+        on it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            tool_id: The id that `agents.tools.list` or `agents.tools.create` returns, not the id of
+                a marketplace tool.
         """
         return await self._driver.call(
             Call(
@@ -164,8 +225,24 @@ class AsyncAgentToolsResource(AsyncResource):
     ) -> AgentToolConfig:
         """Give an agent a tool that searches a knowledge collection.
 
-        `POST /agents/{agentId}/tools/attach-collection`. Not retried if the server may already
-        have acted on it.
+        `POST /agents/{agentId}/tools/attach-collection`. Not retried if the server may already have
+        acted on it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            collection_id: The collection's id, as `skills.list_collections` or
+                `skills.create_collection` returns it.
+            label: The tool's name. The collection's name by default.
+            description: What the tool is for. The collection's description by default.
+            instructions: Your guidance on which questions the agent should use it for. There is no
+                default.
+
+        Example:
+            ```python
+            await client.agents.tools.attach_collection(
+                agent_id, collection_id=collection_id, label="Help centre"
+            )
+            ```
         """
         return await self._driver.call(
             Call(

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from uuid import UUID
 
 from nexus._core.http.call import Call, FileInput, uploads_of
+from nexus._core.paging.styles import Backwards
 from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
 from nexus.models._chat import (
@@ -35,10 +36,30 @@ class AsyncChatResource(AsyncResource):
     ) -> ChatSession:
         """Get a session token for one conversation with a deployment.
 
-        Warning: Nexus ignores `external_user_id` unless the deployment's identity check is met.
+        Warning: Only `EMBED` and `API` deployments allow it; others give a 403. The session is
+        anonymous, with no error, unless `external_user_id` passes the deployment's identity check.
+        A 503 means that the service has no signing secret, so trying again does not help.
 
-        `POST /deployments/{deploymentId}/chat-session`. Not retried if the server may already
-        have acted on it.
+        `POST /deployments/{deploymentId}/chat-session`. Not retried if the server may already have
+        acted on it.
+
+        Args:
+            deployment_id: The id of an `EMBED` or `API` deployment, as `deployments.list` returns
+                it.
+            external_user_id: The visitor's id in your own system. It is dropped unless the
+                deployment's identity check passes.
+            identity_hash: Proof of `external_user_id`, for a deployment that verifies identities.
+                Sign that id with HMAC-SHA256, using the deployment's identity secret as the key,
+                and give the hex digest.
+            chat_id: A conversation of this deployment to continue; by default a new one starts. A
+                conversation exists only from its first message, so an id that has none yet gives a
+                404.
+
+        Example:
+            ```python
+            session = await client.chat.create_session(deployment_id)
+            print(session.chat_id, session.expires_in_seconds)
+            ```
         """
         return await self._driver.call(
             Call(
@@ -58,12 +79,18 @@ class AsyncChatResource(AsyncResource):
         )
 
     async def refresh(self, deployment_id: str | UUID, *, token: str) -> ChatSession:
-        """Trade a token, even an expired one, for a new one to the same conversation.
+        """Renew a session token and keep its conversation.
 
-        Warning: Each token can be traded only once.
+        Warning: Each token can be refreshed once, even after it has expired. Twelve hours after
+        `create_session`, refreshing fails and you need a new session.
 
-        `POST /deployments/{deploymentId}/chat-session/refresh`. Sends the chat `token`, not the
-        API key. Not retried if the server may already have acted on it.
+        `POST /deployments/{deploymentId}/chat-session/refresh`. Not retried if the server may
+        already have acted on it.
+
+        Args:
+            deployment_id: The deployment's id, as `deployments.list` or `deployments.create`
+                returns it.
+            token: The chat's token, from `chat.create_session`. It is sent in place of the API key.
         """
         return await self._driver.call(
             Call(
@@ -80,10 +107,19 @@ class AsyncChatResource(AsyncResource):
     ) -> ChatStopResult:
         """Ask for the running turn to stop.
 
-        Warning: `accepted` does not mean that it has stopped; `status` tells.
+        Warning: The turn may write a little more after this returns, and is billed for what it did.
+        It has stopped once `status` gives `outcome="stopped"`. The chunks do not tell you, because
+        a stopped turn can end with `abort` or with `error`.
 
-        `POST /deployments/{deploymentId}/chat/stop`. Sends the chat `token`, not the API key.
-        Not retried if the server may already have acted on it.
+        `POST /deployments/{deploymentId}/chat/stop`. Not retried if the server may already have
+        acted on it.
+
+        Args:
+            deployment_id: The deployment's id, as `deployments.list` or `deployments.create`
+                returns it.
+            token: The chat's token, from `chat.create_session`. It is sent in place of the API key.
+            turn_id: The turn to stop, from `chat.status`. By default it is the latest unfinished
+                one, which may be newer than the turn you meant.
         """
         return await self._driver.call(
             Call(
@@ -99,7 +135,12 @@ class AsyncChatResource(AsyncResource):
     async def status(self, deployment_id: str | UUID, *, token: str) -> ChatTurnStatus:
         """Fetch whether the latest turn is running, and how it ended.
 
-        `GET /deployments/{deploymentId}/chat/status`. Sends the chat `token`, not the API key.
+        `GET /deployments/{deploymentId}/chat/status`.
+
+        Args:
+            deployment_id: The deployment's id, as `deployments.list` or `deployments.create`
+                returns it.
+            token: The chat's token, from `chat.create_session`. It is sent in place of the API key.
         """
         return await self._driver.call(
             Call(
@@ -120,10 +161,19 @@ class AsyncChatResource(AsyncResource):
     ) -> UploadChatAttachmentsResponse:
         """Upload files and get the ids that a message takes as `knowledge_ids`.
 
-        Warning: A refused file does not raise: check each attachment's `status`.
+        Warning: A refused file does not raise, so check each attachment's `status`. Too many files,
+        or too many bytes in all, fail the whole request.
 
-        `POST /deployments/{deploymentId}/chat/attachments`. Sends the chat `token`, not the API
-        key. Not retried if the server may already have acted on it.
+        `POST /deployments/{deploymentId}/chat/attachments`. Not retried if the server may already
+        have acted on it.
+
+        Args:
+            deployment_id: The deployment's id, as `deployments.list` or `deployments.create`
+                returns it.
+            token: The chat's token, from `chat.create_session`. It is sent in place of the API key.
+            files: The files to attach. Each is stored and shown under its file name. An empty list
+                is accepted and stores nothing. Each is a path, bytes, an open binary file, or a
+                `(name, content)` pair.
         """
         return await self._driver.call(
             Call(
@@ -146,14 +196,30 @@ class AsyncChatResource(AsyncResource):
     ) -> ChatHistoryPage:
         """Read the messages of the token's chat.
 
-        Warning: `messages` holds only the newest page; iterate the result for the whole chat.
-        Tool calls, sources and reasoning are not kept. A chat with no message yet is empty,
-        which is not an error.
+        Warning: `messages` holds only the newest page; iterate the result for the whole chat. Tool
+        calls, sources and reasoning are not kept. A chat with no message yet is empty, which is not
+        an error.
 
-        `GET /deployments/{deploymentId}/chat/messages`. Sends the chat `token`, not the API key.
-        Not yet in the pinned official package (4.2.0); it follows the vendor's repository.
+        `GET /deployments/{deploymentId}/chat/messages`. Iterating the result loads every older
+        page, then yields all `messages`, oldest first. Not yet in the pinned official package
+        (4.2.0); it follows the vendor's repository.
+
+        Args:
+            deployment_id: The deployment's id, as `deployments.list` or `deployments.create`
+                returns it.
+            token: The chat's token, from `chat.create_session`. It is sent in place of the API key.
+            before: A message's id. Only messages older than that one are read. By default the read
+                starts at the newest message.
+            limit: The number of messages on each page, from 1 to 50; 20 by default. Iteration is
+                not limited by it.
+
+        Example:
+            ```python
+            async for message in await client.chat.history(deployment_id, token=token):
+                print(message.role, message.text)
+            ```
         """
-        return await self._driver.call(
+        return await self._driver.paged(
             Call(
                 "GET",
                 "/deployments/{deploymentId}/chat/messages",
@@ -161,5 +227,6 @@ class AsyncChatResource(AsyncResource):
                 token=token,
                 query={"before": before, "limit": limit},
                 result=ChatHistoryPage,
-            )
+            ),
+            Backwards(items="messages", parameter="before"),
         )

@@ -57,7 +57,23 @@ class AsyncCredentialsResource(AsyncResource):
     ) -> AsyncPage[Credential]:
         """List credentials.
 
-        `GET /credentials`. Iterating the result gives this page and every later one.
+        `GET /credentials`. Iterating the result yields the items of every page.
+
+        Args:
+            page: The page to start from, counted from 1. Iterating the result fetches the later
+                pages.
+            limit: The number of items on each page, 20 by default and 100 at most. Iteration is not
+                limited by it.
+            source: Only credentials of this kind. All kinds by default.
+            service: Only credentials with this `service` label. Tools can share a label, so use
+                `tool_id` to learn whether one tool is connected.
+            status: Only credentials last recorded in this state. All states by default.
+            search: Text to find, in upper or lower case, in a name, an account's email or an API
+                key connection's description. It does not look in `service`.
+            tool_id: Only credentials that this tool can run with. That leaves out every
+                `oauth_connection` and `api_key_connection`.
+            sort_by: The field that orders the list.
+            sort_order: `asc` puts the lowest `sort_by` value first, and `desc` the highest.
         """
         return await self._driver.page(
             Call(
@@ -104,7 +120,24 @@ class AsyncCredentialsResource(AsyncResource):
     ) -> ConnectCredentialResult:
         """Connect an account, by API key or by starting an OAuth handshake.
 
+        Warning: With OAuth, nothing is connected until a person opens the result's
+        `authorization_url` and agrees. With an API key, each call adds a credential, and the tool's
+        earlier ones keep working.
+
         `POST /credentials/connect`. Not retried if the server may already have acted on it.
+
+        Args:
+            auth_type: `oauth` starts a sign-in that a person finishes in a browser, and needs
+                `service`. `api_key` stores a key now, and needs `tool_id` and `api_key`.
+            service: What to sign in to. Use a name that Nexus knows, such as `GMAIL` or `NOTION`,
+                or a Pipedream slug, such as `google_sheets`. Any unknown name is looked up at
+                Pipedream, so a typo gives a Pipedream error. Only with `auth_type="oauth"`.
+            tool_id: The tool that the key is for, as `tools.search` returns its id. Only with
+                `auth_type="api_key"`.
+            api_key: The secret that the tool's provider gave you. It is not your Nexus key. Only
+                with `auth_type="api_key"`.
+            name: A label to tell this credential from others for the same tool. Only with
+                `auth_type="api_key"`.
         """
         return await self._driver.call(
             Call(
@@ -127,7 +160,13 @@ class AsyncCredentialsResource(AsyncResource):
     async def connect_status(self, handshake_id: str | UUID) -> HandshakeStatusResponse:
         """Fetch the state of an OAuth handshake.
 
+        Warning: The result's `connection_id` is not a credential id. Find the new credential with
+        `credentials.list`.
+
         `GET /credentials/connect/{handshakeId}`.
+
+        Args:
+            handshake_id: The `handshake_id` that `credentials.connect` returned.
         """
         return await self._driver.call(
             Call(
@@ -142,6 +181,10 @@ class AsyncCredentialsResource(AsyncResource):
         """Fetch a credential and the deployments that use it.
 
         `GET /credentials/{credentialId}`.
+
+        Args:
+            credential_id: The credential's id, as `credentials.list` returns it. The ids from
+                `tools.credentials` look alike but give a 404.
         """
         return await self._driver.call(
             Call(
@@ -159,10 +202,17 @@ class AsyncCredentialsResource(AsyncResource):
         name: str | Unset | None = UNSET,
         description: str | Unset | None = UNSET,
     ) -> Credential:
-        """Change a credential's name or description.
+        """Rename a credential or change its description; the secret cannot be changed.
 
-        `PATCH /credentials/{credentialId}`. `None` is sent as null for `description`. Not
-        retried if the server may already have acted on it.
+        `PATCH /credentials/{credentialId}`. `None` is sent as null for `description`. Not retried
+        if the server may already have acted on it.
+
+        Args:
+            credential_id: The credential's id, as `credentials.list` returns it. The ids from
+                `tools.credentials` look alike but give a 404.
+            name: Your new label for it, which cannot be empty. The account's name at its provider
+                does not change.
+            description: A new note on the credential. `None` removes the note.
         """
         return await self._driver.call(
             Call(
@@ -175,12 +225,19 @@ class AsyncCredentialsResource(AsyncResource):
         )
 
     async def delete(self, credential_id: str | UUID) -> DeleteCredentialResponse:
-        """Delete a credential.
+        """Delete a credential and all of its access cards.
 
-        Warning: The API has no way to bring it back.
+        Warning: This cannot be undone. Agent tools and workflow nodes that use it fail the next
+        time they run. A deployment can go on using the connection behind it, although
+        `credentials.list` no longer shows it. The call is a 409 while a Vibe app uses the
+        credential, and a 502 means that nothing was deleted.
 
         `DELETE /credentials/{credentialId}`. Not retried if the server may already have acted on
         it.
+
+        Args:
+            credential_id: The credential's id, as `credentials.list` returns it. The ids from
+                `tools.credentials` look alike but give a 404.
         """
         return await self._driver.call(
             Call(
@@ -201,10 +258,16 @@ class AsyncCredentialsResource(AsyncResource):
     ) -> HandshakeStatusResponse:
         """Wait until an OAuth handshake is no longer pending, and return how it ended.
 
-        `GET /credentials/connect/{handshakeId}`. Polls `connect_status`, through rate limits,
-        server errors and dropped connections, and gives each state to `on_poll`. Returns however
-        the handshake ends, so check `status`. Raises `NexusTimeoutError` after `timeout`
-        seconds.
+        `GET /credentials/connect/{handshakeId}`. Polls `connect_status`, and keeps polling after a
+        rate limit, a server error or a lost connection. Returns however the handshake ends, so
+        check `status`. Raises `NexusTimeoutError` after `timeout` seconds.
+
+        Args:
+            handshake_id: The `handshake_id` that `credentials.connect` returned.
+            timeout: How long to wait in all, in seconds. The job goes on after the wait has ended.
+            interval: The pause between polls, in seconds.
+            on_poll: A function that gets each state that is read, for example to show progress. If
+                it raises, that is logged and the wait goes on.
         """
         call: Call[HandshakeStatusResponse] = Call(
             "GET",

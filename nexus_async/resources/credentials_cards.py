@@ -33,9 +33,13 @@ class AsyncAccessCardsResource(AsyncResource):
     async def list_by_credential(
         self, credential_id: str | UUID
     ) -> AccessCardsListByCredentialResponse:
-        """List a credential's access cards.
+        """List a credential's access cards, including its master card.
 
         `GET /credentials/{credentialId}/cards`.
+
+        Args:
+            credential_id: The credential's id, as `credentials.list` returns it. The ids from
+                `tools.credentials` look alike but give a 404.
         """
         return await self._driver.call(
             Call(
@@ -58,8 +62,23 @@ class AsyncAccessCardsResource(AsyncResource):
     ) -> AccessCard:
         """Create an access card for a credential.
 
+        Warning: The card allows only the actions and parameters that `policies` names. Other
+        parameters are dropped from a call without an error.
+
         `POST /credentials/{credentialId}/cards`. `None` is sent as null for `description`. Not
         retried if the server may already have acted on it.
+
+        Args:
+            credential_id: The credential's id, as `credentials.list` returns it. The ids from
+                `tools.credentials` look alike but give a 404.
+            name: A label to tell this card from the credential's others.
+            description: A note on what the card is for.
+            policies: The allowed actions, each under its `action_id` from
+                `credentials.cards.available_actions`. All others are refused, so `{}` allows
+                nothing. A misspelled id is saved without an error.
+            variables: The values that a user of the card supplies, with the limits on each.
+            color: The card's colour in the dashboard, such as `blue` or `green`; `slate` by
+                default. Nexus does not check the value.
         """
         return await self._driver.call(
             Call(
@@ -84,6 +103,10 @@ class AsyncAccessCardsResource(AsyncResource):
         """Fetch an access card.
 
         `GET /access-cards/{accessCardId}`.
+
+        Args:
+            access_card_id: The card's id, as `credentials.cards.list_by_credential` or
+                `credentials.cards.create` returns it.
         """
         return await self._driver.call(
             Call(
@@ -106,8 +129,22 @@ class AsyncAccessCardsResource(AsyncResource):
     ) -> AccessCard:
         """Change the given fields of an access card.
 
-        `PATCH /access-cards/{accessCardId}`. `None` is sent as null for `description`. Not
-        retried if the server may already have acted on it.
+        Warning: `policies` is not merged, so an action that you leave out of it is no longer
+        allowed. For a master card, `policies` and `variables` are a 400.
+
+        `PATCH /access-cards/{accessCardId}`. `None` is sent as null for `description`. Not retried
+        if the server may already have acted on it.
+
+        Args:
+            access_card_id: The card's id, as `credentials.cards.list_by_credential` or
+                `credentials.cards.create` returns it.
+            name: A label to tell this card from the credential's others.
+            description: A new note on what the card is for, or `None` for no note.
+            policies: Every action to allow from now on, each under its `action_id`. It replaces the
+                whole dictionary. Leave it out to keep the current one.
+            variables: The values that a user of the card supplies, with the limits on each.
+            color: The card's colour in the dashboard, such as `blue` or `green`. Nexus does not
+                check the value.
         """
         return await self._driver.call(
             Call(
@@ -129,12 +166,17 @@ class AsyncAccessCardsResource(AsyncResource):
         )
 
     async def delete(self, access_card_id: str | UUID) -> DeleteAccessCardResponse:
-        """Delete an access card.
+        """Delete an access card other than the master card.
 
-        Warning: The API has no way to bring it back.
+        Warning: This cannot be undone. Agents and workflows that still use the card get a 403 when
+        they run.
 
-        `DELETE /access-cards/{accessCardId}`. Not retried if the server may already have acted
-        on it.
+        `DELETE /access-cards/{accessCardId}`. Not retried if the server may already have acted on
+        it.
+
+        Args:
+            access_card_id: The card's id, as `credentials.cards.list_by_credential` or
+                `credentials.cards.create` returns it.
         """
         return await self._driver.call(
             Call(
@@ -149,6 +191,10 @@ class AsyncAccessCardsResource(AsyncResource):
         """List the actions that a credential's cards can govern.
 
         `GET /access-cards/available-actions`.
+
+        Args:
+            credential_id: The credential's id, as `credentials.list` returns it. The ids from
+                `tools.credentials` look alike but give a 404.
         """
         return await self._driver.call(
             Call(

@@ -32,7 +32,16 @@ class AsyncCueTranscriptsResource(AsyncResource):
     ) -> AsyncPage[CueConversationSummary]:
         """List conversations by when they last changed, without their content.
 
-        `GET /cue/conversations`. Iterating the result gives this page and every later one.
+        `GET /cue/conversations`. Iterating the result yields the items of every page.
+
+        Args:
+            page: The page to start from, counted from 1. Iterating the result fetches the later
+                pages.
+            limit: The number of items on each page, 20 by default and 100 at most. Iteration is not
+                limited by it.
+            start_date: Only conversations that last changed at this time or later, whenever they
+                began.
+            end_date: Only conversations that last changed at this time or earlier.
         """
         return await self._driver.page(
             Call(
@@ -47,6 +56,10 @@ class AsyncCueTranscriptsResource(AsyncResource):
         """Fetch all that was said in a conversation, by its subagents too.
 
         `GET /cue/conversations/{conversationId}/transcript`.
+
+        Args:
+            conversation_id: The conversation's id, as `cue_transcripts.list_conversations` returns
+                it.
         """
         return await self._driver.call(
             Call(
@@ -67,9 +80,18 @@ class AsyncCueTranscriptsResource(AsyncResource):
     ) -> str:
         """Download a period's transcripts as NDJSON or JSON text.
 
-        Warning: The whole export is held in memory, and Nexus allows five a minute.
+        Warning: The whole export is held in memory. An organization may make five exports a minute.
 
         `GET /cue/transcripts/export`. Deadline: 600 s.
+
+        Args:
+            start_date: Only conversations that last changed at this time or later, whenever they
+                began.
+            end_date: Only conversations that last changed at this time or earlier.
+            format: `ndjson`, the default, gives one transcript on each line. `json` gives them all
+                in one array.
+            limit: The most conversations to export, from 1 to 10,000. By default, all in the
+                period. Each transcript is always complete.
         """
         return await self._driver.call(
             Call(

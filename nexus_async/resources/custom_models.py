@@ -21,7 +21,7 @@ class AsyncCustomModelsResource(AsyncResource):
     """Language models on your own endpoints."""
 
     async def list(self) -> builtins.list[CustomModelSummary]:
-        """List your own models.
+        """List your own models, latest first, including the disabled ones.
 
         `GET /custom-models`.
         """
@@ -33,6 +33,10 @@ class AsyncCustomModelsResource(AsyncResource):
         """Fetch one of your own models.
 
         `GET /custom-models/{customModelId}`.
+
+        Args:
+            custom_model_id: The model's `id`, as `custom_models.list` or `custom_models.create`
+                returns it.
         """
         return await self._driver.call(
             Call(
@@ -55,7 +59,23 @@ class AsyncCustomModelsResource(AsyncResource):
     ) -> CustomModelSummary:
         """Register a model endpoint of your own.
 
+        Warning: Nexus does not test the endpoint. A wrong URL or key shows only when an agent or AI
+        task runs on the model.
+
         `POST /custom-models`. Not retried if the server may already have acted on it.
+
+        Args:
+            display_name: The name that people see in Nexus, 1 to 100 characters.
+            model_name: What your endpoint calls the model, such as `llama-3-70b`; 1 to 200
+                characters.
+            base_url: The root URL of your endpoint, such as `https://api.example.com/v1`. It must
+                use HTTPS.
+            protocol: The API that your endpoint speaks. `openai` is the default and the only
+                choice.
+            api_key: The key that Nexus sends to your endpoint. It is not your Nexus key, and no
+                method returns it.
+            enabled: With `False`, `models.list` hides the model, and whatever runs on it fails.
+                `True` by default.
         """
         return await self._driver.call(
             Call(
@@ -89,8 +109,21 @@ class AsyncCustomModelsResource(AsyncResource):
     ) -> CustomModelSummary:
         """Change the given fields of one of your own models.
 
-        `PATCH /custom-models/{customModelId}`. Not retried if the server may already have acted
-        on it.
+        `PATCH /custom-models/{customModelId}`. Not retried if the server may already have acted on
+        it.
+
+        Args:
+            custom_model_id: The model's `id`, as `custom_models.list` or `custom_models.create`
+                returns it.
+            display_name: The name that people see in Nexus, 1 to 100 characters.
+            model_name: What your endpoint calls the model, such as `llama-3-70b`; 1 to 200
+                characters.
+            base_url: The root URL of your endpoint, such as `https://api.example.com/v1`. It must
+                use HTTPS.
+            protocol: The API that your endpoint speaks. `openai` is the only choice.
+            api_key: The key that Nexus sends to your endpoint. It is not your Nexus key, and no
+                method returns it.
+            enabled: With `False`, `models.list` hides the model, and whatever runs on it fails.
         """
         return await self._driver.call(
             Call(
@@ -115,10 +148,14 @@ class AsyncCustomModelsResource(AsyncResource):
     async def delete(self, custom_model_id: str | UUID) -> CustomModelsDeleteResponse:
         """Remove one of your own models.
 
-        Warning: The API has no way to bring it back.
+        Warning: This cannot be undone. First check that no agent or AI task uses the model.
 
-        `DELETE /custom-models/{customModelId}`. Not retried if the server may already have acted
-        on it.
+        `DELETE /custom-models/{customModelId}`. Not retried if the server may already have acted on
+        it.
+
+        Args:
+            custom_model_id: The model's `id`, as `custom_models.list` or `custom_models.create`
+                returns it.
         """
         return await self._driver.call(
             Call(

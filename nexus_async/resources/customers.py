@@ -46,7 +46,19 @@ class AsyncCustomersResource(AsyncResource):
     ) -> AsyncPage[CustomerSummary]:
         """List customers.
 
-        `GET /customers`. Iterating the result gives this page and every later one.
+        `GET /customers`. Iterating the result yields the items of every page.
+
+        Args:
+            search: Text to find in the customer's name, email address or phone number.
+            page: The page to start from, counted from 1. Iterating the result fetches the later
+                pages.
+            limit: The number of items on each page, 20 by default and 100 at most. Iteration is not
+                limited by it.
+            sort_by: The value to sort by, `"lastSeenAt"` by default.
+            sort_order: The direction of the sort, `"desc"` (largest or latest first) by default.
+            channel: Only customers who have an identity there, even if they never wrote on that
+                channel.
+            tag: Only customers with this one tag. The whole tag must match, including its case.
         """
         return await self._driver.page(
             Call(
@@ -69,6 +81,9 @@ class AsyncCustomersResource(AsyncResource):
         """Fetch a customer with their identities and recent sessions.
 
         `GET /customers/{id}`.
+
+        Args:
+            customer_id: The customer's id, as `customers.list` or `customers.create` returns it.
         """
         return await self._driver.call(
             Call("GET", "/customers/{id}", path={"customer_id": customer_id}, result=CustomerDetail)
@@ -78,6 +93,10 @@ class AsyncCustomersResource(AsyncResource):
         """Fetch the customer who has your own user id, or `None`.
 
         `GET /customers/by-external-id/{externalUserId}`.
+
+        Args:
+            external_user_id: The customer's id in your own system. Case matters, spaces around it
+                do not, and a blank id gives a 400.
         """
         return await self._driver.call(
             Call(
@@ -100,7 +119,21 @@ class AsyncCustomersResource(AsyncResource):
     ) -> CustomerSummary:
         """Create a customer.
 
+        Warning: If another customer already has the email address or phone number as an identity,
+        you get a 409 and nothing is created.
+
         `POST /customers`. Not retried if the server may already have acted on it.
+
+        Args:
+            display_name: The name to show for the customer, which `list(search=...)` matches.
+            external_user_id: The customer's id in your own system, for `get_by_external_id`. No two
+                customers can have the same one.
+            primary_email: The main email address. It also becomes a `GMAIL` identity, whoever hosts
+                the mailbox.
+            primary_phone: The main phone number. It also becomes a `WHATSAPP` identity, even if
+                they do not use WhatsApp.
+            tags: Labels that `list(tag=...)` can filter by.
+            custom_fields: Any JSON data of your own to keep with the customer.
         """
         return await self._driver.call(
             Call(
@@ -135,8 +168,26 @@ class AsyncCustomersResource(AsyncResource):
     ) -> CustomerSummary:
         """Change the given fields of a customer.
 
+        Warning: `tags` and `custom_fields` replace the whole stored value, so include the entries
+        that you want to keep. A new email address or phone number does not update the customer's
+        `identities`.
+
         `PATCH /customers/{id}`. `None` is sent as null for `external_user_id`, `primary_email`,
         `primary_phone`, `avatar_url`. Not retried if the server may already have acted on it.
+
+        Args:
+            customer_id: The customer's id, as `customers.list` or `customers.create` returns it.
+            display_name: The name to show for the customer, which `list(search=...)` matches.
+            external_user_id: The customer's id in your own system, which no other customer may
+                have. `None` removes it.
+            primary_email: The main email address, or `None` to remove it. The `GMAIL` identity
+                keeps the old one.
+            primary_phone: The main phone number, or `None` to remove it. The `WHATSAPP` identity
+                keeps the old one.
+            avatar_url: The address of the customer's picture. `None` removes it.
+            tags: All the tags that the customer should have. Any others are removed.
+            custom_fields: All of your own data for the customer. Keys that you leave out are
+                deleted.
         """
         return await self._driver.call(
             Call(
@@ -162,9 +213,13 @@ class AsyncCustomersResource(AsyncResource):
     async def delete(self, customer_id: str | UUID) -> CustomersDeleteResponse:
         """Delete a customer.
 
-        Warning: The API has no way to bring it back.
+        Warning: Their identities, notes, tags and custom fields are lost for good. Their messages
+        are not erased; the conversations stay, linked to nobody.
 
         `DELETE /customers/{id}`. Not retried if the server may already have acted on it.
+
+        Args:
+            customer_id: The customer's id, as `customers.list` or `customers.create` returns it.
         """
         return await self._driver.call(
             Call(
@@ -178,7 +233,15 @@ class AsyncCustomersResource(AsyncResource):
     async def add_note(self, customer_id: str | UUID, *, content: str) -> CustomerNote:
         """Write a note about a customer.
 
+        Warning: The API cannot read, edit or delete the note afterwards. It is shown in the
+        dashboard.
+
         `POST /customers/{id}/notes`. Not retried if the server may already have acted on it.
+
+        Args:
+            customer_id: The customer's id, as `customers.list` or `customers.create` returns it.
+            content: The note, 1 to 5,000 characters without the spaces around it. It is added to
+                the earlier notes.
         """
         return await self._driver.call(
             Call(

@@ -61,9 +61,27 @@ class AsyncDeploymentsResource(AsyncResource):
         type: DeploymentType | Unset | None = UNSET,
         is_active: bool | Unset | None = UNSET,
     ) -> AsyncPage[DeploymentSummary]:
-        """List deployments.
+        """List deployments, without their settings.
 
-        `GET /deployments`. Iterating the result gives this page and every later one.
+        Warning: The key of a member who is not an admin lists only that member's own deployments.
+
+        `GET /deployments`. Iterating the result yields the items of every page.
+
+        Args:
+            page: The page to start from, counted from 1. Iterating the result fetches the later
+                pages.
+            limit: The number of items on each page, 20 by default and 100 at most. Iteration is not
+                limited by it.
+            search: Text to find in the deployment's name.
+            type: Only deployments on this channel. All channels by default.
+            is_active: `True` for only the deployments that are switched on, `False` for only the
+                others. Both by default.
+
+        Example:
+            ```python
+            async for deployment in await client.deployments.list():
+                print(deployment.name, deployment.type)
+            ```
         """
         return await self._driver.page(
             Call(
@@ -88,10 +106,44 @@ class AsyncDeploymentsResource(AsyncResource):
         agent_id: str | Unset | None = UNSET,
         description: str | Unset | None = UNSET,
         settings: Mapping[str, Any] | Unset | None = UNSET,
+        phone_number_id: str | Unset | None = UNSET,
+        oauth_connection_id: str | Unset | None = UNSET,
+        api_key_connection_id: str | Unset | None = UNSET,
+        whatsapp_sender_id: str | Unset | None = UNSET,
     ) -> DeploymentDetail:
         """Deploy an agent on a channel.
 
+        Warning: Some channels need `settings`. WhatsApp, SMS and voice deployments must have a
+        phone number that is in service; `channels.get_setup_status` shows what is missing. A
+        WhatsApp number that another deployment has gives a 409.
+
         `POST /deployments`. Not retried if the server may already have acted on it.
+
+        Args:
+            name: The name to show for the deployment, which `list(search=...)` matches.
+            type: The channel. It decides which `settings` are needed. For SMS, use `TWILIO_SMS`.
+            agent_id: The agent that answers, as `agents.list` returns its id. You can also set it
+                later with `update`.
+            description: Any text about the deployment's purpose.
+            settings: The channel's settings, with the API's own key names: at most 50 top-level
+                keys and 50 KB. `EMBED`, `GOOGLE_SHEETS`, `OUTLOOK_ADDIN`, `TELEGRAM` and
+                `TWILIO_VOICE` need them, and the 400 names what is missing. `EMBED` takes four
+                groups: `embedSettings`, `securitySettings` (with `visibility` as `"public"` or
+                `"private"`), and `assistantSettings` and `advancedSettings`, which may both be
+                empty.
+            phone_number_id: The `id` of an active number from `phone_numbers.list`, for a WhatsApp,
+                SMS or voice deployment.
+            oauth_connection_id: The id of the OAuth connection that the channel signs in with.
+            api_key_connection_id: The id of the API key connection that the channel uses, such as
+                your messaging connection.
+            whatsapp_sender_id: A sender's `id` from `channels.list_whatsapp_senders`. It selects
+                the number and the connection for you.
+
+        Example:
+            ```python
+            deployment = await client.deployments.create(name="Shop", type="API", agent_id=agent_id)
+            print(deployment.id)
+            ```
         """
         return await self._driver.call(
             Call(
@@ -105,6 +157,10 @@ class AsyncDeploymentsResource(AsyncResource):
                         "agent_id": agent_id,
                         "description": description,
                         "settings": settings,
+                        "phone_number_id": phone_number_id,
+                        "oauth_connection_id": oauth_connection_id,
+                        "api_key_connection_id": api_key_connection_id,
+                        "whatsapp_sender_id": whatsapp_sender_id,
                     },
                 ),
                 result=DeploymentDetail,
@@ -115,6 +171,10 @@ class AsyncDeploymentsResource(AsyncResource):
         """Fetch a deployment with its settings.
 
         `GET /deployments/{deploymentId}`.
+
+        Args:
+            deployment_id: The deployment's id, as `deployments.list` or `deployments.create`
+                returns it.
         """
         return await self._driver.call(
             Call(
@@ -134,11 +194,35 @@ class AsyncDeploymentsResource(AsyncResource):
         agent_id: str | Unset | None = UNSET,
         settings: Mapping[str, Any] | Unset | None = UNSET,
         is_active: bool | Unset | None = UNSET,
+        phone_number_id: str | Unset | None = UNSET,
+        oauth_connection_id: str | Unset | None = UNSET,
+        api_key_connection_id: str | Unset | None = UNSET,
     ) -> DeploymentDetail:
         """Change the given fields of a deployment.
 
-        `PATCH /deployments/{deploymentId}`. `None` is sent as null for `description`,
-        `agent_id`. Not retried if the server may already have acted on it.
+        Warning: Each group in `settings` is merged key by key into the stored group. Send only the
+        keys that you change, so that you do not overwrite someone else's edit.
+
+        `PATCH /deployments/{deploymentId}`. `None` is sent as null for `description`, `agent_id`,
+        `phone_number_id`, `oauth_connection_id`, `api_key_connection_id`. Not retried if the server
+        may already have acted on it.
+
+        Args:
+            deployment_id: The deployment's id, as `deployments.list` or `deployments.create`
+                returns it.
+            name: The name to show for the deployment, which `list(search=...)` matches.
+            description: Any text about the deployment's purpose. `None` removes it.
+            agent_id: The agent that answers from now on. `None` leaves the deployment without one.
+            settings: The settings to change, by group, such as `{"embedSettings": {"displayName":
+                "Help"}}`. Other keys and groups stay as they are, but a list is replaced whole. At
+                most 50 top-level keys and 50 KB. A change that makes a valid group invalid gives a
+                400.
+            is_active: `False` stops the deployment from answering. To be sure that its WhatsApp
+                number is free for another, delete it instead.
+            phone_number_id: The `id` of the active number to use from now on. `None` removes the
+                number.
+            oauth_connection_id: The OAuth connection to use from now on. `None` removes it.
+            api_key_connection_id: The API key connection to use from now on. `None` removes it.
         """
         return await self._driver.call(
             Call(
@@ -153,6 +237,9 @@ class AsyncDeploymentsResource(AsyncResource):
                         "agent_id": agent_id,
                         "settings": settings,
                         "is_active": is_active,
+                        "phone_number_id": phone_number_id,
+                        "oauth_connection_id": oauth_connection_id,
+                        "api_key_connection_id": api_key_connection_id,
                     },
                 ),
                 result=DeploymentDetail,
@@ -162,10 +249,16 @@ class AsyncDeploymentsResource(AsyncResource):
     async def delete(self, deployment_id: str | UUID) -> DeleteDeploymentResponse:
         """Delete a deployment.
 
-        Warning: The API has no way to bring it back.
+        Warning: The API has no way to bring it back. The agent's prompt loses its tab for this
+        channel. Conversations, analytics and connections remain, and a phone number is billed until
+        you call `phone_numbers.release`.
 
         `DELETE /deployments/{deploymentId}`. Not retried if the server may already have acted on
         it.
+
+        Args:
+            deployment_id: The deployment's id, as `deployments.list` or `deployments.create`
+                returns it.
         """
         return await self._driver.call(
             Call(
@@ -179,7 +272,15 @@ class AsyncDeploymentsResource(AsyncResource):
     async def get_statistics(self, deployment_id: str | UUID) -> DeploymentStats:
         """Fetch how much a deployment has been used.
 
+        Warning: The totals cover only the newest 500 sessions, and nothing says when there are
+        more. Emulator sessions do not count. `analytics.get_overview` gives the totals for a
+        period.
+
         `GET /deployments/{deploymentId}/statistics`.
+
+        Args:
+            deployment_id: The deployment's id, as `deployments.list` or `deployments.create`
+                returns it.
         """
         return await self._driver.call(
             Call(
@@ -193,7 +294,13 @@ class AsyncDeploymentsResource(AsyncResource):
     async def get_embed_config(self, deployment_id: str | UUID) -> EmbedConfig:
         """Fetch the look and wording of a deployment's chat widget.
 
+        Warning: Only an `EMBED` deployment has a widget. Any other gives a 400.
+
         `GET /deployments/{deploymentId}/embed-config`.
+
+        Args:
+            deployment_id: The deployment's id, as `deployments.list` or `deployments.create`
+                returns it.
         """
         return await self._driver.call(
             Call(
@@ -289,8 +396,106 @@ class AsyncDeploymentsResource(AsyncResource):
     ) -> EmbedConfig:
         """Change the look and wording of a deployment's chat widget.
 
-        `PATCH /deployments/{deploymentId}/embed-config`. Not retried if the server may already
-        have acted on it.
+        Warning: The live widget changes, and the fields that you leave out keep their values. Only
+        an `EMBED` deployment has a widget; any other gives a 400.
+
+        `PATCH /deployments/{deploymentId}/embed-config`. Not retried if the server may already have
+        acted on it.
+
+        Args:
+            deployment_id: The deployment's id, as `deployments.list` or `deployments.create`
+                returns it.
+            display_name: What the widget calls the agent.
+            localized_display_name: Translations of `display_name` by language code, such as `{"fr":
+                "Aide"}`.
+            welcome_messages: The greetings that a visitor sees before writing anything.
+            localized_welcome_messages: Translations of `welcome_messages`, as a list for each
+                language code.
+            default_language: The language code to fall back on if the widget lacks the visitor's
+                language.
+            supported_languages: The widget's language codes. If unset, they are those for which
+                there are translations.
+            suggested_messages: Ready-made messages that a visitor can pick instead of typing.
+            localized_suggested_messages: Translations of `suggested_messages`, as a list for each
+                language code.
+            show_timestamp: Whether messages are shown with their time.
+            bubble_position: The corner of the page that holds the bubble, which is the button that
+                opens the widget.
+            bubble_border_radius: How round the bubble's corners are, from `"none"` to `"full"`.
+            bubble_background_color: The color that fills the button that opens the widget.
+            bubble_border_color: The color of the line around the button that opens the widget.
+            bubble_border_width: The thickness of the line around the button that opens the widget.
+            bubble_size: How large the button that opens the widget is.
+            ui_appearance: The color theme. `"system"` follows the visitor's device.
+            ui_radius: How round the corners inside the widget are.
+            ui_container_radius: How round the corners of the widget's window are.
+            ui_bg_pattern: The pattern of the widget's background. The API does not list the
+                choices; `get_embed_config` shows the current one.
+            ui_primary_color: The main color of the widget's theme.
+            ui_agent_message_color: The color behind the agent's messages.
+            ui_agent_message_text_color: The color of the letters in the agent's messages.
+            ui_user_message_color: The color behind the visitor's messages.
+            ui_user_message_text_color: The color of the letters in the visitor's messages.
+            show_header: Whether the widget has a header, which holds `header_message`.
+            header_message: The text at the top of the widget, if `show_header` is on.
+            localized_header_message: Translations of `header_message` by language code.
+            show_footer: Whether the widget has a footer, which holds `footer_message` and
+                `footer_links`.
+            footer_message: The text at the bottom of the widget, if `show_footer` is on.
+            localized_footer_message: Translations of `footer_message` by language code.
+            footer_links: The links at the bottom of the widget, if `show_footer` is on.
+            localized_footer_links: Translations of `footer_links`, by language code and then by the
+                link's `id`.
+            chat_input_placeholder: The hint in the message box while it is empty.
+            localized_chat_input_placeholder: Translations of `chat_input_placeholder` by language
+                code.
+            landing_screen_enabled: Whether the widget opens on a start page, which the other
+                `landing_screen_` fields describe.
+            landing_screen_welcome_message: The greeting on the start page.
+            localized_landing_screen_welcome_message: Translations of
+                `landing_screen_welcome_message` by language code.
+            landing_screen_new_conversation_label: The title of the control that starts a
+                conversation.
+            localized_landing_screen_new_conversation_label: Translations of
+                `landing_screen_new_conversation_label` by language code.
+            landing_screen_new_conversation_description: The longer text of the control that starts
+                a conversation.
+            localized_landing_screen_new_conversation_description: Translations of
+                `landing_screen_new_conversation_description` by language code.
+            landing_screen_show_past_conversations: Whether the start page lists the visitor's
+                earlier conversations.
+            landing_screen_single_active_conversation: `True` keeps a visitor from starting a
+                conversation while they have an active one.
+            landing_screen_inactive_conversation_threshold_hours: How many idle hours make a
+                conversation inactive, so that the visitor can start another. 3 by default.
+            landing_screen_hide_past_conversations_enabled: Whether conversations leave the list
+                after `landing_screen_hide_past_conversations_after_days`.
+            landing_screen_hide_past_conversations_after_days: How many idle days a conversation
+                stays in the list, if hiding is on. 30 by default.
+            landing_screen_past_conversations_title: The heading of the list of earlier
+                conversations.
+            localized_landing_screen_past_conversations_title: Translations of
+                `landing_screen_past_conversations_title` by language code.
+            landing_screen_channels_title: The heading of the buttons that lead to your other
+                channels.
+            localized_landing_screen_channels_title: Translations of `landing_screen_channels_title`
+                by language code.
+            landing_screen_action_buttons: Buttons on the start page that lead to other ways to
+                reach you, such as email.
+            localized_landing_screen_action_buttons: Translations of
+                `landing_screen_action_buttons`, by language code and then by the button's `id`.
+            landing_screen_show_footer: Whether the start page has a footer.
+            landing_screen_footer_message: The text at the bottom of the start page, if
+                `landing_screen_show_footer` is on.
+            localized_landing_screen_footer_message: Translations of `landing_screen_footer_message`
+                by language code.
+            landing_screen_footer_links: The links at the bottom of the start page, if
+                `landing_screen_show_footer` is on.
+            localized_landing_screen_footer_links: Translations of `landing_screen_footer_links`, by
+                language code and then by the link's `id`.
+            identity_verification_enabled: `True` accepts a visitor's `external_user_id` only with
+                the right `identity_hash`. The secret for that hash is in the dashboard; the API
+                cannot read or change it.
         """
         return await self._driver.call(
             Call(
@@ -367,9 +572,13 @@ class AsyncDeploymentsResource(AsyncResource):
     async def list_deployment_templates(
         self, deployment_id: str | UUID
     ) -> builtins.list[WhatsAppTemplateMessage]:
-        """List the WhatsApp templates that a deployment may send.
+        """List a `WHATSAPP` deployment's templates, approved or not.
 
         `GET /deployments/{deploymentId}/whatsapp-templates`.
+
+        Args:
+            deployment_id: The deployment's id, as `deployments.list` or `deployments.create`
+                returns it.
         """
         return await self._driver.call(
             Call(
@@ -402,10 +611,36 @@ class AsyncDeploymentsResource(AsyncResource):
         | Unset
         | None = UNSET,
     ) -> WhatsAppTemplateMessage:
-        """Let a deployment send a WhatsApp template.
+        """Let the agent of a `WHATSAPP` deployment send a template.
 
-        `POST /deployments/{deploymentId}/whatsapp-templates`. Not retried if the server may
-        already have acted on it.
+        Warning: A template that Meta has not approved is accepted here, and fails only when the
+        agent sends it; check `channels.list_template_approvals`. Attaching it twice gives a 409.
+
+        `POST /deployments/{deploymentId}/whatsapp-templates`. Not retried if the server may already
+        have acted on it.
+
+        Args:
+            deployment_id: The deployment's id, as `deployments.list` or `deployments.create`
+                returns it.
+            template_id: The template's id at Twilio, which starts with `HX`, as
+                `channels.list_whatsapp_templates` returns it.
+            name: The name to show for the template in this deployment.
+            description: Tells the agent when to send this template.
+            variables: What the agent should put in each placeholder, by number, such as `"1"` for
+                `{{1}}`.
+            type: The template's layout. The carousel and single card options give a 400 unless this
+                is `"carousel"`.
+            enable_multi_language: Whether to choose a template by language. For a plain template,
+                also give `template_group`, or sending fails.
+            template_group: The template to use for each language. It cannot be combined with
+                `carousel_template_group`.
+            enable_dynamic_size: Whether the number of cards in a carousel may vary.
+            carousel_template_group: The carousel to use for each language and number of cards. It
+                cannot be combined with `template_group`.
+            single_item_card_template_id: The card template to send in place of a carousel that has
+                only one item.
+            single_item_card_template_group: For each language, the card template to send in place
+                of a carousel that has only one item.
         """
         return await self._driver.call(
             Call(
@@ -455,8 +690,31 @@ class AsyncDeploymentsResource(AsyncResource):
     ) -> WhatsAppTemplateMessage:
         """Change how a deployment uses a WhatsApp template.
 
+        Warning: `variables` and `template_group` replace the whole stored value.
+
         `PATCH /deployments/{deploymentId}/whatsapp-templates/{templateId}`. Not retried if the
         server may already have acted on it.
+
+        Args:
+            deployment_id: The deployment's id, as `deployments.list` or `deployments.create`
+                returns it.
+            template_id: The `template_id` of an attached template, as
+                `deployments.list_deployment_templates` returns it.
+            name: The name to show for the template in this deployment.
+            description: Tells the agent when to send this template.
+            variables: What the agent should put in each placeholder, by number. It replaces all the
+                stored entries.
+            enable_multi_language: Whether to choose a template by language. For a plain template,
+                also give `template_group`, or sending fails.
+            template_group: The template to use for each language. It replaces the stored group, and
+                cannot be combined with `carousel_template_group`.
+            enable_dynamic_size: Whether the number of cards in a carousel may vary.
+            carousel_template_group: The carousel to use for each language and number of cards. It
+                cannot be combined with `template_group`.
+            single_item_card_template_id: The card template to send in place of a carousel that has
+                only one item.
+            single_item_card_template_group: For each language, the card template to send in place
+                of a carousel that has only one item.
         """
         return await self._driver.call(
             Call(
@@ -484,10 +742,16 @@ class AsyncDeploymentsResource(AsyncResource):
     async def detach_deployment_template(
         self, deployment_id: str | UUID, template_id: str | UUID
     ) -> DeploymentsDetachDeploymentTemplateResponse:
-        """Take a WhatsApp template away from a deployment.
+        """Stop a deployment from sending a WhatsApp template, and keep the template.
 
         `DELETE /deployments/{deploymentId}/whatsapp-templates/{templateId}`. Not retried if the
         server may already have acted on it.
+
+        Args:
+            deployment_id: The deployment's id, as `deployments.list` or `deployments.create`
+                returns it.
+            template_id: The `template_id` of an attached template, as
+                `deployments.list_deployment_templates` returns it.
         """
         return await self._driver.call(
             Call(
@@ -506,8 +770,15 @@ class AsyncDeploymentsResource(AsyncResource):
     ) -> DeploymentsUpdateDeploymentTemplateSettingsResponse:
         """Choose whether the agent may write and send WhatsApp templates of its own.
 
-        `PATCH /deployments/{deploymentId}/whatsapp-templates/settings`. Not retried if the
-        server may already have acted on it.
+        `PATCH /deployments/{deploymentId}/whatsapp-templates/settings`. Not retried if the server
+        may already have acted on it.
+
+        Args:
+            deployment_id: The deployment's id, as `deployments.list` or `deployments.create`
+                returns it.
+            allow_agent_to_create_and_send_templates: `True` lets the agent send templates that it
+                writes itself and that you have not seen. The current value is in the deployment's
+                `settings`.
         """
         return await self._driver.call(
             Call(

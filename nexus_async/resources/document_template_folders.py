@@ -41,8 +41,11 @@ class AsyncDocumentTemplateFoldersResource(AsyncResource):
     ) -> DocumentTemplateFolder:
         """Create a folder for document templates.
 
-        `POST /document-template-folders`. Not retried if the server may already have acted on
-        it.
+        `POST /document-template-folders`. Not retried if the server may already have acted on it.
+
+        Args:
+            name: The name shown in the dashboard.
+            parent_id: The folder to create it in. Leave it out for the top level.
         """
         return await self._driver.call(
             Call(
@@ -64,8 +67,15 @@ class AsyncDocumentTemplateFoldersResource(AsyncResource):
     ) -> DocumentTemplateFolder:
         """Rename or move a folder.
 
-        `PATCH /document-template-folders/{folderId}`. `None` is sent as null for `parent_id`.
-        Not retried if the server may already have acted on it.
+        `PATCH /document-template-folders/{folderId}`. `None` is sent as null for `parent_id`. Not
+        retried if the server may already have acted on it.
+
+        Args:
+            folder_id: The folder's id, as `document_template_folders.list` or
+                `document_template_folders.create` returns it.
+            name: The name shown in the dashboard.
+            parent_id: The folder to move it into, or `None` for the top level. If left out, the
+                folder stays where it is.
         """
         return await self._driver.call(
             Call(
@@ -82,8 +92,12 @@ class AsyncDocumentTemplateFoldersResource(AsyncResource):
     async def delete(self, folder_id: str | UUID) -> DeleteResponse:
         """Delete a folder and keep its templates.
 
-        `DELETE /document-template-folders/{folderId}`. Not retried if the server may already
-        have acted on it.
+        `DELETE /document-template-folders/{folderId}`. Not retried if the server may already have
+        acted on it.
+
+        Args:
+            folder_id: The folder's id, as `document_template_folders.list` or
+                `document_template_folders.create` returns it.
         """
         return await self._driver.call(
             Call(
@@ -97,10 +111,15 @@ class AsyncDocumentTemplateFoldersResource(AsyncResource):
     async def assign(
         self, *, template_id: str, folder_id: str | None
     ) -> AssignTemplateToFolderResponse:
-        """Put a template in a folder, or in none with `folder_id=None`.
+        """Move a template to a folder, or out of its folder with `folder_id=None`.
 
         `POST /document-template-folders/assign`. `None` is sent as null for `folder_id`. Not
         retried if the server may already have acted on it.
+
+        Args:
+            template_id: The template's id, as `skills.list_document_templates` returns it.
+            folder_id: The folder to move the template to, or `None` for no folder. A template is in
+                one folder at most.
         """
         return await self._driver.call(
             Call(

@@ -44,9 +44,13 @@ class AsyncDocumentsResource(AsyncResource):
     """The documents of the knowledge base."""
 
     async def get(self, document_id: str | UUID) -> DocumentDetail:
-        """Fetch a document and how far it has been processed.
+        """Fetch a document's details and processing state, but not its text.
 
         `GET /documents/{documentId}`.
+
+        Args:
+            document_id: The document's id, as `documents.list` or the call that added it returns
+                it.
         """
         return await self._driver.call(
             Call(
@@ -67,7 +71,26 @@ class AsyncDocumentsResource(AsyncResource):
     ) -> DocumentInfo:
         """Add a file to the knowledge base.
 
+        Warning: Indexing continues after the call returns; `wait` waits for it. The document is in
+        no collection until you call `skills.attach_documents_to_collection`.
+
         `POST /documents/file`. Not retried if the server may already have acted on it.
+
+        Args:
+            file: The file to index. In a `.md` or `.txt` file, YAML front matter becomes metadata;
+                for the same key, `metadata` wins. Pass a path, bytes or an open binary file.
+            file_name: The name to upload the file under. By default it is the file's own name, or
+                `file` if it has none.
+            description: A note about what the document contains.
+            metadata: Values that `skills.query_collection` can filter on, such as `{"country":
+                "BE"}`. Numbers and booleans are stored as strings. A list is stored, but no filter
+                matches it.
+
+        Example:
+            ```python
+            document = await client.documents.upload_file(file="handbook.md")
+            await client.documents.wait(document.id)
+            ```
         """
         return await self._driver.call(
             Call(
@@ -92,7 +115,24 @@ class AsyncDocumentsResource(AsyncResource):
     ) -> DocumentInfo:
         """Add a piece of text to the knowledge base.
 
+        Warning: Indexing continues after the call returns; `wait` waits for it. The document is in
+        no collection until you call `skills.attach_documents_to_collection`.
+
         `POST /documents/text`. Not retried if the server may already have acted on it.
+
+        Args:
+            name: The name to list it under. Searches by name match this text.
+            content: The text to index. `update` cannot change it later.
+            description: A note about what the document contains.
+            metadata: Values that `skills.query_collection` can filter on, such as `{"country":
+                "BE"}`. Numbers and booleans are stored as strings. A list is stored, but no filter
+                matches it.
+
+        Example:
+            ```python
+            document = await client.documents.create_text(name="Hours", content="We open at 9.")
+            await client.documents.wait(document.id)
+            ```
         """
         return await self._driver.call(
             Call(
@@ -120,9 +160,22 @@ class AsyncDocumentsResource(AsyncResource):
         description: str | Unset | None = UNSET,
         metadata: DocumentMetadataInputParam | Unset | None = UNSET,
     ) -> DocumentInfo:
-        """Add a website's pages, by sitemap or by crawling.
+        """Add a website's pages as a folder, by crawling or from a list of URLs.
+
+        Warning: The folder is `READY` before its pages are, so use `wait`. `mode="sitemap"` reads
+        no sitemap: without `urls` in `config` it succeeds and fetches nothing. Each call makes a
+        new folder, even for the same site. Menus, headers and footers are not kept.
 
         `POST /documents/website`. Not retried if the server may already have acted on it.
+
+        Args:
+            url: The site's address, where a crawl starts.
+            mode: `"crawl"` follows links from `url`. `"sitemap"` fetches only the `urls` in
+                `config`.
+            config: The limits of a crawl, or the pages to fetch in `"sitemap"` mode.
+            description: A note about what the document contains.
+            metadata: Values that every page gets, for `skills.query_collection` to filter on.
+                Numbers and booleans are stored as strings.
         """
         return await self._driver.call(
             Call(
@@ -149,9 +202,19 @@ class AsyncDocumentsResource(AsyncResource):
         url: str,
         metadata: CreateGoogleSheetDocumentBodyMetadataParam | Model | Unset | None = UNSET,
     ) -> GoogleSheetResult:
-        """Add a Google spreadsheet as a folder with a document for each sheet.
+        """Add a Google spreadsheet as a folder with a document for each tab.
+
+        Warning: The folder is `READY` before its tabs are, so use `wait`. Nexus keeps a copy, and
+        reads a changed tab again only when you `reprocess` it.
 
         `POST /documents/google-sheet`. Not retried if the server may already have acted on it.
+
+        Args:
+            name: The name to list it under. Searches by name match this text.
+            url: The spreadsheet's link. It must be shared with everyone who has the link, because
+                Nexus does not use your Google account here. For a private one, use
+                `cloud_imports.import_google_drive`.
+            metadata: Options for reading the tabs.
         """
         return await self._driver.call(
             Call(
@@ -177,9 +240,27 @@ class AsyncDocumentsResource(AsyncResource):
         search: str | Unset | None = UNSET,
         is_folder: bool | Unset | None = UNSET,
     ) -> AsyncPage[DocumentSummary]:
-        """List documents and their folders.
+        """List the documents and folders of all levels.
 
-        `GET /documents`. Iterating the result gives this page and every later one.
+        `GET /documents`. Iterating the result yields the items of every page.
+
+        Args:
+            page: The page to start from, counted from 1. Iterating the result fetches the later
+                pages.
+            limit: The number of items on each page, 20 by default and 100 at most. Iteration is not
+                limited by it.
+            type: Only documents with this kind of content.
+            status: Only documents in this state. `READY` means that indexing succeeded.
+            parent_id: Only documents in the folder with this id.
+            collection_id: Only documents in the collection with this id.
+            search: Only documents whose name matches this text. The content is not searched.
+            is_folder: `True` for only folders, `False` for no folders. Both by default.
+
+        Example:
+            ```python
+            async for document in await client.documents.list(status="READY"):
+                print(document.name)
+            ```
         """
         return await self._driver.page(
             Call(
@@ -208,9 +289,21 @@ class AsyncDocumentsResource(AsyncResource):
         tags: Sequence[str] | Unset | None = UNSET,
         metadata: DocumentMetadataInputParam | Unset | None = UNSET,
     ) -> DocumentDetail:
-        """Change how a document is named, described and tagged.
+        """Change how a document is named, described and tagged, but not its content.
+
+        Warning: `metadata` and `tags` each replace the whole stored value. Queries filter on the
+        old metadata until you call `reprocess`.
 
         `PATCH /documents/{documentId}`. Not retried if the server may already have acted on it.
+
+        Args:
+            document_id: The document's id, as `documents.list` or the call that added it returns
+                it.
+            name: The name to list it under. Searches by name match this text.
+            description: A note about what the document contains.
+            tags: The complete new list of tags.
+            metadata: The complete new metadata. Keys that you leave out are removed, so start from
+                what `get` returns.
         """
         return await self._driver.call(
             Call(
@@ -226,11 +319,17 @@ class AsyncDocumentsResource(AsyncResource):
         )
 
     async def delete(self, document_id: str | UUID) -> DeleteDocumentResponse:
-        """Remove a document from the knowledge base.
+        """Delete a document from the knowledge base and from all its collections.
 
-        Warning: The API has no way to bring it back.
+        Warning: This cannot be undone. Deleting a folder also deletes everything in it, which can
+        take more than 30 seconds. The service continues after a timeout, so allow a longer one for
+        a large folder.
 
         `DELETE /documents/{documentId}`. Not retried if the server may already have acted on it.
+
+        Args:
+            document_id: The document's id, as `documents.list` or the call that added it returns
+                it.
         """
         return await self._driver.call(
             Call(
@@ -244,7 +343,13 @@ class AsyncDocumentsResource(AsyncResource):
     async def get_download_url(self, document_id: str | UUID) -> DocumentUrlResponse:
         """Get a temporary link that saves a document's file.
 
+        Warning: Text documents, crawled pages and folders have no file, so they give a 404.
+
         `GET /documents/{documentId}/download`.
+
+        Args:
+            document_id: The document's id, as `documents.list` or the call that added it returns
+                it.
         """
         return await self._driver.call(
             Call(
@@ -258,7 +363,13 @@ class AsyncDocumentsResource(AsyncResource):
     async def get_preview_url(self, document_id: str | UUID) -> DocumentUrlResponse:
         """Get a temporary link that shows a document in the browser.
 
+        Warning: Text documents, crawled pages and folders have no file, so they give a 404.
+
         `GET /documents/{documentId}/preview`.
+
+        Args:
+            document_id: The document's id, as `documents.list` or the call that added it returns
+                it.
         """
         return await self._driver.call(
             Call(
@@ -276,10 +387,16 @@ class AsyncDocumentsResource(AsyncResource):
         page: int | Unset | None = UNSET,
         limit: int | Unset | None = UNSET,
     ) -> AsyncPage[DocumentSummary]:
-        """List what a folder contains.
+        """List what is directly inside a folder.
 
-        `GET /documents/{documentId}/children`. Iterating the result gives this page and every
-        later one.
+        `GET /documents/{documentId}/children`. Iterating the result yields the items of every page.
+
+        Args:
+            document_id: The id of a folder, such as `create_folder` or `add_website` returns.
+            page: The page to start from, counted from 1. Iterating the result fetches the later
+                pages.
+            limit: The number of items on each page, 20 by default and 100 at most. Iteration is not
+                limited by it.
         """
         return await self._driver.page(
             Call(
@@ -292,10 +409,17 @@ class AsyncDocumentsResource(AsyncResource):
         )
 
     async def reprocess(self, document_id: str | UUID) -> ReprocessDocumentResponse:
-        """Have a document read and indexed again.
+        """Have a document read from its source and indexed again.
 
-        `POST /documents/{documentId}/reprocess`. Not retried if the server may already have
-        acted on it.
+        Warning: The work continues after the call returns; `wait` waits for it. A folder fails with
+        a 400, so pass each of its documents instead.
+
+        `POST /documents/{documentId}/reprocess`. Not retried if the server may already have acted
+        on it.
+
+        Args:
+            document_id: The document's id, as `documents.list` or the call that added it returns
+                it.
         """
         return await self._driver.call(
             Call(
@@ -312,6 +436,10 @@ class AsyncDocumentsResource(AsyncResource):
         """Create a folder for documents.
 
         `POST /documents/folder`. Not retried if the server may already have acted on it.
+
+        Args:
+            name: The name to list it under. Searches by name match this text.
+            parent_id: The folder to create it in. Leave it out for the top level.
         """
         return await self._driver.call(
             Call(
@@ -331,11 +459,26 @@ class AsyncDocumentsResource(AsyncResource):
         max_interval: float = 15,
         on_poll: Callable[[DocumentDetail], object] | None = None,
     ) -> DocumentDetail:
-        """Wait until a document is ready, and for a folder all of its children too.
+        """Wait until a document is ready, and so is everything in it, such as a sheet's tabs.
 
-        `GET /documents/{documentId}`. Polls `get`, through rate limits, server errors and
-        dropped connections, and gives each state to `on_poll`. Raises `NexusJobError` on failure
-        and `NexusTimeoutError` after `timeout` seconds.
+        `GET /documents/{documentId}`. Polls `get`, and keeps polling after a rate limit, a server
+        error or a lost connection. Raises `NexusJobError` if the document, or one inside it, fails.
+        Raises `NexusTimeoutError` after `timeout` seconds.
+
+        Args:
+            document_id: The document's id, as `documents.list` or the call that added it returns
+                it.
+            timeout: How long to wait in all, in seconds. The job goes on after the wait has ended.
+            interval: The first pause between polls, in seconds. It doubles each time.
+            max_interval: The longest pause between polls, in seconds.
+            on_poll: A function that gets each state that is read, for example to show progress. If
+                it raises, that is logged and the wait goes on.
+
+        Example:
+            ```python
+            document = await client.documents.wait(document_id, timeout=300)
+            print(document.status)
+            ```
         """
         call: Call[DocumentDetail] = Call(
             "GET",
@@ -351,4 +494,4 @@ class AsyncDocumentsResource(AsyncResource):
             max_interval=max_interval,
             on_poll=on_poll,
         )
-        return await self._driver.run(poll.until(conditions.documents_wait))
+        return await self._driver.run(conditions.documents_wait(poll))

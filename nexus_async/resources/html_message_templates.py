@@ -41,7 +41,16 @@ class AsyncHtmlMessageTemplatesResource(AsyncResource):
     ) -> ListHtmlMessageTemplatesResponse:
         """List templates without their HTML.
 
+        Warning: It returns 100 templates at most, has no further pages, and does not say whether
+        there are more. Use `deployment_id` or `search` to reach the others.
+
         `GET /html-message-templates`.
+
+        Args:
+            search: Text to find in the template's name.
+            limit: The most templates to return. 100 is the default and also the maximum.
+            deployment_id: Only this `EMBED` deployment's templates. All of the organization's by
+                default.
         """
         return await self._driver.call(
             Call(
@@ -56,6 +65,9 @@ class AsyncHtmlMessageTemplatesResource(AsyncResource):
         """Fetch a template with its HTML.
 
         `GET /html-message-templates/{templateId}`.
+
+        Args:
+            template_id: The template's id, as `html_message_templates.list` returns it.
         """
         return await self._driver.call(
             Call(
@@ -75,9 +87,22 @@ class AsyncHtmlMessageTemplatesResource(AsyncResource):
         input_schema: HtmlMessageTemplateInputSchemaParam | Unset | None = UNSET,
         deployment_id: str,
     ) -> HtmlMessageTemplate:
-        """Create a template for a deployment.
+        """Create a template that the agent can send in a deployment's chat widget.
 
         `POST /html-message-templates`. Not retried if the server may already have acted on it.
+
+        Args:
+            name: The agent gets a tool called `send_html_template_<name>`. A name that the
+                deployment already uses gives a 409.
+            description: Tells the agent when to send this template. The model also reads it in
+                `fill`.
+            html_content: HTML with Handlebars placeholders, such as `<p>Hello {{name}}</p>`.
+            input_schema: The placeholders by name, such as `{"name": {"handler": "prompt", "type":
+                "string"}}`. The agent fills only those whose handler is `"prompt"`, not `"manual"`
+                or `"variable"`. Objects nest with `properties` and arrays with `items`, but a JSON
+                Schema is refused.
+            deployment_id: The `EMBED` deployment that gets the template, which you cannot change
+                later. Another type of deployment gives a 404.
         """
         return await self._driver.call(
             Call(
@@ -108,8 +133,20 @@ class AsyncHtmlMessageTemplatesResource(AsyncResource):
     ) -> HtmlMessageTemplate:
         """Change the given fields of a template.
 
+        Warning: Give at least one field. When you add a placeholder to `html_content`, add it to
+        `input_schema` too, or the agent leaves it empty.
+
         `PATCH /html-message-templates/{templateId}`. `None` is sent as null for `description`,
         `input_schema`. Not retried if the server may already have acted on it.
+
+        Args:
+            template_id: The template's id, as `html_message_templates.list` returns it.
+            name: The agent gets a tool called `send_html_template_<name>`. A name that the
+                deployment already uses gives a 409.
+            description: Tells the agent when to send this template. `None` removes it.
+            html_content: HTML with Handlebars placeholders, such as `<p>Hello {{name}}</p>`.
+            input_schema: The placeholders by name, in the form that `create` takes. `None` removes
+                them all, so the agent can fill none.
         """
         return await self._driver.call(
             Call(
@@ -132,10 +169,14 @@ class AsyncHtmlMessageTemplatesResource(AsyncResource):
     async def delete(self, template_id: str | UUID) -> DeleteHtmlMessageTemplateResponse:
         """Delete a template.
 
-        Warning: The API has no way to bring it back.
+        Warning: The API has no way to bring it back. The agent loses its tool for this template at
+        once, so update any prompt that mentions the tool.
 
         `DELETE /html-message-templates/{templateId}`. Not retried if the server may already have
         acted on it.
+
+        Args:
+            template_id: The template's id, as `html_message_templates.list` returns it.
         """
         return await self._driver.call(
             Call(
@@ -149,10 +190,17 @@ class AsyncHtmlMessageTemplatesResource(AsyncResource):
     async def render(
         self, template_id: str | UUID, *, data: Mapping[str, Any] | Unset | None = UNSET
     ) -> RenderHtmlMessageTemplateResponse:
-        """Turn a template and your data into HTML.
+        """Turn a template and your data into HTML, at no cost.
 
-        `POST /html-message-templates/{templateId}/render`. Not retried if the server may already
-        have acted on it.
+        Warning: A placeholder that has no value in `data` comes out empty, with no error.
+
+        `POST /html-message-templates/{templateId}/render`. Safe to repeat, so it is retried like a
+        GET.
+
+        Args:
+            template_id: The template's id, as `html_message_templates.list` returns it.
+            data: The placeholders' values. Nest them to match the dots, so `{{order.id}}` reads
+                `data["order"]["id"]`.
         """
         return await self._driver.call(
             Call(
@@ -161,6 +209,7 @@ class AsyncHtmlMessageTemplatesResource(AsyncResource):
                 path={"template_id": template_id},
                 body=encode(RenderHtmlMessageTemplateBodyParam, {"data": data}),
                 result=RenderHtmlMessageTemplateResponse,
+                repeatable=True,
             )
         )
 
@@ -169,10 +218,17 @@ class AsyncHtmlMessageTemplatesResource(AsyncResource):
     ) -> FillHtmlMessageTemplateResponse:
         """Turn a template into HTML with data that a model draws from `context`.
 
-        Warning: It calls a model, which costs money.
+        Warning: It calls a model, which costs money. If no entry of `input_schema` has the handler
+        `"prompt"`, no model is called and the placeholders come out empty, with no error.
 
-        `POST /html-message-templates/{templateId}/fill`. Not retried if the server may already
-        have acted on it.
+        `POST /html-message-templates/{templateId}/fill`. Not retried if the server may already have
+        acted on it.
+
+        Args:
+            template_id: The template's id, as `html_message_templates.list` returns it.
+            context: Text with every fact that the template needs. The model sees no conversation or
+                customer data.
+            model: The model to use in place of the default one.
         """
         return await self._driver.call(
             Call(

@@ -28,19 +28,22 @@ class AsyncMcpServersResource(AsyncResource):
     async def list(self) -> ListMcpServersResponse:
         """List all the connected servers, without their tools.
 
-        `GET /mcp-servers`. Not yet in the pinned official package (4.2.0); it follows the
-        vendor's repository.
+        `GET /mcp-servers`. Not yet in the pinned official package (4.2.0); it follows the vendor's
+        repository.
         """
         return await self._driver.call(Call("GET", "/mcp-servers", result=ListMcpServersResponse))
 
     async def get(self, server_id: str | UUID) -> GetMcpServerResponse:
         """Fetch a server with its tools.
 
-        Warning: `tools` includes those that cannot be called. Use only the ones whose `status`
-        is `APPROVED`.
+        Warning: `tools` includes those that cannot be called. Use only the ones whose `status` is
+        `APPROVED`.
 
         `GET /mcp-servers/{serverId}`. Not yet in the pinned official package (4.2.0); it follows
         the vendor's repository.
+
+        Args:
+            server_id: The server's id, as `mcp_servers.list` returns it.
         """
         return await self._driver.call(
             Call(
@@ -55,12 +58,15 @@ class AsyncMcpServersResource(AsyncResource):
         """Ask Nexus to read a server's list of tools again.
 
         Warning: It returns before the work is done, so `tools` and `drift` are usually still the
-        old ones. Call `get` until `last_sync_outcome` is no longer `QUEUED`; a sync that fails
-        does not raise. A sync can break agent skills whose tool has gone, and can approve new
-        tools automatically. The key needs the `mcp_servers:write` scope.
+        old ones. Call `get` until `last_sync_outcome` is no longer `QUEUED`; a sync that fails does
+        not raise. A sync can break agent skills whose tool has gone, and can approve new tools
+        automatically. The key needs the `mcp_servers:write` scope.
 
-        `POST /mcp-servers/{serverId}/sync`. Not retried if the server may already have acted on
-        it. Not yet in the pinned official package (4.2.0); it follows the vendor's repository.
+        `POST /mcp-servers/{serverId}/sync`. Not retried if the server may already have acted on it.
+        Not yet in the pinned official package (4.2.0); it follows the vendor's repository.
+
+        Args:
+            server_id: The server's id, as `mcp_servers.list` returns it.
         """
         return await self._driver.call(
             Call(
@@ -84,13 +90,35 @@ class AsyncMcpServersResource(AsyncResource):
     ) -> CallMcpServerToolResponse:
         """Run one of a server's approved tools.
 
-        Warning: The tool really runs, with the organization's credential. If the tool itself
-        fails, nothing is raised: check `is_error`. The result comes from a third party, so treat
-        it as untrusted text.
+        Warning: The tool really runs, with the organization's credential. If the tool itself fails,
+        nothing is raised: check `is_error`. The result comes from a third party, so treat it as
+        untrusted text.
 
-        `POST /mcp-servers/{serverId}/tools/call`. Not retried if the server may already have
-        acted on it. Not yet in the pinned official package (4.2.0); it follows the vendor's
-        repository.
+        `POST /mcp-servers/{serverId}/tools/call`. Not retried if the server may already have acted
+        on it. Not yet in the pinned official package (4.2.0); it follows the vendor's repository.
+
+        Args:
+            server_id: The server's id, as `mcp_servers.list` returns it.
+            tool_name: The tool's `name`, from `mcp_servers.get`.
+            arguments: The tool's input. The access card in force can remove some of it before the
+                call.
+            credential_id: The credential to call with. By default, the oldest one for this server
+                that is active and shared.
+            access_card_id: An access card of that credential, to restrict what the call may do. By
+                default nothing is restricted.
+            card_variable_values: The value of each variable of the access card. Required if the
+                card has variables.
+            expected_schema_hash: The tool's `approved_schema_hash` as you last read it. The call is
+                refused if the tool's definition has changed since. By default the call uses
+                whichever definition is approved now.
+
+        Example:
+            ```python
+            result = await client.mcp_servers.call_tool(
+                server_id, tool_name="find_order", arguments={"number": 1042}
+            )
+            print("Failed:" if result.is_error else "Found:", result.text)
+            ```
         """
         return await self._driver.call(
             Call(

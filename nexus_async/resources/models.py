@@ -16,7 +16,7 @@ class AsyncModelsResource(AsyncResource):
     """The language models on offer."""
 
     async def list(self) -> builtins.list[ModelSummary]:
-        """List the models that an agent can use.
+        """List the models that an agent can use, including your own enabled ones.
 
         `GET /models`.
         """

@@ -38,7 +38,22 @@ class AsyncPhoneNumbersResource(AsyncResource):
     ) -> builtins.list[AvailablePhoneNumber]:
         """Find numbers for sale, five unless `limit` says otherwise.
 
+        Warning: The numbers are not held for you. Ask for `sms` or `voice` if you need it, as no
+        later step checks what a number can do.
+
         `GET /phone-numbers/available`.
+
+        Args:
+            country: The country to search in, as a two-letter ISO code such as `"US"`.
+            area_code: Only numbers with this area code, given as digits. It has an effect only in
+                the US and Canada.
+            type: The kind of number, `"local"` by default.
+            limit: The most numbers to return, 5 by default and 50 at most. There are no further
+                pages.
+            sms: `True` for only numbers that can carry text messages, as SMS and WhatsApp
+                deployments need.
+            mms: `True` for only numbers that can carry picture messages.
+            voice: `True` for only numbers that can carry calls, as voice deployments need.
         """
         return await self._driver.call(
             Call(
@@ -67,9 +82,19 @@ class AsyncPhoneNumbersResource(AsyncResource):
     ) -> PhoneNumber:
         """Buy a phone number.
 
-        Warning: Your organization is billed for it.
+        Warning: Your organization is billed each month until you call `release`, and there is no
+        refund. If someone else has bought the number since your search, you get a 409. Buying a
+        number that you already have returns it at no charge.
 
         `POST /phone-numbers/buy`. Not retried if the server may already have acted on it.
+
+        Args:
+            phone_number: The `phone_number` of a search result, such as `+15551234567`.
+            country: The two-letter ISO code of the country that you searched in.
+            price: The `price` string of that search result, unchanged. You may be charged whatever
+                amount you give here, even a wrong one.
+            connection_id: A connection to your own Twilio subaccount, which is then billed for the
+                number. By default you buy through Nexus.
         """
         return await self._driver.call(
             Call(
@@ -95,9 +120,16 @@ class AsyncPhoneNumbersResource(AsyncResource):
         limit: int | Unset | None = UNSET,
         search: str | Unset | None = UNSET,
     ) -> AsyncPage[PhoneNumber]:
-        """List your phone numbers.
+        """List your active phone numbers.
 
-        `GET /phone-numbers`. Iterating the result gives this page and every later one.
+        `GET /phone-numbers`. Iterating the result yields the items of every page.
+
+        Args:
+            page: The page to start from, counted from 1. Iterating the result fetches the later
+                pages.
+            limit: The number of items on each page, 20 by default and 100 at most. Iteration is not
+                limited by it.
+            search: Text to find in the number or its `friendly_name`.
         """
         return await self._driver.page(
             Call(
@@ -109,9 +141,12 @@ class AsyncPhoneNumbersResource(AsyncResource):
         )
 
     async def get(self, phone_number_id: str | UUID) -> PhoneNumber:
-        """Fetch one of your phone numbers.
+        """Fetch one of your active phone numbers; a released one gives a 404.
 
         `GET /phone-numbers/{phoneNumberId}`.
+
+        Args:
+            phone_number_id: The `id` from `phone_numbers.list`, not the number itself or its `sid`.
         """
         return await self._driver.call(
             Call(
@@ -125,11 +160,16 @@ class AsyncPhoneNumbersResource(AsyncResource):
     async def release(self, phone_number_id: str | UUID) -> ReleasePhoneNumberResponse:
         """Give up a phone number.
 
-        Warning: This cannot be undone, and its deployments and WhatsApp senders lose it. If the
-        result's `twilio_released` is false, the billing may go on.
+        Warning: This cannot be undone, and anyone can then buy the number. Its WhatsApp senders are
+        deleted, and its deployments receive nothing more but show no error. If the result's
+        `twilio_released` is `False`, billing may continue. The API key must belong to a user, or
+        you get a 401.
 
-        `DELETE /phone-numbers/{phoneNumberId}`. Not retried if the server may already have acted
-        on it.
+        `DELETE /phone-numbers/{phoneNumberId}`. Not retried if the server may already have acted on
+        it.
+
+        Args:
+            phone_number_id: The `id` from `phone_numbers.list`, not the number itself or its `sid`.
         """
         return await self._driver.call(
             Call(

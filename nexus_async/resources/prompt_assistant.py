@@ -40,10 +40,19 @@ class AsyncPromptAssistantResource(AsyncResource):
     ) -> PromptAssistantChatResponse:
         """Send the assistant a message, in a new thread or an existing one.
 
-        Warning: The prompt is written later, in the background; `wait_for_thread` gets it.
+        Warning: The reply and the prompt are written later, which can take many minutes;
+        `wait_for_thread` gets them. Do not send the message again while you wait, as that adds a
+        second turn.
 
-        `POST /prompt-assistant/chat`. Deadline: 600 s. Not retried if the server may already
-        have acted on it.
+        `POST /prompt-assistant/chat`. Deadline: 600 s. Not retried if the server may already have
+        acted on it.
+
+        Args:
+            message: What you want the prompt to do, or your answer to the assistant's question.
+            thread_id: The thread to continue; by default a new one starts. An unknown id also
+                starts a new one, with no error, so check the result's `thread_id`.
+            mode: What the prompt is for, `"agent"` or `"ai-task"`. Give the same mode throughout a
+                thread, as Nexus does not check it.
         """
         return await self._driver.call(
             Call(
@@ -63,8 +72,13 @@ class AsyncPromptAssistantResource(AsyncResource):
     ) -> AsyncPage[PromptAssistantThreadSummary]:
         """List threads, latest first.
 
-        `GET /prompt-assistant/threads`. Iterating the result gives this page and every later
-        one.
+        `GET /prompt-assistant/threads`. Iterating the result yields the items of every page.
+
+        Args:
+            page: The page to start from, counted from 1. Iterating the result fetches the later
+                pages.
+            limit: The number of items on each page, 20 by default and 100 at most. Iteration is not
+                limited by it.
         """
         return await self._driver.page(
             Call(
@@ -79,6 +93,10 @@ class AsyncPromptAssistantResource(AsyncResource):
         """Fetch a thread with its messages and, once written, its prompt.
 
         `GET /prompt-assistant/threads/{threadId}`.
+
+        Args:
+            thread_id: The thread's id, as `prompt_assistant.chat` or
+                `prompt_assistant.list_threads` returns it.
         """
         return await self._driver.call(
             Call(
@@ -102,6 +120,15 @@ class AsyncPromptAssistantResource(AsyncResource):
 
         `GET /prompt-assistant/threads/{threadId}/wait`. Deadline: `timeout_seconds` (default 55)
         plus 10 s.
+
+        Args:
+            thread_id: The thread's id, as `prompt_assistant.chat` or
+                `prompt_assistant.list_threads` returns it.
+            timeout_seconds: How many seconds the server waits before it responds, from 1 to 55. 55
+                by default.
+            after_message_count: The number of messages that the thread had before your last `chat`.
+                Give it so that the wait ends at the assistant's reply, and never with an earlier
+                turn's result.
         """
         return await self._driver.call(
             Call(
@@ -117,10 +144,15 @@ class AsyncPromptAssistantResource(AsyncResource):
     async def delete_thread(self, thread_id: str | UUID) -> PromptAssistantDeleteThreadResponse:
         """Delete a thread.
 
-        Warning: The API has no way to bring it back.
+        Warning: The thread has the only copy of its prompt, so save that first. This cannot be
+        undone.
 
         `DELETE /prompt-assistant/threads/{threadId}`. Not retried if the server may already have
         acted on it.
+
+        Args:
+            thread_id: The thread's id, as `prompt_assistant.chat` or
+                `prompt_assistant.list_threads` returns it.
         """
         return await self._driver.call(
             Call(
@@ -144,10 +176,25 @@ class AsyncPromptAssistantResource(AsyncResource):
     ) -> WaitForThreadResult:
         """Wait until a thread ends or the assistant asks a question.
 
-        `GET /prompt-assistant/threads/{threadId}`. Polls `get_thread`, through rate limits,
-        server errors and dropped connections, and gives each state to `on_poll`. Returns however
-        the thread ends, and also after `timeout` seconds, so check `outcome`. Give
-        `after_message_count`, the thread's length before your turn, to stop at a question.
+        Warning: Without `after_message_count`, a thread in which the assistant is waiting for your
+        answer takes the whole `timeout`.
+
+        `GET /prompt-assistant/threads/{threadId}`. Polls `get_thread`, and keeps polling after a
+        rate limit, a server error or a lost connection. Returns however the thread ends, and also
+        after `timeout` seconds, so check `outcome`.
+
+        Args:
+            thread_id: The thread's id, as `prompt_assistant.chat` or
+                `prompt_assistant.list_threads` returns it.
+            until: With `"assistant-reply"`, the wait also ends when the assistant starts to write
+                the prompt. By default it goes on until the prompt is finished.
+            after_message_count: The number of messages in the thread before your latest one.
+                Without it, the wait does not end when the assistant asks a question.
+            timeout: How long to wait in all, in seconds. The job goes on after the wait has ended.
+            interval: The first pause between polls, in seconds. It doubles each time.
+            max_interval: The longest pause between polls, in seconds.
+            on_poll: A function that gets each state that is read, for example to show progress. If
+                it raises, that is logged and the wait goes on.
         """
         call: Call[PromptAssistantThreadResponse] = Call(
             "GET",

@@ -32,7 +32,7 @@ __all__ = ["AsyncPromptEvalRunsResource"]
 
 
 class AsyncPromptEvalRunsResource(AsyncResource):
-    """Scoring prompt variants against model conversations."""
+    """Scoring prompt variants against golden conversations."""
 
     async def create(
         self,
@@ -47,10 +47,26 @@ class AsyncPromptEvalRunsResource(AsyncResource):
     ) -> CreatePromptEvalRunResult:
         """Start scoring variants against conversations.
 
-        Warning: Each case calls models, which costs money; `preview` counts them and
-        `budget_cap_usd_ten_thousandths` sets a limit.
+        Warning: Each case runs the agent with its real tools, then calls a model to judge it, and
+        both cost money. `preview` counts the cases, and `budget_cap_usd_ten_thousandths` sets a
+        limit. Read the result's `warnings`, which also report a run that could not be queued.
+        Without the `PROMPT_EVAL` feature, your organization gets a 403.
 
         `POST /prompt-eval/runs`. Not retried if the server may already have acted on it.
+
+        Args:
+            conversation_ids: The ids of golden conversations, all of one agent and all marked with
+                `golden_conversations.ready`.
+            checkpoints: Test only these turns of the conversations named here. The other
+                conversations are tested at all their checkpoints.
+            variants: The variants to score, each as a name, an id or `"main"`. The latest version
+                of each is used.
+            baseline: The variant that the others are measured against, as a name, an id or
+                `"main"`. The default, `"none"`, gives no `delta_vs_baseline`.
+            judge: Changes to the model that scores the answers, or to how often it does.
+            name: A label by which to recognize the run in `list`.
+            budget_cap_usd_ten_thousandths: The cost at which the run is aborted, in units of
+                $0.0001, so 50_000 is $5. By default there is no limit.
         """
         return await self._driver.call(
             Call(
@@ -81,9 +97,22 @@ class AsyncPromptEvalRunsResource(AsyncResource):
         baseline: str | Unset | None = UNSET,
         judge: PromptEvalJudgeOverrideParam | Model | Unset | None = UNSET,
     ) -> PromptEvalRunPreview:
-        """See which cases a run would have, at no cost.
+        """Check a run's settings and see which cases it would have, at no cost.
 
-        `POST /prompt-eval/runs/preview`. Not retried if the server may already have acted on it.
+        Warning: Without the `PROMPT_EVAL` feature, your organization gets a 403.
+
+        `POST /prompt-eval/runs/preview`. Safe to repeat, so it is retried like a GET.
+
+        Args:
+            conversation_ids: The ids of golden conversations, all of one agent and all marked with
+                `golden_conversations.ready`.
+            checkpoints: Test only these turns of the conversations named here. The other
+                conversations are tested at all their checkpoints.
+            variants: The variants to score, each as a name, an id or `"main"`. The latest version
+                of each is used.
+            baseline: The variant that the others are measured against, as a name, an id or
+                `"main"`. The default, `"none"`, gives no `delta_vs_baseline`.
+            judge: Changes to the model that scores the answers, or to how often it does.
         """
         return await self._driver.call(
             Call(
@@ -100,6 +129,7 @@ class AsyncPromptEvalRunsResource(AsyncResource):
                     },
                 ),
                 result=PromptEvalRunPreview,
+                repeatable=True,
             )
         )
 
@@ -107,6 +137,9 @@ class AsyncPromptEvalRunsResource(AsyncResource):
         """List runs, latest first.
 
         `GET /prompt-eval/runs`.
+
+        Args:
+            agent_id: Only the runs for this agent. All of the organization's by default.
         """
         return await self._driver.call(
             Call(
@@ -118,6 +151,10 @@ class AsyncPromptEvalRunsResource(AsyncResource):
         """Fetch a run with its cost and, once it has ended, its totals.
 
         `GET /prompt-eval/runs/{runId}`.
+
+        Args:
+            run_id: The run's id, from `prompt_eval_runs.list` or the `run` that
+                `prompt_eval_runs.create` returns.
         """
         return await self._driver.call(
             Call("GET", "/prompt-eval/runs/{runId}", path={"run_id": run_id}, result=PromptEvalRun)
@@ -126,8 +163,14 @@ class AsyncPromptEvalRunsResource(AsyncResource):
     async def abort(self, run_id: str | UUID) -> PromptEvalRun:
         """Stop a run and keep the cases done so far.
 
-        `POST /prompt-eval/runs/{runId}/abort`. Not retried if the server may already have acted
-        on it.
+        Warning: Cases that have begun still finish, and cost money. The rest become `SKIPPED`.
+
+        `POST /prompt-eval/runs/{runId}/abort`. Not retried if the server may already have acted on
+        it.
+
+        Args:
+            run_id: The run's id, from `prompt_eval_runs.list` or the `run` that
+                `prompt_eval_runs.create` returns.
         """
         return await self._driver.call(
             Call(
@@ -142,6 +185,10 @@ class AsyncPromptEvalRunsResource(AsyncResource):
         """Fetch all of a run's cases with their scores.
 
         `GET /prompt-eval/runs/{runId}/results`.
+
+        Args:
+            run_id: The run's id, from `prompt_eval_runs.list` or the `run` that
+                `prompt_eval_runs.create` returns.
         """
         return await self._driver.call(
             Call(
@@ -156,6 +203,11 @@ class AsyncPromptEvalRunsResource(AsyncResource):
         """Fetch one case with the expected answer, the given one and the judge's reasons.
 
         `GET /prompt-eval/runs/{runId}/cases/{caseId}`.
+
+        Args:
+            run_id: The run's id, from `prompt_eval_runs.list` or the `run` that
+                `prompt_eval_runs.create` returns.
+            case_id: The `id` of one of the `cases` that `prompt_eval_runs.results` returns.
         """
         return await self._driver.call(
             Call(
@@ -177,9 +229,21 @@ class AsyncPromptEvalRunsResource(AsyncResource):
     ) -> PromptEvalRun:
         """Wait until a run has completed.
 
-        `GET /prompt-eval/runs/{runId}`. Polls `get`, through rate limits, server errors and
-        dropped connections, and gives each state to `on_poll`. Raises `NexusJobError` on failure
-        and `NexusTimeoutError` after `timeout` seconds.
+        Warning: Check each variant's `failed_case_count` in `rollup` before you trust its
+        `mean_score`.
+
+        `GET /prompt-eval/runs/{runId}`. Polls `get`, and keeps polling after a rate limit, a server
+        error or a lost connection. Raises `NexusJobError` if the job fails. Raises
+        `NexusTimeoutError` after `timeout` seconds.
+
+        Args:
+            run_id: The run's id, from `prompt_eval_runs.list` or the `run` that
+                `prompt_eval_runs.create` returns.
+            timeout: How long to wait in all, in seconds. The job goes on after the wait has ended.
+            interval: The first pause between polls, in seconds. It doubles each time.
+            max_interval: The longest pause between polls, in seconds.
+            on_poll: A function that gets each state that is read, for example to show progress. If
+                it raises, that is logged and the wait goes on.
         """
         call: Call[PromptEvalRun] = Call(
             "GET", "/prompt-eval/runs/{runId}", path={"run_id": run_id}, result=PromptEvalRun

@@ -34,9 +34,13 @@ class AsyncPromptVariantsResource(AsyncResource):
     async def list(
         self, agent_id: str | UUID, *, include_archived: bool | Unset | None = UNSET
     ) -> builtins.list[PromptVariant]:
-        """List an agent's variants.
+        """List all of an agent's variants, starting with Main.
 
         `GET /agents/{agentId}/prompt-variants`.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            include_archived: `True` also lists the archived variants, which are hidden by default.
         """
         return await self._driver.call(
             Call(
@@ -53,8 +57,15 @@ class AsyncPromptVariantsResource(AsyncResource):
     ) -> PromptVariant:
         """Start a variant from a version, by default Main's latest.
 
-        `POST /agents/{agentId}/prompt-variants`. Not retried if the server may already have
-        acted on it.
+        `POST /agents/{agentId}/prompt-variants`. Not retried if the server may already have acted
+        on it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            name: The variant's name. Ignoring case, it must differ from the agent's other variants
+                and from "Main".
+            from_version_id: The version of this agent to copy. By default it is Main's latest, or
+                the agent's draft if Main has none.
         """
         return await self._driver.call(
             Call(
@@ -73,8 +84,17 @@ class AsyncPromptVariantsResource(AsyncResource):
     ) -> PromptVariant:
         """Give a variant other than Main a new name.
 
+        Warning: The old name stops working at once as a `variant_ref`.
+
         `PATCH /agents/{agentId}/prompt-variants/{variantRef}`. Not retried if the server may
         already have acted on it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            variant_ref: The variant's id or its name, in upper or lower case. `"main"` is the
+                agent's main line of versions.
+            name: The variant's name. Ignoring case, it must differ from the agent's other variants
+                and from "Main".
         """
         return await self._driver.call(
             Call(
@@ -87,12 +107,18 @@ class AsyncPromptVariantsResource(AsyncResource):
         )
 
     async def archive(self, agent_id: str | UUID, variant_ref: str | UUID) -> PromptVariant:
-        """Hide a variant and make it read-only.
+        """Hide a variant other than Main and make it read-only.
 
-        Warning: The API has no way to undo this.
+        Warning: The API has no way to undo this. The versions are kept, so
+        `create(from_version_id=...)` can continue from one.
 
         `DELETE /agents/{agentId}/prompt-variants/{variantRef}`. Not retried if the server may
         already have acted on it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            variant_ref: The variant's id or its name, in upper or lower case. `"main"` is the
+                agent's main line of versions.
         """
         return await self._driver.call(
             Call(
@@ -110,6 +136,13 @@ class AsyncPromptVariantsResource(AsyncResource):
 
         `POST /agents/{agentId}/prompt-variants/{variantRef}/fork`. Not retried if the server may
         already have acted on it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            variant_ref: The variant's id or its name, in upper or lower case. `"main"` is the
+                agent's main line of versions.
+            name: The variant's name. Ignoring case, it must differ from the agent's other variants
+                and from "Main".
         """
         return await self._driver.call(
             Call(
@@ -126,10 +159,18 @@ class AsyncPromptVariantsResource(AsyncResource):
     ) -> PromotePromptVariantResult:
         """Add a variant's latest text to Main as a new version.
 
-        Warning: With `publish=True` it goes live at once.
+        Warning: With `publish=True` the text goes live at once and also overwrites the agent's
+        draft. Each call adds another version. Main, an archived variant and one without versions
+        cannot be promoted.
 
-        `POST /agents/{agentId}/prompt-variants/{variantRef}/promote`. Not retried if the server
-        may already have acted on it.
+        `POST /agents/{agentId}/prompt-variants/{variantRef}/promote`. Not retried if the server may
+        already have acted on it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            variant_ref: The variant's id or its name, in upper or lower case. `"main"` is the
+                agent's main line of versions.
+            publish: `True` also puts the new version live. `False` by default.
         """
         return await self._driver.call(
             Call(
@@ -154,6 +195,15 @@ class AsyncPromptVariantsResource(AsyncResource):
 
         `POST /agents/{agentId}/prompt-variants/{variantRef}/versions`. Not retried if the server
         may already have acted on it.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            variant_ref: The variant's id or its name, in upper or lower case. `"main"` is the
+                agent's main line of versions.
+            prompt: The whole prompt in Markdown, in the form that `agents.get` returns it, with any
+                section markup.
+            name: A label for this version, which `list_versions` shows.
+            description: A note to keep with this version, such as what changed.
         """
         return await self._driver.call(
             Call(
@@ -171,9 +221,14 @@ class AsyncPromptVariantsResource(AsyncResource):
     async def list_versions(
         self, agent_id: str | UUID, variant_ref: str | UUID
     ) -> builtins.list[PromptVariantVersion]:
-        """List a variant's versions, oldest first.
+        """List the versions of a variant from first to latest, without their text.
 
         `GET /agents/{agentId}/prompt-variants/{variantRef}/versions`.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            variant_ref: The variant's id or its name, in upper or lower case. `"main"` is the
+                agent's main line of versions.
         """
         return await self._driver.call(
             Call(
@@ -185,9 +240,12 @@ class AsyncPromptVariantsResource(AsyncResource):
         )
 
     async def graph(self, agent_id: str | UUID) -> PromptGraph:
-        """Fetch all of an agent's versions and how they descend from each other.
+        """Fetch all of an agent's versions, even archived ones, with their ancestry.
 
         `GET /agents/{agentId}/prompt-graph`.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
         """
         return await self._driver.call(
             Call(
@@ -202,6 +260,12 @@ class AsyncPromptVariantsResource(AsyncResource):
         """List the lines that differ between two versions or variants.
 
         `GET /agents/{agentId}/prompt-compare`.
+
+        Args:
+            agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
+            a: The old side, as a version's id, or a variant's name or `"main"` for its latest
+                version.
+            b: The new side, given in the same way as `a`.
         """
         return await self._driver.call(
             Call(

@@ -107,10 +107,12 @@ __all__ = ["AsyncRolesResource"]
 
 
 class AsyncRolesResource(AsyncResource):
-    """Roles: the jobs of an organization, with their people, systems and costs."""
+    """Roles: the jobs of an organization, with their people, systems and costs. Every method is
+    a 403 if the organization has turned roles off.
+    """
 
     async def list(self) -> RolesListResponse:
-        """List roles; `readiness` is a separate list, matched by `role_id`.
+        """List all roles.
 
         `GET /roles`.
         """
@@ -120,6 +122,9 @@ class AsyncRolesResource(AsyncResource):
         """Fetch a role.
 
         `GET /roles/{roleId}`.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
         """
         return await self._driver.call(
             Call("GET", "/roles/{roleId}", path={"role_id": role_id}, result=RoleResponse)
@@ -129,6 +134,9 @@ class AsyncRolesResource(AsyncResource):
         """List the agents, workflows and other systems that belong to a role.
 
         `GET /roles/{roleId}/resources`.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
         """
         return await self._driver.call(
             Call(
@@ -140,9 +148,12 @@ class AsyncRolesResource(AsyncResource):
         )
 
     async def list_members(self, role_id: str | UUID) -> RoleMembershipResponse:
-        """List a role's owner, admins and members.
+        """List the people in a role, by tier.
 
         `GET /roles/{roleId}/members`.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
         """
         return await self._driver.call(
             Call(
@@ -154,9 +165,15 @@ class AsyncRolesResource(AsyncResource):
         )
 
     async def list_permission_sets(self, role_id: str | UUID) -> RolePermissionSetsResponse:
-        """List a role's permission sets.
+        """List the permission sets that a role has.
+
+        Warning: For a new role, the list is empty until Nexus adds the built-in sets. `roles.get`
+        shows that in `readiness`.
 
         `GET /roles/{roleId}/permission-sets`.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
         """
         return await self._driver.call(
             Call(
@@ -171,6 +188,9 @@ class AsyncRolesResource(AsyncResource):
         """List the collections granted to a role.
 
         `GET /roles/{roleId}/collection-grants`.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
         """
         return await self._driver.call(
             Call(
@@ -185,6 +205,9 @@ class AsyncRolesResource(AsyncResource):
         """List the workspaces granted to a role.
 
         `GET /roles/{roleId}/workspace-grants`.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
         """
         return await self._driver.call(
             Call(
@@ -201,6 +224,11 @@ class AsyncRolesResource(AsyncResource):
         """List who has asked to use a role's systems, decided requests included.
 
         `GET /roles/{roleId}/access-requests`.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
+            status: Return just the requests with this status. By default you get all, including
+                those decided long ago.
         """
         return await self._driver.call(
             Call(
@@ -215,9 +243,14 @@ class AsyncRolesResource(AsyncResource):
     async def get_coverage(self, role_id: str | UUID) -> RoleCoverage:
         """Fetch how much of a role's work is automated.
 
-        Warning: The result reveals labour costs.
+        Warning: The result reveals labour costs, so the key's owner needs the capability
+        `coverage.view` on the role. It rests on formulas that only the dashboard can edit. Scope
+        lines, job types, variables and the working year have no effect on it.
 
         `GET /roles/{roleId}/coverage`.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
         """
         return await self._driver.call(
             Call("GET", "/roles/{roleId}/coverage", path={"role_id": role_id}, result=RoleCoverage)
@@ -225,6 +258,8 @@ class AsyncRolesResource(AsyncResource):
 
     async def list_job_types(self) -> RoleJobTypeLibrary:
         """List the job types that all roles share.
+
+        Warning: Job types with invalid rates are left out, and named in the result's `unreadable`.
 
         `GET /role-job-types`.
         """
@@ -235,10 +270,17 @@ class AsyncRolesResource(AsyncResource):
     ) -> CreateRoleResult:
         """Create a role, or ask for one where that needs approval.
 
-        Warning: If the result's `status` is `pending`, no role exists yet.
+        Warning: If the result's `status` is `pending`, no role exists yet. Another request while
+        yours is pending is a 409.
 
-        `POST /roles`. `None` is sent as null for `job_description`. Not retried if the server
-        may already have acted on it.
+        `POST /roles`. `None` is sent as null for `job_description`. Not retried if the server may
+        already have acted on it.
+
+        Args:
+            name: The job that the role stands for, such as `Customer support`.
+            job_description: A longer explanation of that job. There is none by default.
+            owner_user_id: The id (`user_...`) of the user who will own the role. Nexus does not
+                assume that it is you.
         """
         return await self._driver.call(
             Call(
@@ -264,12 +306,20 @@ class AsyncRolesResource(AsyncResource):
         job_description: str | Unset | None = UNSET,
         owner_user_id: str | Unset | None = UNSET,
     ) -> RoleUpdatedResponse:
-        """Change a role's name, job description or owner.
+        """Change a role's name, job description or owner; give at least one.
 
-        Warning: A former owner is left with no place in the role.
+        Warning: A former owner does not become a member, and loses all access through the role. If
+        the change of owner is refused, no other field changes.
 
-        `PATCH /roles/{roleId}`. `None` is sent as null for `job_description`, `owner_user_id`.
-        Not retried if the server may already have acted on it.
+        `PATCH /roles/{roleId}`. `None` is sent as null for `job_description`, `owner_user_id`. Not
+        retried if the server may already have acted on it.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
+            name: The job that the role stands for, such as `Customer support`.
+            job_description: A longer explanation of the role's job. `None` removes it.
+            owner_user_id: The id of the new owner. Only the current owner or an organization admin
+                may change it. After `None`, the role has no owner, and only an admin can name one.
         """
         return await self._driver.call(
             Call(
@@ -291,10 +341,13 @@ class AsyncRolesResource(AsyncResource):
     async def delete(self, role_id: str | UUID) -> DeleteRoleResult:
         """Delete a role, or ask for that where it needs approval.
 
-        Warning: Its systems run on with no role; if the result's `status` is `pending`, nothing
-        is deleted yet.
+        Warning: Its systems keep running, but lose all access that came through the role, so move
+        them first. If the result's `status` is `pending`, nothing is deleted yet.
 
         `DELETE /roles/{roleId}`. Not retried if the server may already have acted on it.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
         """
         return await self._driver.call(
             Call("DELETE", "/roles/{roleId}", path={"role_id": role_id}, result=DeleteRoleResult)
@@ -303,9 +356,13 @@ class AsyncRolesResource(AsyncResource):
     async def pause(self, role_id: str | UUID) -> RolePauseStateResponse:
         """Pause a role's agents and workflows.
 
-        Warning: Its deployments and AI tasks carry on, and nobody loses access.
+        Warning: Its deployments and AI tasks keep running, and nobody loses access. Resuming needs
+        a capability of its own, `role.resume`.
 
         `POST /roles/{roleId}/pause`. Not retried if the server may already have acted on it.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
         """
         return await self._driver.call(
             Call(
@@ -317,9 +374,12 @@ class AsyncRolesResource(AsyncResource):
         )
 
     async def resume(self, role_id: str | UUID) -> RolePauseStateResponse:
-        """Lift a role's pause; systems that were paused one by one stay so.
+        """End a role's pause; a system that was paused by itself stays paused.
 
         `POST /roles/{roleId}/resume`. Not retried if the server may already have acted on it.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
         """
         return await self._driver.call(
             Call(
@@ -338,6 +398,11 @@ class AsyncRolesResource(AsyncResource):
         Warning: The role that had it, and that role's members, lose it.
 
         `POST /roles/{roleId}/resources`. Not retried if the server may already have acted on it.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
+            resource_type: The kind of system that `resource_id` refers to.
+            resource_id: The UUID of the agent, workflow, deployment, AI task or document template.
         """
         return await self._driver.call(
             Call(
@@ -357,10 +422,15 @@ class AsyncRolesResource(AsyncResource):
     ) -> DetachRoleSystemResult:
         """Remove a system from its role.
 
-        Warning: It runs on, but nobody can reach it through a role.
+        Warning: The system keeps running, but all access that came through the role ends, for it
+        and for its users. No error reports that.
 
-        `DELETE /role-resources/{resourceType}/{resourceId}`. Not retried if the server may
-        already have acted on it.
+        `DELETE /role-resources/{resourceType}/{resourceId}`. Not retried if the server may already
+        have acted on it.
+
+        Args:
+            resource_type: The kind of system that `resource_id` refers to.
+            resource_id: The UUID of the agent, workflow, deployment, AI task or document template.
         """
         return await self._driver.call(
             Call(
@@ -377,6 +447,13 @@ class AsyncRolesResource(AsyncResource):
         """Add a user to a role, or change their tier.
 
         `POST /roles/{roleId}/members`. Not retried if the server may already have acted on it.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
+            user_id: The id (`user_...`) of a user in your organization; any other is a 404. The
+                role's owner is a 409.
+            tier: A `MEMBER` can view the role and ask for access. An `ADMIN` can also manage it,
+                but not delete it. Both can use the same systems.
         """
         return await self._driver.call(
             Call(
@@ -389,10 +466,15 @@ class AsyncRolesResource(AsyncResource):
         )
 
     async def remove_member(self, role_id: str | UUID, user_id: str | UUID) -> RoleRemovalResult:
-        """Remove a user other than the owner from a role and its permission sets.
+        """Remove a user from a role and its permission sets; for the owner, this does nothing.
 
-        `DELETE /roles/{roleId}/members/{userId}`. Not retried if the server may already have
-        acted on it.
+        `DELETE /roles/{roleId}/members/{userId}`. Not retried if the server may already have acted
+        on it.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
+            user_id: The user's id, which starts with `user_`. `roles.list_members` shows those in a
+                role.
         """
         return await self._driver.call(
             Call(
@@ -406,10 +488,15 @@ class AsyncRolesResource(AsyncResource):
     async def grant_collection(
         self, role_id: str | UUID, *, collection_id: str
     ) -> RoleCollectionGrantResponse:
-        """Let a role use a collection.
+        """Let a role use a collection; an existing grant is returned as it is.
 
-        `POST /roles/{roleId}/collection-grants`. Not retried if the server may already have
-        acted on it.
+        `POST /roles/{roleId}/collection-grants`. Not retried if the server may already have acted
+        on it.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
+            collection_id: The collection's id, as `skills.list_collections` returns it. Other roles
+                keep their grants on it.
         """
         return await self._driver.call(
             Call(
@@ -426,8 +513,16 @@ class AsyncRolesResource(AsyncResource):
     ) -> RoleRemovalResult:
         """Withdraw a role's use of a collection.
 
-        `DELETE /roles/{roleId}/collection-grants/{grantId}`. Not retried if the server may
-        already have acted on it.
+        Warning: When the last role loses its grant, the collection opens to every caller who is in
+        no role.
+
+        `DELETE /roles/{roleId}/collection-grants/{grantId}`. Not retried if the server may already
+        have acted on it.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
+            grant_id: The grant's `id`, from `roles.list_collection_grants`. The collection's id
+                removes nothing, without an error.
         """
         return await self._driver.call(
             Call(
@@ -441,10 +536,15 @@ class AsyncRolesResource(AsyncResource):
     async def grant_workspace(
         self, role_id: str | UUID, *, workspace_id: str
     ) -> RoleWorkspaceGrantResponse:
-        """Let a role use a workspace.
+        """Let a role use a workspace; an existing grant is returned as it is.
 
-        `POST /roles/{roleId}/workspace-grants`. Not retried if the server may already have acted
-        on it.
+        `POST /roles/{roleId}/workspace-grants`. Not retried if the server may already have acted on
+        it.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
+            workspace_id: The workspace's `id` (not its slug), as `workspaces.list` returns it.
+                Other roles keep their grants on it.
         """
         return await self._driver.call(
             Call(
@@ -461,8 +561,16 @@ class AsyncRolesResource(AsyncResource):
     ) -> RoleRemovalResult:
         """Withdraw a role's use of a workspace.
 
-        `DELETE /roles/{roleId}/workspace-grants/{grantId}`. Not retried if the server may
-        already have acted on it.
+        Warning: When the last role loses its grant, the workspace opens to every caller who is in
+        no role.
+
+        `DELETE /roles/{roleId}/workspace-grants/{grantId}`. Not retried if the server may already
+        have acted on it.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
+            grant_id: The grant's `id`, from `roles.list_workspace_grants`. Do not pass the
+                workspace's id.
         """
         return await self._driver.call(
             Call(
@@ -484,8 +592,18 @@ class AsyncRolesResource(AsyncResource):
     ) -> RolePermissionSetResponse:
         """Add a permission set to a role.
 
-        `POST /roles/{roleId}/permission-sets`. `None` is sent as null for `resource_relation`.
-        Not retried if the server may already have acted on it.
+        `POST /roles/{roleId}/permission-sets`. `None` is sent as null for `resource_relation`. Not
+        retried if the server may already have acted on it.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
+            name: A label for the set, 1 to 120 characters.
+            resource_relation: The level of access that its members get to the role's systems. By
+                default they get none.
+            capabilities: The actions that its members may take on the role itself; none by default.
+                `role.create` is a 400 here.
+            surfaces: The areas of the product where `resource_relation` applies, or `["*"]` for
+                all. `[]` means none, and is refused if there is a relation.
         """
         return await self._driver.call(
             Call(
@@ -521,6 +639,17 @@ class AsyncRolesResource(AsyncResource):
 
         `PATCH /roles/{roleId}/permission-sets/{permissionSetId}`. `None` is sent as null for
         `resource_relation`. Not retried if the server may already have acted on it.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
+            permission_set_id: The set's id, as `roles.list_permission_sets` returns it.
+            name: A label for the set, 1 to 120 characters.
+            resource_relation: The level of access that its members get to the role's systems.
+                `None` takes that access away.
+            capabilities: Every action that its members may take on the role from now on.
+                `role.create` is a 400 here.
+            surfaces: The areas of the product where `resource_relation` applies, or `["*"]` for
+                all. `[]` means none, and is refused if there is a relation.
         """
         return await self._driver.call(
             Call(
@@ -549,6 +678,10 @@ class AsyncRolesResource(AsyncResource):
 
         `DELETE /roles/{roleId}/permission-sets/{permissionSetId}`. Not retried if the server may
         already have acted on it.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
+            permission_set_id: The set's id, as `roles.list_permission_sets` returns it.
         """
         return await self._driver.call(
             Call(
@@ -564,8 +697,13 @@ class AsyncRolesResource(AsyncResource):
     ) -> RolePermissionSetMemberAddedResult:
         """Add someone who is already in a role to one of its permission sets.
 
-        `POST /roles/{roleId}/permission-sets/{permissionSetId}/members`. Not retried if the
-        server may already have acted on it.
+        `POST /roles/{roleId}/permission-sets/{permissionSetId}/members`. Not retried if the server
+        may already have acted on it.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
+            permission_set_id: The set's id, as `roles.list_permission_sets` returns it.
+            user_id: The id of the role's owner or of one of its members. Anyone else is a 404.
         """
         return await self._driver.call(
             Call(
@@ -582,8 +720,14 @@ class AsyncRolesResource(AsyncResource):
     ) -> RoleRemovalResult:
         """Remove someone from a permission set but not from the role.
 
-        `DELETE /roles/{roleId}/permission-sets/{permissionSetId}/members/{userId}`. Not retried
-        if the server may already have acted on it.
+        `DELETE /roles/{roleId}/permission-sets/{permissionSetId}/members/{userId}`. Not retried if
+        the server may already have acted on it.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
+            permission_set_id: The set's id, as `roles.list_permission_sets` returns it.
+            user_id: The user's id, which starts with `user_`. `roles.list_members` shows those in a
+                role.
         """
         return await self._driver.call(
             Call(
@@ -610,6 +754,12 @@ class AsyncRolesResource(AsyncResource):
 
         `POST /roles/{roleId}/access-requests`. `None` is sent as null for `note`. Not retried if
         the server may already have acted on it.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
+            resource_type: The kind of system that `resource_id` refers to.
+            resource_id: The UUID of the agent, workflow, deployment, AI task or document template.
+            note: Your reason, for the reviewer to read. The limit is 2,000 characters.
         """
         return await self._driver.call(
             Call(
@@ -633,8 +783,15 @@ class AsyncRolesResource(AsyncResource):
     ) -> RoleAccessRequestResponse:
         """Decide a request to use a role's system.
 
-        `PATCH /roles/{roleId}/access-requests/{requestId}`. Not retried if the server may
-        already have acted on it.
+        `PATCH /roles/{roleId}/access-requests/{requestId}`. Not retried if the server may already
+        have acted on it.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
+            request_id: The `id` of the request, as the method that filed or listed it returns it.
+                It is not the role's id.
+            status: Your decision. Deciding needs the capability `access_request.review`, which
+                listing does not.
         """
         return await self._driver.call(
             Call(
@@ -661,6 +818,10 @@ class AsyncRolesResource(AsyncResource):
         """List the requests for new roles.
 
         `GET /role-creation-requests`.
+
+        Args:
+            status: Return just the requests with this status. By default you get all, including
+                those decided long ago.
         """
         return await self._driver.call(
             Call(
@@ -675,6 +836,10 @@ class AsyncRolesResource(AsyncResource):
         """Fetch a request for a new role, with the role's id once approved.
 
         `GET /role-creation-requests/{requestId}`.
+
+        Args:
+            request_id: The `id` of the request, as the method that filed or listed it returns it.
+                It is not the role's id.
         """
         return await self._driver.call(
             Call(
@@ -694,6 +859,11 @@ class AsyncRolesResource(AsyncResource):
 
         `PATCH /role-creation-requests/{requestId}`. Not retried if the server may already have
         acted on it.
+
+        Args:
+            request_id: The `id` of the request, as the method that filed or listed it returns it.
+                It is not the role's id.
+            status: Your decision. `APPROVED` carries out the request at once.
         """
         return await self._driver.call(
             Call(
@@ -711,6 +881,10 @@ class AsyncRolesResource(AsyncResource):
         """List the requests to delete roles.
 
         `GET /role-deletion-requests`.
+
+        Args:
+            status: Return just the requests with this status. By default you get all, including
+                those decided long ago.
         """
         return await self._driver.call(
             Call(
@@ -725,6 +899,10 @@ class AsyncRolesResource(AsyncResource):
         """Fetch a request to delete a role.
 
         `GET /role-deletion-requests/{requestId}`.
+
+        Args:
+            request_id: The `id` of the request, as the method that filed or listed it returns it.
+                It is not the role's id.
         """
         return await self._driver.call(
             Call(
@@ -740,10 +918,16 @@ class AsyncRolesResource(AsyncResource):
     ) -> RoleDeletionRequestResponse:
         """Decide a request to delete a role.
 
-        Warning: Approval deletes the role, and its systems run on with none.
+        Warning: Approval deletes the role. Its systems keep running, but lose all access that came
+        through it.
 
         `PATCH /role-deletion-requests/{requestId}`. Not retried if the server may already have
         acted on it.
+
+        Args:
+            request_id: The `id` of the request, as the method that filed or listed it returns it.
+                It is not the role's id.
+            status: Your decision. `APPROVED` carries out the request at once.
         """
         return await self._driver.call(
             Call(
@@ -772,9 +956,29 @@ class AsyncRolesResource(AsyncResource):
     ) -> RoleJobTypeWriteResponse:
         """Create a job type, which says how one kind of work is priced.
 
+        Warning: Nexus saves the formulas unchecked, so a mistake shows only in the dashboard.
+
         `POST /role-job-types`. `None` is sent as null for `note`, `fte`, `cost_expression`,
-        `hours_expression`, `revenue_expression`. Not retried if the server may already have
-        acted on it.
+        `hours_expression`, `revenue_expression`. Not retried if the server may already have acted
+        on it.
+
+        Args:
+            name: A label for this way of paying for work, such as `Night shift agent`.
+            basis: The pricing method, which supplies the default formulas for cost and hours.
+                `CUSTOM` needs a `cost_expression`.
+            group: The subtotal that its lines are added to in the dashboard.
+            category: The heading under which the dashboard offers it. It does not affect prices.
+            quantity_unit: What a scope line's `quantity` counts, such as `people` or `seats`.
+            note: A remark for readers, or `None` for no remark.
+            fte: For part-time `SALARY` work, the share of full time, above 0 and up to 1. It
+                affects hours but not cost. `None` means full time.
+            parts: The rates that the formulas use. There must be one or more.
+            cost_expression: A formula for the cost of one unit, using the keys of `parts`. `None`
+                takes the formula of `basis`, and `""` means zero.
+            hours_expression: A formula for the hours of one unit. `None` takes the formula of
+                `basis`, and `""` means zero.
+            revenue_expression: A formula for what one unit earns in a year, or `None` for no
+                revenue.
         """
         return await self._driver.call(
             Call(
@@ -818,10 +1022,30 @@ class AsyncRolesResource(AsyncResource):
     ) -> RoleJobTypeWriteResponse:
         """Replace all of a job type's fields.
 
-        Warning: Every role that uses it is priced anew.
+        Warning: Prices change in every role that uses it. Nexus saves the formulas unchecked, so a
+        mistake shows only in the dashboard.
 
         `PUT /role-job-types/{jobTypeId}`. `None` is sent as null for `note`, `fte`,
         `cost_expression`, `hours_expression`, `revenue_expression`.
+
+        Args:
+            job_type_id: The job type's id, as `roles.list_job_types` returns it.
+            name: A label for this way of paying for work, such as `Night shift agent`.
+            basis: The pricing method, which supplies the default formulas for cost and hours.
+                `CUSTOM` needs a `cost_expression`.
+            group: The subtotal that its lines are added to in the dashboard.
+            category: The heading under which the dashboard offers it. It does not affect prices.
+            quantity_unit: What a scope line's `quantity` counts, such as `people` or `seats`.
+            note: A remark for readers, or `None` for no remark.
+            fte: For part-time `SALARY` work, the share of full time, above 0 and up to 1. It
+                affects hours but not cost. `None` means full time.
+            parts: The rates that the formulas use. There must be one or more.
+            cost_expression: A formula for the cost of one unit, using the keys of `parts`. `None`
+                takes the formula of `basis`, and `""` means zero.
+            hours_expression: A formula for the hours of one unit. `None` takes the formula of
+                `basis`, and `""` means zero.
+            revenue_expression: A formula for what one unit earns in a year, or `None` for no
+                revenue.
         """
         return await self._driver.call(
             Call(
@@ -851,10 +1075,14 @@ class AsyncRolesResource(AsyncResource):
     async def delete_job_type(self, job_type_id: str | UUID) -> RoleJobTypeDeleteResponse:
         """Delete a job type.
 
-        Warning: The API has no way to bring it back.
+        Warning: This cannot be undone. It is a 409 while a scope line of any role uses the job
+        type.
 
         `DELETE /role-job-types/{jobTypeId}`. Not retried if the server may already have acted on
         it.
+
+        Args:
+            job_type_id: The job type's id, as `roles.list_job_types` returns it.
         """
         return await self._driver.call(
             Call(
@@ -887,6 +1115,13 @@ class AsyncRolesResource(AsyncResource):
         Warning: Every role's coverage is computed from them.
 
         `PUT /role-automation-settings`. `None` is sent as null for `currency`.
+
+        Args:
+            hours_per_day: The length of a working day in hours, above 0.
+            days_per_week: How many days of each week are worked, above 0.
+            working_weeks_per_year: How many weeks of each year are worked, above 0.
+            currency: A three-letter code in capitals, such as `EUR`. With `None`,
+                `roles.get_coverage` gives no amounts of money.
         """
         return await self._driver.call(
             Call(
@@ -906,9 +1141,12 @@ class AsyncRolesResource(AsyncResource):
         )
 
     async def list_scope_lines(self, role_id: str | UUID) -> RoleScopeLinesResponse:
-        """List the lines of a role's workload.
+        """List the work that a role pays for, as amounts of job types.
 
         `GET /roles/{roleId}/scope-lines`.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
         """
         return await self._driver.call(
             Call(
@@ -922,11 +1160,15 @@ class AsyncRolesResource(AsyncResource):
     async def replace_scope_lines(
         self, role_id: str | UUID, *, lines: Sequence[RoleScopeLineInputParam | Model]
     ) -> RoleScopeLinesResponse:
-        """Set the lines of a role's workload.
+        """Set the work that a role pays for, as amounts of job types.
 
-        Warning: Any line that you leave out is deleted.
+        Warning: Any line that you leave out is deleted. The lines have no effect on `get_coverage`.
 
         `PUT /roles/{roleId}/scope-lines`.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
+            lines: The complete new list, in order, with 200 lines at most. `[]` removes them all.
         """
         return await self._driver.call(
             Call(
@@ -939,9 +1181,12 @@ class AsyncRolesResource(AsyncResource):
         )
 
     async def list_variables(self, role_id: str | UUID) -> RoleVariablesResponse:
-        """List the variables that a role's costs are computed from.
+        """List the values that a role supplies to the formulas of its job types.
 
         `GET /roles/{roleId}/variables`.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
         """
         return await self._driver.call(
             Call(
@@ -957,9 +1202,14 @@ class AsyncRolesResource(AsyncResource):
     ) -> RoleVariablesResponse:
         """Set a role's variables.
 
-        Warning: Any variable that you leave out is deleted.
+        Warning: Any variable that you leave out is deleted. The variables have no effect on
+        `get_coverage`.
 
         `PUT /roles/{roleId}/variables`.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
+            variables: The complete new list, with 128 variables at most and no `key` twice.
         """
         return await self._driver.call(
             Call(
@@ -975,6 +1225,9 @@ class AsyncRolesResource(AsyncResource):
         """Fetch a role's own working year, or `None` if it has none.
 
         `GET /roles/{roleId}/working-year`.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
         """
         return await self._driver.call(
             Call(
@@ -994,10 +1247,23 @@ class AsyncRolesResource(AsyncResource):
         public_holiday_days: float | None,
         sickness_days: float | None,
     ) -> RoleWorkingYear:
-        """Set a role's own working year; a field of `None` takes the organization's value.
+        """Set all four fields of a role's working year.
+
+        Warning: It is used to price scope lines, and has no effect on `get_coverage`.
 
         `PUT /roles/{roleId}/working-year`. `None` is sent as null for `calendar_weeks`,
         `paid_leave_weeks`, `public_holiday_days`, `sickness_days`.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
+            calendar_weeks: The weeks of the year before any time off, above 0 and up to 53. `None`
+                means not stated.
+            paid_leave_weeks: The weeks of paid leave each year, from 0 to 53. `None` means not
+                stated, which differs from 0.
+            public_holiday_days: The public holidays each year, from 0 to 365 days. `None` means not
+                stated, which differs from 0.
+            sickness_days: The sick days to expect each year, from 0 to 365. `None` means not
+                stated, which differs from 0.
         """
         return await self._driver.call(
             Call(
@@ -1018,9 +1284,12 @@ class AsyncRolesResource(AsyncResource):
         )
 
     async def get_system_policy(self, role_id: str | UUID) -> RoleSystemPolicy | None:
-        """Fetch the rules for a role's new systems, or `None` if never set.
+        """Fetch the rules for a role's systems, or `None` if never set.
 
         `GET /roles/{roleId}/system-policy`.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
         """
         return await self._driver.call(
             Call(
@@ -1041,9 +1310,20 @@ class AsyncRolesResource(AsyncResource):
         auto_push: bool,
         notify_takeover: bool,
     ) -> RoleSystemPolicy:
-        """Set all the rules for a role's new systems.
+        """Set all the rules for a role's systems.
 
         `PUT /roles/{roleId}/system-policy`.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
+            allow_proposals: Whether the role's systems are allowed to suggest changes.
+            require_review: Whether a person must check the systems' output. Also, the user who set
+                a system to `BUILDING` then cannot make it `LIVE`.
+            start_paused: Whether a system is paused when it joins the role. Otherwise it starts as
+                `LIVE`.
+            auto_push: Whether a change is pushed as soon as it is approved.
+            notify_takeover: Whether to send a notification when a person takes work over from a
+                system.
         """
         return await self._driver.call(
             Call(
@@ -1069,9 +1349,19 @@ class AsyncRolesResource(AsyncResource):
     ) -> RoleSystemLifecycleResult:
         """Mark a role's system as building, live or retired.
 
-        Warning: Only live systems count, so the role's coverage and costs change.
+        Warning: Only live systems count, so the role's coverage and costs change. If the role's
+        policy has `require_review`, a system must be made live by someone other than the user who
+        set it to building.
 
-        `PUT /roles/{roleId}/systems/{roleResourceId}/lifecycle`.
+        `PUT /roles/{roleId}/systems/{roleResourceId}/lifecycle`. Not retried if the server may
+        already have acted on it.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
+            role_resource_id: The `id` of the system's entry in `contributions` or
+                `unmodelled_systems` of `roles.get_coverage`. It differs from the system's own id.
+            lifecycle: The new stage. `LIVE` can only follow `BUILDING`, so a retired system needs
+                two calls. The stage that it already has is a 409.
         """
         return await self._driver.call(
             Call(
@@ -1080,6 +1370,7 @@ class AsyncRolesResource(AsyncResource):
                 path={"role_id": role_id, "role_resource_id": role_resource_id},
                 body=encode(RoleSystemLifecycleBodyParam, {"lifecycle": lifecycle}),
                 result=RoleSystemLifecycleResult,
+                repeatable=False,
             )
         )
 
@@ -1087,6 +1378,9 @@ class AsyncRolesResource(AsyncResource):
         """List a role's duties.
 
         `GET /roles/{roleId}/responsibilities`.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
         """
         return await self._driver.call(
             Call(
@@ -1100,8 +1394,12 @@ class AsyncRolesResource(AsyncResource):
     async def add_responsibility(self, role_id: str | UUID, *, text: str) -> RoleResponsibility:
         """Give a role one more duty.
 
-        `POST /roles/{roleId}/responsibilities`. Not retried if the server may already have acted
-        on it.
+        `POST /roles/{roleId}/responsibilities`. Not retried if the server may already have acted on
+        it.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
+            text: The duty in words. It cannot be blank or longer than 500 characters.
         """
         return await self._driver.call(
             Call(
@@ -1118,8 +1416,13 @@ class AsyncRolesResource(AsyncResource):
     ) -> RoleResponsibilityRemoved:
         """Remove a duty from a role and from the tasks that cover it.
 
-        `DELETE /roles/{roleId}/responsibilities/{responsibilityId}`. Not retried if the server
-        may already have acted on it.
+        `DELETE /roles/{roleId}/responsibilities/{responsibilityId}`. Not retried if the server may
+        already have acted on it.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
+            responsibility_id: The duty's id, as `roles.list_responsibilities` returns it for this
+                role.
         """
         return await self._driver.call(
             Call(
@@ -1134,6 +1437,9 @@ class AsyncRolesResource(AsyncResource):
         """List a role's tasks and who or what does them.
 
         `GET /roles/{roleId}/tasks`.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
         """
         return await self._driver.call(
             Call(
@@ -1150,6 +1456,10 @@ class AsyncRolesResource(AsyncResource):
         duties.
 
         `PUT /roles/{roleId}/tasks`.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
+            tasks: The complete new list, in order.
         """
         return await self._driver.call(
             Call(
@@ -1167,6 +1477,10 @@ class AsyncRolesResource(AsyncResource):
         """List the ids of the duties that a task covers.
 
         `GET /roles/{roleId}/tasks/{taskId}/duties`.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
+            task_id: The task's id, as `roles.list_tasks` returns it.
         """
         return await self._driver.call(
             Call(
@@ -1185,6 +1499,12 @@ class AsyncRolesResource(AsyncResource):
         Warning: Any duty that you leave out is no longer covered by it.
 
         `PUT /roles/{roleId}/tasks/{taskId}/duties`.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
+            task_id: The task's id, as `roles.list_tasks` returns it.
+            responsibility_ids: All the duties that the task covers, by their ids from
+                `roles.list_responsibilities`. `[]` means none. A repeated id is refused.
         """
         return await self._driver.call(
             Call(
@@ -1200,6 +1520,9 @@ class AsyncRolesResource(AsyncResource):
         """List a role's boards and the cards on them.
 
         `GET /roles/{roleId}/boards`.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
         """
         return await self._driver.call(
             Call("GET", "/roles/{roleId}/boards", path={"role_id": role_id}, result=RoleBoardsView)
@@ -1208,9 +1531,15 @@ class AsyncRolesResource(AsyncResource):
     async def create_board(
         self, role_id: str | UUID, *, name: str, accent: RoleBoardAccent | Unset | None = UNSET
     ) -> RoleBoard:
-        """Add a board after a role's others.
+        """Add a board at the end; boards only arrange cards in the dashboard.
 
         `POST /roles/{roleId}/boards`. Not retried if the server may already have acted on it.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
+            name: The board's heading on the role's Overview page.
+            accent: The board's colour, by its name in the dashboard's palette. Nexus chooses one by
+                default.
         """
         return await self._driver.call(
             Call(
@@ -1225,9 +1554,14 @@ class AsyncRolesResource(AsyncResource):
     async def reorder_boards(
         self, role_id: str | UUID, *, board_ids: Sequence[str]
     ) -> RoleBoardsView:
-        """Put a role's boards in order; name all of them.
+        """Put all of a role's boards in a new order.
 
         `PUT /roles/{roleId}/boards`.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
+            board_ids: The ids of all the role's boards, first to last. A missing or unknown board
+                is a 409, and a repeated one a 400.
         """
         return await self._driver.call(
             Call(
@@ -1249,8 +1583,14 @@ class AsyncRolesResource(AsyncResource):
     ) -> RoleBoard:
         """Change a board's name or colour.
 
-        `PATCH /roles/{roleId}/boards/{boardId}`. Not retried if the server may already have
-        acted on it.
+        `PATCH /roles/{roleId}/boards/{boardId}`. Not retried if the server may already have acted
+        on it.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
+            board_id: The board's id, as `roles.list_boards` returns it.
+            name: The board's heading on the role's Overview page.
+            accent: The board's colour, by its name in the dashboard's palette.
         """
         return await self._driver.call(
             Call(
@@ -1265,8 +1605,12 @@ class AsyncRolesResource(AsyncResource):
     async def delete_board(self, role_id: str | UUID, board_id: str | UUID) -> RoleBoardDeleted:
         """Delete a board and keep its cards.
 
-        `DELETE /roles/{roleId}/boards/{boardId}`. Not retried if the server may already have
-        acted on it.
+        `DELETE /roles/{roleId}/boards/{boardId}`. Not retried if the server may already have acted
+        on it.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
+            board_id: The board's id, as `roles.list_boards` returns it.
         """
         return await self._driver.call(
             Call(
@@ -1289,6 +1633,12 @@ class AsyncRolesResource(AsyncResource):
 
         `PATCH /roles/{roleId}/cards/{cardType}/{cardId}`. `None` is sent as null for `board_id`.
         Not retried if the server may already have acted on it.
+
+        Args:
+            role_id: The role's id, as `roles.list` returns it.
+            card_type: The kind of thing that the card stands for.
+            card_id: The card's `card_id`, as `roles.list_boards` returns it.
+            board_id: The id of the board to put the card on. `None` moves it to "Ungrouped".
         """
         return await self._driver.call(
             Call(

@@ -40,6 +40,10 @@ class AsyncSkillFoldersResource(AsyncResource):
         """Create a folder for skills.
 
         `POST /skill-folders`. Not retried if the server may already have acted on it.
+
+        Args:
+            name: The name shown in the dashboard. Two folders may have the same one.
+            parent_id: The folder to create it in. Leave it out for the top level.
         """
         return await self._driver.call(
             Call(
@@ -61,6 +65,13 @@ class AsyncSkillFoldersResource(AsyncResource):
 
         `PATCH /skill-folders/{folderId}`. `None` is sent as null for `parent_id`. Not retried if
         the server may already have acted on it.
+
+        Args:
+            folder_id: The folder's id, as `skill_folders.list` or `skill_folders.create` returns
+                it.
+            name: The name shown in the dashboard. Two folders may have the same one.
+            parent_id: The folder to move it into, or `None` for the top level. If left out, the
+                folder stays where it is.
         """
         return await self._driver.call(
             Call(
@@ -75,8 +86,14 @@ class AsyncSkillFoldersResource(AsyncResource):
     async def delete(self, folder_id: str | UUID) -> SkillFoldersDeleteResponse:
         """Delete a folder of skills.
 
-        `DELETE /skill-folders/{folderId}`. Not retried if the server may already have acted on
-        it.
+        Warning: The vendor does not say what happens to the skills in it, so move them out first
+        with `assign`.
+
+        `DELETE /skill-folders/{folderId}`. Not retried if the server may already have acted on it.
+
+        Args:
+            folder_id: The folder's id, as `skill_folders.list` or `skill_folders.create` returns
+                it.
         """
         return await self._driver.call(
             Call(
@@ -88,10 +105,14 @@ class AsyncSkillFoldersResource(AsyncResource):
         )
 
     async def assign(self, *, skill_id: str, folder_id: str | None) -> AssignSkillToFolderResponse:
-        """Put a skill in a folder, or in none with `folder_id=None`.
+        """Move a workflow or AI task to a folder, or out of its folder with `folder_id=None`.
 
         `POST /skill-folders/assign`. `None` is sent as null for `folder_id`. Not retried if the
         server may already have acted on it.
+
+        Args:
+            skill_id: The id of one of your workflows or AI tasks.
+            folder_id: The folder to move the skill to, or `None` for no folder.
         """
         return await self._driver.call(
             Call(

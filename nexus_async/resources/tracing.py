@@ -51,9 +51,36 @@ class AsyncTracingResource(AsyncResource):
         order: Literal["asc", "desc"] | Unset | None = UNSET,
         source: TraceSource | Unset | None = UNSET,
     ) -> AsyncPage[TraceSummary]:
-        """List traces.
+        """List traces, each of which records one run and its model calls.
 
-        `GET /tracing/traces`. Iterating the result gives this page and every later one.
+        Warning: Traces are kept for 7 days by default, so export those that you need for longer.
+
+        `GET /tracing/traces`. Iterating the result yields the items of every page.
+
+        Args:
+            page: The page to start from, counted from 1. Iterating the result fetches the later
+                pages.
+            limit: The number of items on each page, 20 by default and 100 at most. Iteration is not
+                limited by it.
+            status: Only traces in this state. All states by default.
+            agent_id: Only this agent's traces, the same ones that `get_cost_breakdown` counts for
+                it.
+            workflow_id: Only the traces that recorded this workflow's id.
+            conversation_id: Only the traces of this conversation.
+            model: Only traces that called a model with this text in its name (any case, 255
+                characters at most). Their totals still include the other models that they called.
+            start_date: Only traces that started from this time on.
+            end_date: Only traces that started up to this time.
+            sort_by: The value to sort by, `"startedAt"` by default.
+            order: The direction of the sort, `"desc"` (largest or latest first) by default.
+            source: Only traces from this part of Nexus. Older traces of AI task creation are under
+                `"agent-creation"`.
+
+        Example:
+            ```python
+            async for trace in await client.tracing.list_traces(agent_id=agent_id):
+                print(trace.started_at, trace.total_cost_usd)
+            ```
         """
         return await self._driver.page(
             Call(
@@ -78,9 +105,14 @@ class AsyncTracingResource(AsyncResource):
         )
 
     async def get_trace(self, trace_id: str | UUID) -> TraceDetail:
-        """Fetch a trace with its model calls.
+        """Fetch a trace with its first 100 model calls.
+
+        Warning: For all the calls of a longer trace, use `list_generations(trace_id=...)`.
 
         `GET /tracing/traces/{traceId}`.
+
+        Args:
+            trace_id: The trace's id, as `tracing.list_traces` returns it.
         """
         return await self._driver.call(
             Call(
@@ -89,12 +121,14 @@ class AsyncTracingResource(AsyncResource):
         )
 
     async def delete_trace(self, trace_id: str | UUID) -> DeleteResponse:
-        """Delete a trace.
+        """Delete a trace and its model calls.
 
-        Warning: The API has no way to bring it back.
+        Warning: Their prompts, responses and costs are lost for good.
 
-        `DELETE /tracing/traces/{traceId}`. Not retried if the server may already have acted on
-        it.
+        `DELETE /tracing/traces/{traceId}`. Not retried if the server may already have acted on it.
+
+        Args:
+            trace_id: The trace's id, as `tracing.list_traces` returns it.
         """
         return await self._driver.call(
             Call(
@@ -123,9 +157,32 @@ class AsyncTracingResource(AsyncResource):
         sort_by: Literal["startedAt", "costUsd", "durationMs"] | Unset | None = UNSET,
         order: Literal["asc", "desc"] | Unset | None = UNSET,
     ) -> AsyncPage[GenerationSummary]:
-        """List model calls.
+        """List model calls, without their prompts and responses.
 
-        `GET /tracing/generations`. Iterating the result gives this page and every later one.
+        `GET /tracing/generations`. Iterating the result yields the items of every page.
+
+        Args:
+            page: The page to start from, counted from 1. Iterating the result fetches the later
+                pages.
+            limit: The number of items on each page, 20 by default and 100 at most. Iteration is not
+                limited by it.
+            trace_id: Only the calls of this trace. Unlike `get_trace`, this reaches all of them.
+            provider: Only calls to this provider's models.
+            model_name: Text to find in the model's name (any case, 255 characters at most), so
+                `"gpt-4o"` also finds `gpt-4o-mini`. `list_models` gives the names.
+            status: Only calls in this state. An aborted call counts as `COMPLETED`.
+            agent_id: Only the calls that this agent made.
+            task_id: Only the calls that this AI task made.
+            start_date: The start of the period. By default it reaches back to the oldest trace that
+                has not expired.
+            end_date: The end of the period. By default it reaches the present.
+            min_cost_usd: The lowest cost to include, in US dollars. Calls whose cost is `None` are
+                then left out.
+            max_cost_usd: The highest cost to include, in US dollars. Calls whose cost is `None` are
+                then left out.
+            sort_by: The value to sort by, `"startedAt"` by default. Calls that lack the value come
+                last in either order.
+            order: The direction of the sort, `"desc"` (largest or latest first) by default.
         """
         return await self._driver.page(
             Call(
@@ -155,6 +212,9 @@ class AsyncTracingResource(AsyncResource):
         """Fetch a model call with its prompt and response.
 
         `GET /tracing/generations/{generationId}`.
+
+        Args:
+            generation_id: The model call's id, as `tracing.list_generations` returns it.
         """
         return await self._driver.call(
             Call(
@@ -166,7 +226,7 @@ class AsyncTracingResource(AsyncResource):
         )
 
     async def list_models(self) -> list[str]:
-        """List the model names that appear in traces.
+        """List the model names in the traces that have not yet expired.
 
         `GET /tracing/models`.
         """
@@ -180,7 +240,15 @@ class AsyncTracingResource(AsyncResource):
     ) -> TracingSummary:
         """Fetch a period's totals, with those of the period before.
 
+        Warning: Only unexpired traces count, which by default means the last 7 days.
+        `total_cost_usd` is too low while `unpriced_generation_count` is above 0.
+
         `GET /tracing/analytics/summary`.
+
+        Args:
+            start_date: The start of the period. By default it reaches back to the oldest trace that
+                has not expired.
+            end_date: The end of the period. By default it reaches the present.
         """
         return await self._driver.call(
             Call(
@@ -201,7 +269,29 @@ class AsyncTracingResource(AsyncResource):
     ) -> CostBreakdown:
         """Fetch costs grouped by model, agent or another dimension.
 
+        Warning: Only unexpired traces count, which by default means the last 7 days. An entry's
+        cost is too low while its `unpriced_generation_count` is above 0. Grouping by agent or
+        workflow leaves out the calls that have none, so the entries can add up to less than you
+        spent. `bucket` gives a 400 when you group by model (the default), agent or workflow.
+
         `GET /tracing/analytics/cost-breakdown`.
+
+        Args:
+            start_date: The start of the period. By default it reaches back to the oldest trace that
+                has not expired.
+            end_date: The end of the period. By default it reaches the present.
+            group_by: One dimension, `"model"` by default, or a list of up to three for an entry per
+                combination. `"model"` cannot be combined with another.
+            bucket: Split each group by hour, day or week. This works only if every dimension is
+                `"deployment"`, `"customer"` or `"workflowExecution"`. For the whole organization,
+                use `get_timeline`.
+
+        Example:
+            ```python
+            costs = await client.tracing.get_cost_breakdown(group_by="agent")
+            for entry in costs.entries:
+                print(entry.group_label, entry.total_cost_usd)
+            ```
         """
         return await self._driver.call(
             Call(
@@ -226,7 +316,17 @@ class AsyncTracingResource(AsyncResource):
     ) -> Timeline:
         """Fetch usage and cost by hour, day or week.
 
+        Warning: Only unexpired traces count, which by default means the last 7 days. A period
+        without traces has no point, so fill the gaps before you plot. A point's cost is too low
+        while its `unpriced_generation_count` is above 0.
+
         `GET /tracing/analytics/timeline`.
+
+        Args:
+            start_date: The start of the period. By default it reaches back to the oldest trace that
+                has not expired.
+            end_date: The end of the period. By default it reaches the present.
+            granularity: The period that each point covers, `"day"` by default.
         """
         return await self._driver.call(
             Call(
@@ -240,10 +340,16 @@ class AsyncTracingResource(AsyncResource):
     async def export_trace(
         self, trace_id: str | UUID, *, format: Literal["json", "csv"] | Unset | None = UNSET
     ) -> TraceExport:
-        """Export a trace as JSON or CSV.
+        """Export a trace and all its model calls as JSON or CSV.
 
-        `POST /tracing/traces/{traceId}/export`. Not retried if the server may already have acted
-        on it.
+        Warning: Prompts and responses are not exported. Only `get_generation` returns them.
+
+        `POST /tracing/traces/{traceId}/export`. Safe to repeat, so it is retried like a GET.
+
+        Args:
+            trace_id: The trace's id, as `tracing.list_traces` returns it.
+            format: `"json"` (the default) gives one object with the calls under `generations`.
+                `"csv"` gives a row for each call.
         """
         return await self._driver.call(
             Call(
@@ -252,6 +358,7 @@ class AsyncTracingResource(AsyncResource):
                 path={"trace_id": trace_id},
                 body=encode(ExportTraceParamsParam, {"format": format}),
                 result=TraceExport,
+                repeatable=True,
             )
         )
 
@@ -266,9 +373,25 @@ class AsyncTracingResource(AsyncResource):
         end_date: str | datetime | Unset | None = UNSET,
         limit: int | Unset | None = UNSET,
     ) -> TraceExport:
-        """Export many traces as JSON or CSV.
+        """Export up to 500 traces as JSON or CSV.
 
-        `POST /tracing/export`. Not retried if the server may already have acted on it.
+        Warning: The export stops at `limit`, 100 by default, and does not say whether more traces
+        match. For more, export shorter periods one at a time; the service allows five calls a
+        minute. Prompts and responses are not exported.
+
+        `POST /tracing/export`. Safe to repeat, so it is retried like a GET.
+
+        Args:
+            format: `"json"` (the default) gives a list of traces, each as `export_trace` writes it.
+                `"csv"` gives a table.
+            status: Only traces in this state. All states by default.
+            agent_id: Only this agent's traces.
+            workflow_id: Only this workflow's traces.
+            start_date: The start of the period. By default it reaches back to the oldest trace that
+                has not expired.
+            end_date: The end of the period. By default it reaches the present.
+            limit: The most traces to export, 100 by default and 500 at most. There are no further
+                pages.
         """
         return await self._driver.call(
             Call(
@@ -287,5 +410,6 @@ class AsyncTracingResource(AsyncResource):
                     },
                 ),
                 result=TraceExport,
+                repeatable=True,
             )
         )

@@ -80,9 +80,21 @@ class AsyncWorkflowsResource(AsyncResource):
         search: str | Unset | None = UNSET,
         folder: str | Unset | None = UNSET,
     ) -> AsyncPage[WfSummary]:
-        """List workflows.
+        """List workflows, with the most recently changed first.
 
-        `GET /workflows`. Iterating the result gives this page and every later one.
+        Warning: Archived workflows are left out unless you pass `status="ARCHIVED"`.
+
+        `GET /workflows`. Iterating the result yields the items of every page.
+
+        Args:
+            page: The page to start from, counted from 1. Iterating the result fetches the later
+                pages.
+            limit: The number of items on each page, 20 by default and 100 at most. Iteration is not
+                limited by it.
+            status: Only workflows in this state. By default, all but the archived ones.
+            search: Only workflows whose name matches this text.
+            folder: Only workflows in this skill folder, given by its id or by its name in any
+                letter case. An unknown folder gives an empty list.
         """
         return await self._driver.page(
             Call(
@@ -102,7 +114,14 @@ class AsyncWorkflowsResource(AsyncResource):
     async def create(self, *, name: str, description: str | Unset | None = UNSET) -> WorkflowDetail:
         """Create a draft workflow.
 
+        Warning: It starts with a placeholder instead of a trigger; `replace_trigger` sets a real
+        one. A workflow can later be archived, but never erased.
+
         `POST /workflows`. Not retried if the server may already have acted on it.
+
+        Args:
+            name: It must differ from the names of your other workflows, except archived ones.
+            description: What the workflow does, in up to 1,000 characters.
         """
         return await self._driver.call(
             Call(
@@ -117,6 +136,9 @@ class AsyncWorkflowsResource(AsyncResource):
         """Fetch a workflow with its graph.
 
         `GET /workflows/{workflowId}`.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
         """
         return await self._driver.call(
             Call(
@@ -137,6 +159,11 @@ class AsyncWorkflowsResource(AsyncResource):
         """Change a workflow's name or description.
 
         `PATCH /workflows/{workflowId}`. Not retried if the server may already have acted on it.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
+            name: It must differ from the names of your other workflows, except archived ones.
+            description: What the workflow does, in up to 1,000 characters.
         """
         return await self._driver.call(
             Call(
@@ -151,9 +178,12 @@ class AsyncWorkflowsResource(AsyncResource):
     async def delete(self, workflow_id: str | UUID) -> WorkflowArchiveResult:
         """Archive a workflow, keeping its graph and past runs.
 
-        Warning: Its triggers are removed.
+        Warning: This is permanent, and its webhooks and schedules stop at once.
 
         `DELETE /workflows/{workflowId}`. Not retried if the server may already have acted on it.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
         """
         return await self._driver.call(
             Call(
@@ -165,10 +195,13 @@ class AsyncWorkflowsResource(AsyncResource):
         )
 
     async def duplicate(self, workflow_id: str | UUID) -> WorkflowDetail:
-        """Copy a workflow.
+        """Copy a workflow as a draft, with new ids for all its nodes and edges.
 
-        `POST /workflows/{workflowId}/duplicate`. Not retried if the server may already have
-        acted on it.
+        `POST /workflows/{workflowId}/duplicate`. Not retried if the server may already have acted
+        on it.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
         """
         return await self._driver.call(
             Call(
@@ -182,10 +215,15 @@ class AsyncWorkflowsResource(AsyncResource):
     async def publish(self, workflow_id: str | UUID) -> PublishResult:
         """Put a workflow's draft into production.
 
-        Warning: Its trigger can start real runs from then on.
+        Warning: Its trigger can start real runs from then on. Call `validate` first, as publishing
+        does not check `{{...}}` references. Later edits do not go live, and publishing again fails
+        with a 409: call `unpublish`, then `publish`.
 
-        `POST /workflows/{workflowId}/publish`. Not retried if the server may already have acted
-        on it.
+        `POST /workflows/{workflowId}/publish`. Not retried if the server may already have acted on
+        it.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
         """
         return await self._driver.call(
             Call(
@@ -199,8 +237,14 @@ class AsyncWorkflowsResource(AsyncResource):
     async def unpublish(self, workflow_id: str | UUID) -> UnpublishResult:
         """Take a workflow out of production.
 
-        `POST /workflows/{workflowId}/unpublish`. Not retried if the server may already have
-        acted on it.
+        Warning: Its webhooks and schedules stop, and agents cannot run it until you publish it
+        again. Calling this on a draft fails with a 409.
+
+        `POST /workflows/{workflowId}/unpublish`. Not retried if the server may already have acted
+        on it.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
         """
         return await self._driver.call(
             Call(
@@ -216,8 +260,15 @@ class AsyncWorkflowsResource(AsyncResource):
     ) -> IconResult:
         """Set a workflow's icon from an image file.
 
-        `POST /workflows/{workflowId}/icon`. Not retried if the server may already have acted on
-        it.
+        Warning: The previous icon is replaced.
+
+        `POST /workflows/{workflowId}/icon`. Not retried if the server may already have acted on it.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
+            file: A PNG, JPG or SVG image of up to 2 MB. Pass a path, bytes or an open binary file.
+            file_name: The name to upload the file under. By default it is the file's own name, or
+                `file` if it has none.
         """
         return await self._driver.call(
             Call(
@@ -238,10 +289,21 @@ class AsyncWorkflowsResource(AsyncResource):
         delete_edges: Sequence[str] | Unset | None = UNSET,
         trigger_type: ApiTriggerType | Unset | None = UNSET,
     ) -> BatchResult:
-        """Add many nodes, branches and edges at once.
+        """Add many nodes, branches and edges, all of them or none.
+
+        Warning: A plugin node is created without its configuration, which you then set with
+        `update_node`.
 
         `POST /workflows/{workflowId}/batch`. Not retried if the server may already have acted on
         it.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
+            nodes: The nodes to add. Elsewhere in the batch, `"@name"` means the node or branch
+                whose `ref` is `"name"`, and `"@trigger"` means the workflow's trigger.
+            edges: The edges to add. One that already exists is kept, not added again.
+            delete_edges: The ids of edges to remove. An unknown id fails the whole batch.
+            trigger_type: A kind of trigger to replace the current one with.
         """
         return await self._driver.call(
             Call(
@@ -274,6 +336,9 @@ class AsyncWorkflowsResource(AsyncResource):
         """Fetch how one kind of node is configured and connected.
 
         `GET /workflows/node-types/{nodeType}`.
+
+        Args:
+            node_type: A `type` from `list_node_types`, such as `"aiTask"`.
         """
         return await self._driver.call(
             Call(
@@ -308,8 +373,20 @@ class AsyncWorkflowsResource(AsyncResource):
     ) -> NodeResponse:
         """Add a node.
 
+        Warning: Use `replace_trigger` for a trigger. A bad `{{...}}` reference inside a text field
+        is accepted here, and only `validate` reports it.
+
         `POST /workflows/{workflowId}/nodes`. Not retried if the server may already have acted on
         it.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
+            type: A `type` from `list_node_types`, such as `"aiTask"`. It cannot be changed later.
+            position: Where to draw the node. Nexus rearranges the canvas after each change, so this
+                does not last.
+            data: The settings that differ from the type's defaults, under the API's own keys.
+                `get_node_type_schema` describes them.
+            parent_id: The id of a `loop` or `doWhile` node to put this one inside.
         """
         return await self._driver.call(
             Call(
@@ -328,6 +405,11 @@ class AsyncWorkflowsResource(AsyncResource):
         """Fetch a node and what its configuration lacks.
 
         `GET /workflows/{workflowId}/nodes/{nodeId}`.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
+            node_id: The node's id, as `workflows.create_node` returns it or `workflows.get` lists
+                it.
         """
         return await self._driver.call(
             Call(
@@ -348,10 +430,23 @@ class AsyncWorkflowsResource(AsyncResource):
     ) -> NodeResponse:
         """Change a node's configuration, or the loop that contains it.
 
-        Warning: `data` replaces the node's configuration.
+        Warning: Keys that you leave out of `data` keep their values, at every depth, but a list is
+        replaced whole. The official TypeScript SDK says that `data` replaces the configuration, and
+        the vendor's CLI that it merges; complete `data` is safe in both cases. A published workflow
+        changes only after `unpublish`, then `publish`.
 
-        `PATCH /workflows/{workflowId}/nodes/{nodeId}`. `None` is sent as null for `parent_id`.
-        Not retried if the server may already have acted on it.
+        `PATCH /workflows/{workflowId}/nodes/{nodeId}`. `None` is sent as null for `parent_id`. Not
+        retried if the server may already have acted on it.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
+            node_id: The node's id, as `workflows.create_node` returns it or `workflows.get` lists
+                it.
+            data: The settings to change, under the API's own keys. `None` removes a nested key, but
+                is stored as a value at the top level. Read-only keys such as `"outputFormat"` are
+                ignored. Pass this, `parent_id` or both.
+            parent_id: The id of a loop to move the node into, or `None` to take it out of its loop.
+                If left out, the node stays where it is.
         """
         return await self._driver.call(
             Call(
@@ -366,10 +461,16 @@ class AsyncWorkflowsResource(AsyncResource):
     async def delete_node(self, workflow_id: str | UUID, node_id: str | UUID) -> NodeDeleteResult:
         """Delete a node and its edges.
 
-        Warning: Deleting a loop also deletes every node inside it.
+        Warning: Deleting a loop also deletes every node inside it. The only trigger cannot be
+        deleted; use `replace_trigger`.
 
-        `DELETE /workflows/{workflowId}/nodes/{nodeId}`. Not retried if the server may already
-        have acted on it.
+        `DELETE /workflows/{workflowId}/nodes/{nodeId}`. Not retried if the server may already have
+        acted on it.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
+            node_id: The node's id, as `workflows.create_node` returns it or `workflows.get` lists
+                it.
         """
         return await self._driver.call(
             Call(
@@ -388,10 +489,17 @@ class AsyncWorkflowsResource(AsyncResource):
         configured_props: Mapping[str, Any] | Unset | None = UNSET,
         dynamic_props_id: str | Unset | None = UNSET,
     ) -> ReloadPropsResponse:
-        """Work out a node's parameters again from the values chosen so far.
+        """Fetch the parameters that a Pipedream node offers, given the values chosen so far.
 
         `POST /workflows/{workflowId}/nodes/{nodeId}/reload-props`. Not retried if the server may
         already have acted on it.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
+            node_id: The node's id, as `workflows.create_node` returns it or `workflows.get` lists
+                it.
+            configured_props: The values chosen so far, by parameter name.
+            dynamic_props_id: The `dynamic_props_id` of the previous result, to continue from it.
         """
         return await self._driver.call(
             Call(
@@ -414,6 +522,11 @@ class AsyncWorkflowsResource(AsyncResource):
         Warning: The new trigger has no configuration until you call `update_node`.
 
         `PUT /workflows/{workflowId}/trigger`.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
+            type: What should start the workflow. For `"agentInputTrigger"`, declare its arguments
+                afterwards under `"parameters"` in the node's `data`.
         """
         return await self._driver.call(
             Call(
@@ -426,9 +539,14 @@ class AsyncWorkflowsResource(AsyncResource):
         )
 
     async def list_branches(self, workflow_id: str | UUID, node_id: str | UUID) -> BranchList:
-        """List a node's branches.
+        """List the branches of a `branching` node.
 
         `GET /workflows/{workflowId}/nodes/{nodeId}/branches`.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
+            node_id: The node's id, as `workflows.create_node` returns it or `workflows.get` lists
+                it.
         """
         return await self._driver.call(
             Call(
@@ -447,10 +565,20 @@ class AsyncWorkflowsResource(AsyncResource):
         name: str,
         description: str | Unset | None = UNSET,
     ) -> Branch:
-        """Add a branch to a node.
+        """Add a branch to a `branching` node.
+
+        Warning: The new branch matches nothing until you set its conditions, under `"logic"` in the
+        node's `data`, with `update_node`.
 
         `POST /workflows/{workflowId}/nodes/{nodeId}/branches`. Not retried if the server may
         already have acted on it.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
+            node_id: The node's id, as `workflows.create_node` returns it or `workflows.get` lists
+                it.
+            name: The branch's label. Use it to find the branch again, as ids are reused.
+            description: A text about the case that the branch handles.
         """
         return await self._driver.call(
             Call(
@@ -475,6 +603,14 @@ class AsyncWorkflowsResource(AsyncResource):
 
         `PATCH /workflows/{workflowId}/nodes/{nodeId}/branches/{branchId}`. Not retried if the
         server may already have acted on it.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
+            node_id: The node's id, as `workflows.create_node` returns it or `workflows.get` lists
+                it.
+            branch_id: An id such as `"br-001"`, from a recent `workflows.list_branches`.
+            name: The branch's label. Use it to find the branch again, as ids are reused.
+            description: A text about the case that the branch handles.
         """
         return await self._driver.call(
             Call(
@@ -491,8 +627,17 @@ class AsyncWorkflowsResource(AsyncResource):
     ) -> None:
         """Remove one of a node's branches.
 
+        Warning: Its conditions and the edges that leave it are deleted too. Branch ids are reused,
+        so after a delete an id that you kept may mean another branch; call `list_branches` again.
+
         `DELETE /workflows/{workflowId}/nodes/{nodeId}/branches/{branchId}`. Not retried if the
         server may already have acted on it.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
+            node_id: The node's id, as `workflows.create_node` returns it or `workflows.get` lists
+                it.
+            branch_id: An id such as `"br-001"`, from a recent `workflows.list_branches`.
         """
         await self._driver.call(
             Call(
@@ -514,8 +659,20 @@ class AsyncWorkflowsResource(AsyncResource):
     ) -> WorkflowEdge:
         """Connect two nodes.
 
+        Warning: The service refuses an edge from a node to itself, one that repeats or reverses
+        another, and one between a node inside a loop and a node outside it.
+
         `POST /workflows/{workflowId}/edges`. Not retried if the server may already have acted on
         it.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
+            source: The id of the node that the edge leaves.
+            target: The id of the node that the edge enters. Several edges may enter one node.
+            source_handle: The id of the branch that the edge leaves. It is required if `source` is
+                a `branching` node.
+            type: `"main"` by default. A `"rewind"` edge leads from the end of a `doWhile` loop to
+                its next pass.
         """
         return await self._driver.call(
             Call(
@@ -538,8 +695,13 @@ class AsyncWorkflowsResource(AsyncResource):
     async def delete_edge(self, workflow_id: str | UUID, edge_id: str | UUID) -> None:
         """Remove a connection between two nodes.
 
-        `DELETE /workflows/{workflowId}/edges/{edgeId}`. Not retried if the server may already
-        have acted on it.
+        `DELETE /workflows/{workflowId}/edges/{edgeId}`. Not retried if the server may already have
+        acted on it.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
+            edge_id: The edge's id, as `workflows.create_edge` returns it or `workflows.get` lists
+                it.
         """
         await self._driver.call(
             Call(
@@ -551,9 +713,14 @@ class AsyncWorkflowsResource(AsyncResource):
         )
 
     async def get_overview(self, workflow_id: str | UUID) -> WorkflowOverview:
-        """Fetch an outline of a workflow and whether it is ready.
+        """Fetch an outline of a workflow and the fields that each node lacks.
+
+        Warning: It does not check edges or `{{...}}` references; `validate` does.
 
         `GET /workflows/{workflowId}/overview`.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
         """
         return await self._driver.call(
             Call(
@@ -565,10 +732,13 @@ class AsyncWorkflowsResource(AsyncResource):
         )
 
     async def layout(self, workflow_id: str | UUID) -> WorkflowOverview:
-        """Arrange a workflow's nodes on the canvas.
+        """Arrange a workflow's nodes on the canvas, and return its outline.
 
-        `POST /workflows/{workflowId}/layout`. Not retried if the server may already have acted
-        on it.
+        `POST /workflows/{workflowId}/layout`. Not retried if the server may already have acted on
+        it.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
         """
         return await self._driver.call(
             Call(
@@ -585,6 +755,11 @@ class AsyncWorkflowsResource(AsyncResource):
         """List the values that earlier nodes offer to a node.
 
         `GET /workflows/{workflowId}/nodes/{nodeId}/available-variables`.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
+            node_id: The node's id, as `workflows.create_node` returns it or `workflows.get` lists
+                it.
         """
         return await self._driver.call(
             Call(
@@ -599,6 +774,11 @@ class AsyncWorkflowsResource(AsyncResource):
         """Fetch the shape of a node's output.
 
         `GET /workflows/{workflowId}/nodes/{nodeId}/output-format`.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
+            node_id: The node's id, as `workflows.create_node` returns it or `workflows.get` lists
+                it.
         """
         return await self._driver.call(
             Call(
@@ -615,6 +795,10 @@ class AsyncWorkflowsResource(AsyncResource):
         """Fetch a webhook's addresses and the latest test event it received.
 
         `GET /workflows/{workflowId}/nodes/{nodeId}/test-payload`.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
+            node_id: The id of the workflow's `webhookTrigger` node.
         """
         return await self._driver.call(
             Call(
@@ -629,6 +813,9 @@ class AsyncWorkflowsResource(AsyncResource):
         """Check a workflow and list its problems.
 
         `GET /workflows/{workflowId}/validate`.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
         """
         return await self._driver.call(
             Call(
@@ -648,10 +835,21 @@ class AsyncWorkflowsResource(AsyncResource):
     ) -> TestNodeResult:
         """Run one node.
 
-        Warning: Whatever the node does really happens.
+        Warning: Whatever the node does really happens. If it fails, no error is raised: the result
+        has `status="FAILED"`. Slow nodes give `"PENDING"`; use `wait_for_node` for those. A
+        successful test also overwrites the node's stored output format. Triggers cannot be tested
+        in this way.
 
         `POST /workflows/{workflowId}/nodes/{nodeId}/test`. Deadline: 600 s. Not retried if the
         server may already have acted on it.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
+            node_id: The node's id, as `workflows.create_node` returns it or `workflows.get` lists
+                it.
+            input: Outputs to assume for the earlier nodes, by node id or by the name of an input
+                variable. They are not this node's own arguments, and an unknown key fails with a
+                400. By default, each earlier node's last test result is used.
         """
         return await self._driver.call(
             Call(
@@ -673,10 +871,18 @@ class AsyncWorkflowsResource(AsyncResource):
     ) -> TestWorkflowResult:
         """Start a test run of a workflow.
 
-        Warning: Whatever its nodes do really happens.
+        Warning: Whatever its nodes do really happens, such as sending email. The call returns when
+        the run starts; `workflow_executions.wait` waits for its end.
 
-        `POST /workflows/{workflowId}/test`. Not retried if the server may already have acted on
-        it.
+        `POST /workflows/{workflowId}/test`. Not retried if the server may already have acted on it.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
+            trigger_data: The event to start with. A webhook trigger puts it under `body`, and an
+                agent input trigger takes it as its arguments. Schedule, manual and plugin triggers
+                do not use it. A webhook trigger with no stored sample needs it.
+            sample_config: The most list items that a node may process in this test, by node id. Use
+                it to keep a loop short.
         """
         return await self._driver.call(
             Call(
@@ -697,6 +903,11 @@ class AsyncWorkflowsResource(AsyncResource):
         """Fetch the state of a run and of its nodes.
 
         `GET /workflows/{workflowId}/executions/{executionId}`.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
+            execution_id: The run's id, as `workflows.test_workflow`, `workflows.test_node` or
+                `workflow_executions.list` returns it.
         """
         return await self._driver.call(
             Call(
@@ -713,6 +924,13 @@ class AsyncWorkflowsResource(AsyncResource):
         """Fetch what one node took and gave in a run.
 
         `GET /workflows/{workflowId}/executions/{executionId}/nodes/{nodeId}`.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
+            execution_id: The run's id, as `workflows.test_workflow`, `workflows.test_node` or
+                `workflow_executions.list` returns it.
+            node_id: The node's id, as `workflows.create_node` returns it or `workflows.get` lists
+                it.
         """
         return await self._driver.call(
             Call(
@@ -728,8 +946,15 @@ class AsyncWorkflowsResource(AsyncResource):
     ) -> StopExecutionResult:
         """Stop a run.
 
-        `POST /workflows/{workflowId}/executions/{executionId}/stop`. Not retried if the server
-        may already have acted on it.
+        Warning: What its nodes have already done is not undone.
+
+        `POST /workflows/{workflowId}/executions/{executionId}/stop`. Not retried if the server may
+        already have acted on it.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
+            execution_id: The run's id, as `workflows.test_workflow`, `workflows.test_node` or
+                `workflow_executions.list` returns it.
         """
         return await self._driver.call(
             Call(
@@ -754,9 +979,21 @@ class AsyncWorkflowsResource(AsyncResource):
         """Wait until one node of an execution has completed.
 
         `GET /workflows/{workflowId}/executions/{executionId}/nodes/{nodeId}`. Polls
-        `get_node_execution_result`, through rate limits, server errors and dropped connections,
-        and gives each state to `on_poll`. Raises `NexusJobError` on failure and
+        `get_node_execution_result`, and keeps polling after a rate limit, a server error or a lost
+        connection. Raises `NexusJobError` if the node fails, or is cancelled or skipped. Raises
         `NexusTimeoutError` after `timeout` seconds.
+
+        Args:
+            workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
+            execution_id: The run's id, as `workflows.test_workflow`, `workflows.test_node` or
+                `workflow_executions.list` returns it.
+            node_id: The node's id, as `workflows.create_node` returns it or `workflows.get` lists
+                it.
+            timeout: How long to wait in all, in seconds. The job goes on after the wait has ended.
+            interval: The first pause between polls, in seconds. It doubles each time.
+            max_interval: The longest pause between polls, in seconds.
+            on_poll: A function that gets each state that is read, for example to show progress. If
+                it raises, that is logged and the wait goes on.
         """
         call: Call[NodeExecutionResult] = Call(
             "GET",

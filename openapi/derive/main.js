@@ -3,6 +3,7 @@
 
 import { writeFileSync } from "node:fs";
 import { addAdditions } from "./additions.js";
+import { addDescriptions } from "./descriptions.js";
 import { routes } from "./manifest.js";
 import { exportedTypes, packageName, resources, version } from "./official.js";
 import { addBareRoute, addMethod, addWaiters, operations } from "./operations.js";
@@ -75,7 +76,8 @@ for (const name of exportedTypes.filter((each) => !components.has(each)))
   await attempt(name, () => addUnmentionedType(name));
 await attempt("overlay/additions", () => addAdditions(tags));
 tags.push({ name: "other", description: demand("other", "summary"), "x-group": "other" });
-problems.push(...unusedEntries());
+const unusedTexts = await attempt("overlay", () => addDescriptions(tags));
+problems.push(...unusedEntries(), ...(unusedTexts ?? []));
 stopOnProblems();
 
 const document = {

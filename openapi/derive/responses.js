@@ -8,10 +8,10 @@ import { named, objectOf, resolve, schemaOf } from "./schemas.js";
 
 const PAGE_NUMBERS = { style: "page", parameter: "page", meta: "envelope" };
 
-const answer = (description, mediaType, content) => ({
+const success = (description, mediaType, content) => ({
   200: { description, content: { [mediaType]: content } },
 });
-const text = (mediaType) => answer("Text", mediaType, { schema: { type: "string" } });
+const text = (mediaType) => success("Text", mediaType, { schema: { type: "string" } });
 
 /** The `responses` of a route that sends `payload` in the usual envelope. */
 export function envelope(payload, hasMeta) {
@@ -20,10 +20,10 @@ export function envelope(payload, hasMeta) {
     { name: "data", schema: payload, required: true },
     ...(hasMeta ? [{ name: "meta", schema: named("WirePaginationMeta") }] : []),
   ];
-  return answer("Success", "application/json", { schema: objectOf(fields) });
+  return success("Success", "application/json", { schema: objectOf(fields) });
 }
 
-/** The official SDK adds this `meta` to the payload itself, so no answer has to hold it. */
+/** The official SDK adds this `meta` to the payload itself, so no response has to hold it. */
 function markMetaFromEnvelope(schema) {
   schema.properties.meta["x-from-envelope"] = true;
   schema.required = schema.required.filter((name) => name !== "meta");
@@ -37,7 +37,7 @@ export function resultOf(method, route, note) {
 
   if (method.returns.typeName.text === "AsyncGenerator") {
     return {
-      responses: answer("Server-sent events", "text/event-stream", {
+      responses: success("Server-sent events", "text/event-stream", {
         schema: schemaOf(node, place),
       }),
     };
@@ -68,6 +68,6 @@ export function resultOf(method, route, note) {
 export function manifestResponses(route, note) {
   const schema = manifestSchema(route);
   return note("bare")
-    ? answer("Success", "application/json", { schema, "x-bare": true })
+    ? success("Success", "application/json", { schema, "x-bare": true })
     : envelope(schema, false);
 }

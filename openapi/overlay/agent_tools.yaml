@@ -11,7 +11,7 @@ methods:
   update:
     summary: Change the given fields of an agent's tool.
     warning: "`config` replaces the whole configuration, and you must pass `type` with it."
-  delete: Take a tool away from an agent, and keep the workflow, task, collection or account behind it.
+  delete: Take a tool away from an agent, and keep the resource or account behind it.
   attachCollection: Give an agent a tool that searches a knowledge collection.
 
 # The official type requires this, but the official examples leave it out.

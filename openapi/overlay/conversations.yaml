@@ -13,9 +13,9 @@ methods:
   getMessages:
     summary: List a conversation's messages.
     warning: >-
-      Iterating the result gives the messages of all pages, oldest first, while `.messages` holds only the newest page. Tool calls
-      and other records that the customer never saw are included unless `visible_only=True`.
-    paging: { style: cursor, parameter: before, items: messages, next: nextBefore }
+      `messages` holds only the newest page; iterate the result for the whole conversation. Tool calls and other records that the
+      customer never saw are included unless `visible_only=True`.
+    paging: { style: backwards, parameter: before, items: messages, next: nextBefore }
   getComments:
     summary: List the team's comments on a conversation, oldest first.
     warning: A comment that is stored in a format the service no longer reads is left out without notice.

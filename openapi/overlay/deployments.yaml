@@ -49,3 +49,15 @@ methods:
 
 numbers:
   EmbedConfig.bubbleBorderWidth: number
+
+# The official types lack these fields, which the vendor's CLI has in its contract for both routes.
+fields:
+  CreateDeploymentBody:
+    phoneNumberId: &id { schema: { type: string } }
+    oauthConnectionId: *id
+    apiKeyConnectionId: *id
+    whatsappSenderId: *id
+  UpdateDeploymentBody:
+    phoneNumberId: &nullableId { schema: { anyOf: [{ type: string }, { type: "null" }] } }
+    oauthConnectionId: *nullableId
+    apiKeyConnectionId: *nullableId

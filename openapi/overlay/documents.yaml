@@ -41,7 +41,7 @@ methods:
 
 waiters:
   wait:
-    summary: Wait until a document is ready, and for a folder its children too, such as a Google spreadsheet's tabs.
+    summary: Wait until a document is ready, and so is everything in it, such as a sheet's tabs.
     polls: get
 
 numbers:

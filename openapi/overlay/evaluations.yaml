@@ -31,8 +31,8 @@ methods:
 
 waiters:
   wait_for_execution:
-    summary: Wait until the task has run on every row; raise `NexusJobError` if a row failed, unless `allow_failed_rows=True`.
+    summary: Wait until the task has run on every row of the dataset.
     polls: getSession
   wait_for_judging:
-    summary: Wait until judging has ended; raise `NexusJobError` if a row failed to run or to be scored, unless `allow_failed_rows=True`.
+    summary: Wait until the judge has scored every result.
     polls: getSession

@@ -17,7 +17,7 @@ methods:
       an archived variant and one without versions cannot be promoted.
   saveVersion: Add a version to a variant without publishing it.
   listVersions: List the versions of a variant from first to latest, without their text.
-  graph: Fetch all of an agent's versions, even archived ones, and how they descend from each other.
+  graph: Fetch all of an agent's versions, even archived ones, with their ancestry.
   compare: List the lines that differ between two versions or variants.
 
 numbers:

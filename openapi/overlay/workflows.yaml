@@ -86,7 +86,7 @@ methods:
 
 waiters:
   wait_for_node:
-    summary: Wait until one node of an execution has completed; raise `NexusJobError` if it fails or is skipped.
+    summary: Wait until one node of an execution has completed.
     polls: getNodeExecutionResult
 
 names:

@@ -1,11 +1,13 @@
 """The generator writes all that the document says, or fails and says why."""
 
+import ast
 import copy
 
 import pytest
 
 from codegen import samples
 from codegen.api import GenerationError
+from codegen.docstrings import docstring
 from codegen.names import snake
 from codegen.render import HEADER, render, tidy
 from codegen.write import write
@@ -62,7 +64,7 @@ def test_a_schema_that_cannot_be_read_fails_the_run(document, field, complaint):
         render(document)
 
 
-def test_an_answer_that_the_parser_would_skip_fails_the_run(document):
+def test_a_response_that_the_parser_would_skip_fails_the_run(document):
     document["paths"]["/folders"]["get"]["responses"]["200"]["content"] = {"application/zip": {}}
     with pytest.raises(GenerationError, match="GET /folders"):
         render(document)
@@ -102,6 +104,23 @@ def test_a_repeatable_delete_fails_the_run(document):
     document["paths"]["/folders/{folderId}"]["delete"]["x-repeatable"] = True
     with pytest.raises(GenerationError, match="never safe to repeat"):
         render(document)
+
+
+def test_every_argument_without_a_description_is_listed_and_fails_the_run(document):
+    del document["components"]["schemas"]["CreateFolderBody"]["properties"]["name"]["description"]
+    del document["paths"]["/folders/{folderId}"]["delete"]["parameters"][0]["description"]
+    with pytest.raises(GenerationError) as raised:
+        render(document)
+    assert str(raised.value).splitlines()[1:] == [
+        "folders.create(name)",
+        "folders.delete(folder_id)",
+        "CreateFolderBodyParam.name",
+    ]
+
+
+@pytest.mark.parametrize("text", ['Ends in a "quote"', 'Has """ inside.', r"C:\new", '""""'])
+def test_any_text_survives_as_a_docstring(text):
+    assert ast.literal_eval(docstring([text], 4)) == text
 
 
 def test_a_type_that_no_route_mentions_is_importable_in_its_role():

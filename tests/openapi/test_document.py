@@ -65,8 +65,8 @@ def test_summaries_and_warnings_are_single_lines_of_prose():
         ("agents.update", "live"),
         ("agents.versions.createCheckpoint", "live"),
         ("agents.versions.restore", "publish"),
-        ("agents.delete", "undone"),
-        ("documents.delete", "no way to bring it back"),
+        ("agents.delete", "cannot restore"),
+        ("documents.delete", "cannot be undone"),
         ("phoneNumbers.buy", "billed"),
         ("phoneNumbers.release", "twilio_released"),
         ("agents.generateProfilePicture", "costs money"),
@@ -84,7 +84,7 @@ def test_every_object_has_a_name():
 def test_paging_names_real_parameters_and_fields():
     paged = [operation for operation in OPERATIONS if "x-paging" in operation]
     styles = collections.Counter(operation["x-paging"]["style"] for operation in paged)
-    assert styles == {"page": 25, "offset": 7, "cursor": 6}
+    assert styles == {"page": 25, "offset": 7, "cursor": 5, "backwards": 2}
     for operation in paged:
         paging = operation["x-paging"]
         envelope = operation["responses"]["200"]["content"]["application/json"]["schema"]
@@ -104,6 +104,7 @@ def test_the_long_running_methods_have_ten_minutes():
     assert methods_where(lambda each: each.get("x-deadline") == {"seconds": 600}) == {
         "analytics.exportCsv",
         "cueTranscripts.export",
+        "goldenConversations.generate",
         "promptAssistant.chat",
         "skills.executeTask",
         "skills.testExternalTool",
@@ -128,4 +129,5 @@ def test_the_long_running_methods_have_ten_minutes():
 )
 def test_times_and_integers_are_told_from_their_lookalikes(schema, field, expected):
     declared = SCHEMAS[schema]["properties"][field]
-    assert declared.get("anyOf", [declared])[0] == expected
+    first = declared.get("anyOf", [declared])[0]
+    assert {key: first[key] for key in first.keys() - {"description"}} == expected

@@ -54,11 +54,11 @@ def fits(sent, schema):
 
 def test_the_document_has_all_the_official_methods():
     chat_streams, pollers = 4, 3  # tested with chat and with the waiters
-    assert (len(METHODS) + chat_streams + pollers, len(PAGED)) == (480, 38)
+    assert (len(METHODS) + chat_streams + pollers, len(PAGED)) == (480, 39)
 
 
 @pytest.mark.parametrize("full", [False, True], ids=["minimal", "full"])
-def test_every_method_sends_its_arguments_and_keeps_all_of_the_answer(connect, server, full):
+def test_every_method_sends_its_arguments_and_keeps_all_of_the_response(connect, server, full):
     log = ContractLog()
     client = connect(
         server.url,
@@ -139,16 +139,22 @@ def test_every_paged_method_iterates_over_all_its_pages(client, server):
         server.respond(method.key, *pages)
         args, kwargs, _ = method.arguments(full=True)
         del kwargs[snake(paging["parameter"])]
+        if "security" in method.operation:
+            args[0] = server.deployment_id
+            kwargs["token"] = client.chat.create_session(server.deployment_id).token
         before = len(server.requests)
 
         found = list(method.on(client)(*args, **kwargs))
 
+        if paging["style"] == "backwards":
+            items = reversed(items)
         assert as_json(found) == list(itertools.chain(*items)), method
         assert all(isinstance(item, models.Model) for item in found), method
         queries = [dict(request.query) for request in server.requests[before:]]
         moves = [query.pop(paging["parameter"], None) for query in queries]
-        expected = {"page": ["2", "3"], "offset": ["2", "4"], "cursor": ["after 1", "after 2"]}
-        assert moves == [None, *([value] for value in expected[paging["style"]])], method
+        by_place = {"page": ["2", "3"], "offset": ["2", "4"], "backwards": ["1.0", "2.0"]}
+        expected = ["after 1", "after 2"] if "next" in paging else by_place[paging["style"]]
+        assert moves == [None, *([value] for value in expected)], method
         assert queries[0] == queries[1] == queries[2], method
 
 
@@ -156,12 +162,16 @@ def page_of(method, number):
     """Page `number` of three, with two items each, and those items."""
     paging, payload = method.paging, sample(method.payload, full=True)
     (item,) = payload[paging["items"]] if "items" in paging else payload
-    items = [item | {"position": 2 * number + index} for index in range(2)]
+    items = [item | {"id": f"{number}.{index}"} for index in range(2)]
     payload = payload | {paging["items"]: items} if "items" in paging else items
     meta = {"page": number, "hasMore": number < 3}
     if paging["style"] == "offset":
         return payload | {paging["total"]: 6}, items
-    if paging["style"] == "cursor":
+    if paging["style"] == "backwards":
+        payload["hasMore"] = number < 3
+        if "next" not in paging:
+            return payload, items
+    if "next" in paging:
         return payload | {paging["next"]: f"after {number}" if number < 3 else None}, items
     if paging["meta"] == "payload":
         return payload | {"meta": meta}, items

@@ -75,8 +75,8 @@ class Method:
         self.name = ".".join(map(snake, [*facts["resource"].split("."), facts["name"]]))
         self.paging = operation.get("x-paging")
         content = operation["responses"].get("200", {}).get("content", {None: {}})
-        ((self.media_type, answer),) = content.items()
-        schema = answer.get("schema", {"type": "null"})
+        ((self.media_type, response),) = content.items()
+        schema = response.get("schema", {"type": "null"})
         self.payload = schema.get("properties", {}).get("data", schema)
 
     def __repr__(self):

@@ -1,24 +1,26 @@
-"""When each waiter stops. The generated waiters find these by name: `<resource>_<method>`.
+"""When each waiter stops. The generated waiters find these rules by name: `<resource>_<method>`.
 
-A verdict gives whether the job is done, and raises `NexusJobError` if it has failed. A state that
-it does not know is neither, so the wait goes on. No verdict trusts a field to have its type.
+A rule is a test of one state, or a flow that gets the `Poll` if the waiter needs more than that.
+A test returns whether the job is done, and raises `NexusJobError` if it has failed. A status that
+it does not know is neither, so the wait goes on. No rule relies on the type of a field.
 """
 
 from __future__ import annotations
 
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NoReturn, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 from nexus import models
 from nexus._core.flow.steps import Flow
-from nexus._core.waiters.polling import Poll
+from nexus._core.waiters.documents import documents_wait as documents_wait
+from nexus._core.waiters.polling import Poll, fail
 from nexus.errors import NexusJobError, NexusTimeoutError
 
 if TYPE_CHECKING:
     from nexus.models import (
-        DocumentDetail,
         EmulatorSessionDetail,
+        EvalSessionDetail,
         PromptAssistantThreadResponse,
         PromptAssistantWaitUntil,
         WaitForThreadResult,
@@ -26,23 +28,14 @@ if TYPE_CHECKING:
 
 
 def _by_status(job: str, done: list[str], failed: list[str]) -> Callable[[Any], bool]:
-    """The verdict of a job that its status decides. `job` names it, from the state's fields."""
+    """The test for a job whose status decides. `job` is a format that names it from its state."""
 
-    def verdict(state: Any) -> bool:
+    def is_done(state: Any) -> bool:
         if state.status in failed:
-            _fail(f"{job.format(state)} ended as {state.status}", state)
+            fail(f"{job.format(state)} ended as {state.status}", state)
         return state.status in done
 
-    return verdict
-
-
-def _fail(what: str, state: Any) -> NoReturn:
-    reasons = (
-        getattr(state, "error_message", None),
-        getattr(state, "abort_reason", None),
-        getattr(getattr(state, "error", None), "message", None),
-    )
-    raise NexusJobError(": ".join([what, *(str(r) for r in reasons if r)]), last=state)
+    return is_done
 
 
 channels_wait_for_test_send = _by_status(
@@ -52,37 +45,57 @@ prompt_eval_runs_wait = _by_status("Run {0.id}", ["COMPLETED"], ["FAILED", "ABOR
 workflow_executions_wait = _by_status(
     "Execution {0.execution_id}", ["COMPLETED"], ["FAILED", "CANCELLED"]
 )
-workflows_wait_for_node = _by_status("Node {0.node_id}", ["COMPLETED"], ["FAILED"])
+workflows_wait_for_node = _by_status(
+    "Node {0.node_id}", ["COMPLETED"], ["ERROR", "FAILED", "CANCELLED", "SKIPPED"]
+)
 
-# A phase of an evaluation that breaks down can fall back to the status that it started from.
-evaluations_wait_for_execution = _by_status(
+# When a phase of an evaluation breaks down, the status can go back to the one before that phase.
+_is_executed = _by_status(
     "Evaluation {0.id}", ["EXECUTED", "JUDGING", "COMPLETED"], ["FAILED", "DRAFT"]
 )
-evaluations_wait_for_judging = _by_status(
-    "The judging of evaluation {0.id}", ["COMPLETED"], ["FAILED", "EXECUTED"]
-)
+_is_judged = _by_status("The judging of evaluation {0.id}", ["COMPLETED"], ["FAILED", "EXECUTED"])
+
+
+def evaluations_wait_for_execution(
+    poll: Poll[EvalSessionDetail], *, allow_failed_rows: bool
+) -> Flow[EvalSessionDetail]:
+    """Wait until the task has run on every row."""
+    return _wait_for_rows(poll, _is_executed, ["failed_rows"], allow_failed_rows)
+
+
+def evaluations_wait_for_judging(
+    poll: Poll[EvalSessionDetail], *, allow_failed_rows: bool
+) -> Flow[EvalSessionDetail]:
+    """Wait until every row is scored. The mean leaves out failed rows, so it alone can mislead."""
+    return _wait_for_rows(poll, _is_judged, ["failed_rows", "judge_failed_rows"], allow_failed_rows)
+
+
+def _wait_for_rows(
+    poll: Poll[EvalSessionDetail],
+    is_done: Callable[[Any], bool],
+    counters: list[str],
+    allow_failed_rows: bool,
+) -> Flow[EvalSessionDetail]:
+    if not isinstance(allow_failed_rows, bool):
+        raise TypeError(f"allow_failed_rows must be True or False, not {allow_failed_rows!r}")
+    evaluation = yield from poll.until(is_done)
+    failures = [f"{name}={count}" for name in counters if (count := getattr(evaluation, name))]
+    if failures and not allow_failed_rows:
+        raise NexusJobError(
+            f"Evaluation {evaluation.id} ended with {' and '.join(failures)}, of "
+            f"{evaluation.dataset_row_count} rows. `get_results` has each row's error. "
+            "Pass allow_failed_rows=True to accept a partial result.",
+            last=evaluation,
+        )
+    return evaluation
 
 
 def credentials_wait_for_connection(handshake: Any) -> bool:
-    """As in the official SDK, a handshake is handed over however it ends."""
+    """As in the official SDK, a handshake is returned however it ends."""
     return handshake.status in ("COMPLETED", "FAILED", "EXPIRED")
 
 
 tool_connection_wait_for_connection = credentials_wait_for_connection
-
-
-def documents_wait(document: DocumentDetail) -> bool:
-    """A folder can be `READY` while its children are not."""
-    which = f"{document.id} ({document.name!r})"
-    if document.status == "ERROR":
-        _fail(f"Document {which} ended as ERROR", document)
-    if document.error_children:
-        _fail(f"{document.error_children} of the documents in folder {which} failed", document)
-    if document.status != "READY" or document.pending_children or document.processing_children:
-        return False
-    if document.type == "WEBSITE_FOLDER" and document.total_children == 0:
-        _fail(f"Crawl {which} found no page", document)
-    return True
 
 
 def emulator_wait_for_reply(session: EmulatorSessionDetail) -> bool:
@@ -102,7 +115,7 @@ def prompt_assistant_wait_for_thread(
     until: PromptAssistantWaitUntil,
     after_message_count: int | None,
 ) -> Flow[WaitForThreadResult]:
-    """As in the official SDK, running out of time is an outcome, once a thread has been seen."""
+    """As in the official SDK, a timeout is an outcome and not an error, if any poll succeeded."""
     if until not in (allowed := get_args(models.PromptAssistantWaitUntil)):
         raise ValueError(f"until must be {' or '.join(map(repr, allowed))}, not {until!r}")
 

@@ -1,14 +1,15 @@
-"""The one polling rule, which every waiter of both clients follows.
+"""The polling loop that every waiter of both clients runs.
 
-The time limit is wall clock, and bounds the poll in flight too. A failure that may pass never ends
-the wait: the job goes on whether or not we could see it. Any other failure is raised at once.
+The time limit is measured by the clock, and also limits the request in flight. A transient failure
+never ends the wait, because the job goes on whether or not we can see it. Any other failure is
+raised at once.
 """
 
 from __future__ import annotations
 
 import time
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from typing import Any, Generic, NoReturn, TypeVar
 
 import attrs
 
@@ -22,6 +23,7 @@ from nexus._core.log import logger
 from nexus._core.model import Model
 from nexus.errors import (
     NexusConnectionError,
+    NexusJobError,
     NexusRateLimitError,
     NexusServerError,
     NexusTimeoutError,
@@ -30,7 +32,34 @@ from nexus.errors import (
 T = TypeVar("T")
 
 _LAST_POLL = 1.0
-"""The most time that is kept back for a last poll, so that a job which ends in time is seen to."""
+"""The last poll starts at most this long before the deadline, in case the job has just finished."""
+
+
+def fail(what: str, state: object) -> NoReturn:
+    """Raise the error of a job that failed, with the reason in its `state` if there is one."""
+    reasons = (
+        getattr(state, "error_message", None),
+        getattr(state, "abort_reason", None),
+        getattr(getattr(state, "error", None), "message", None),
+    )
+    raise NexusJobError(": ".join([what, *(str(r) for r in reasons if r)]), last=state)
+
+
+class Deadline:
+    """The end of one wait, which no request of that wait may outlast."""
+
+    def __init__(self, config: Config, seconds: float) -> None:
+        self._config = config
+        self._seconds = seconds
+        self.at = time.monotonic() + seconds
+
+    def config_for(self, call: Call[Any]) -> Config:
+        """The settings for one try of `call` in the time that is left. The loop retries it."""
+        left = self.at - time.monotonic()
+        if left <= 0:
+            raise NexusTimeoutError(f"No time was left for {call.route}.", timeout=self._seconds)
+        timeout = min(self._config.timeout or call.timeout, left)
+        return attrs.evolve(self._config, timeout=timeout, max_retries=0)
 
 
 @attrs.frozen
@@ -51,45 +80,50 @@ class Poll(Generic[T]):
             check_pause("max_interval", self.max_interval)
         check_callback("on_poll", self.on_poll)
 
-    def until(self, is_done: Callable[[T], bool]) -> Flow[T]:
-        """Poll until `is_done` accepts a state, and give that. It raises if the job has failed."""
-        deadline = time.monotonic() + self.timeout
-        last_poll_at = deadline - min(_LAST_POLL, self.timeout / 4)
+    def until(
+        self,
+        is_done: Callable[[T], bool],
+        confirm: Callable[[T, Deadline], Flow[bool]] | None = None,
+    ) -> Flow[T]:
+        """Poll until a state shows that the job is done, and return that state.
+
+        Args:
+            is_done: Tests a state, and raises if the job has failed.
+            confirm: Makes further requests about a state that `is_done` accepted, and can overrule
+                it. Their failures are treated like those of a poll.
+        """
+        deadline = Deadline(self.config, self.timeout)
+        last_poll_at = deadline.at - min(_LAST_POLL, self.timeout / 4)
         longest = self.interval if self.max_interval is None else self.max_interval
         interval = min(self.interval, longest)
-        last = trouble = None
-        while (left := deadline - time.monotonic()) > 0:
-            asked_to_wait = 0.0
+        last = failure = None
+        seen = "no poll got a response"
+        while time.monotonic() < deadline.at:
+            retry_after = 0.0
             try:
-                state = yield from self._once(left)
-            except (NexusConnectionError, NexusRateLimitError, NexusServerError) as error:
-                logger.info("A poll of %s failed; the wait goes on: %s", self.call.route, error)
-                trouble = error
-                if not isinstance(error, NexusConnectionError):
-                    asked_to_wait = error.retry_after or 0.0
-            else:
-                last, trouble = state, None
+                state = yield from fetch(deadline.config_for(self.call), self.call)
+                last, failure = state, None
+                seen = f"its status is {getattr(state, 'status', None) or 'not final'}"
                 if self.on_poll is not None:
                     notify(self.on_poll, state)
-                # A payload that is no model has drifted, and counts as an unknown state.
+                # A payload that is not a model breaks the contract, and counts as an unknown state.
                 if isinstance(last, Model) and is_done(state):
-                    return state
+                    seen += ", but not all of its parts are done"
+                    if confirm is None or (yield from confirm(state, deadline)):
+                        return state
+            except (NexusConnectionError, NexusRateLimitError, NexusServerError) as error:
+                logger.info("A poll of %s failed; the wait goes on: %s", self.call.route, error)
+                failure = error
+                if not isinstance(error, NexusConnectionError):
+                    retry_after = error.retry_after or 0.0
             now = time.monotonic()
             pause = min(interval, last_poll_at - now) if now < last_poll_at else interval
-            pause = max(pause, asked_to_wait)
-            if now + pause >= deadline:
-                yield Sleep(max(deadline - now, 0.0))
+            pause = max(pause, retry_after)
+            if now + pause >= deadline.at:
+                yield Sleep(max(deadline.at - now, 0.0))
                 break
             yield Sleep(pause)
             interval = min(interval * 2, longest)
-        raise NexusTimeoutError(self._late(last), timeout=self.timeout, last=last) from trouble
-
-    def _once(self, left: float) -> Flow[T]:
-        timeout = min(self.config.timeout or self.call.timeout, left)
-        return fetch(attrs.evolve(self.config, timeout=timeout, max_retries=0), self.call)
-
-    def _late(self, last: T | None) -> str:
-        status = getattr(last, "status", None)
-        seen = "no poll was answered" if last is None else f"its status is {status or 'not final'}"
         path = fill_route(self.call.route, self.call.path or {})
-        return f"Gave up on {path} after {self.timeout:g} s: {seen}. It may yet finish."
+        message = f"Gave up on {path} after {self.timeout:g} s: {seen}. It may yet finish."
+        raise NexusTimeoutError(message, timeout=self.timeout, last=last) from failure

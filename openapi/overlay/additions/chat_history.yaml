@@ -11,6 +11,7 @@ routes:
     usesToken: true
     queryType: ChatHistoryQuery
     result: ChatHistoryPage
+    paging: { style: backwards, parameter: before, items: messages }
 
 types:
   ChatHistoryQuery: { before?: string, limit?: integer }

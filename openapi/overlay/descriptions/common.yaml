@@ -7,7 +7,6 @@ shared:
     page: The page to start from, counted from 1. Iterating the result fetches the later pages.
     limit: The number of items on each page, 20 by default and 100 at most. Iteration is not limited by it.
     offset: The number of items to skip before the first one returned, 0 by default.
-    cursor: Where to continue, as an earlier page returned it. Iterating the result passes it for you.
   results:
     createdAt: When the record was created, in UTC.
     updatedAt: When the record last changed, in UTC.

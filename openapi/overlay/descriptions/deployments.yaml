@@ -17,8 +17,15 @@ types:
       `OUTLOOK_ADDIN`, `TELEGRAM` and `TWILIO_VOICE` need them, and the 400 names what is missing. `EMBED` takes four groups:
       `embedSettings`, `securitySettings` (with `visibility` as `"public"` or `"private"`), and `assistantSettings` and
       `advancedSettings`, which may both be empty.
+    phoneNumberId: The `id` of an active number from `phone_numbers.list`, for a WhatsApp, SMS or voice deployment.
+    oauthConnectionId: The id of the OAuth connection that the channel signs in with.
+    apiKeyConnectionId: The id of the API key connection that the channel uses, such as your messaging connection.
+    whatsappSenderId: A sender's `id` from `channels.list_whatsapp_senders`. It selects the number and the connection for you.
   UpdateDeploymentBody:
     _like: CreateDeploymentBody
+    phoneNumberId: The `id` of the active number to use from now on. `None` removes the number.
+    oauthConnectionId: The OAuth connection to use from now on. `None` removes it.
+    apiKeyConnectionId: The API key connection to use from now on. `None` removes it.
     agentId: The agent that answers from now on. `None` leaves the deployment without one.
     description: Any text about the deployment's purpose. `None` removes it.
     settings: >-

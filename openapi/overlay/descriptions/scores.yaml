@@ -8,9 +8,9 @@ shared:
     reasoning: Why the score has this value.
     metadata: Any JSON value to store with the score. You get it back as it is, but cannot search by it.
     valueType: "Which one value you give: `numeric_value`, `categorical_value` or `boolean_value`."
-    numericValue: The score as a finite number, for `value_type="NUMERIC"`.
-    categoricalValue: The score as a label that is not empty, for `value_type="CATEGORICAL"`.
-    booleanValue: The score as yes or no, for `value_type="BOOLEAN"`.
+    numericValue: The score as a finite number.
+    categoricalValue: The score as a label that is not empty.
+    booleanValue: The score as yes or no.
   results:
     name: What is measured, such as `helpfulness`.
     scorableType: What `scorable_id` refers to.

@@ -57,23 +57,23 @@ WAITERS = [
     Waiter(
         "workflows.wait_for_node",
         "GET /workflows/{id}/executions/{id}/nodes/{id}",
-        statuses("PENDING"),
+        statuses("PENDING", "READY", "RUNNING", "WAITING"),
         statuses("COMPLETED"),
-        statuses("FAILED"),
+        statuses("FAILED", "ERROR", "SKIPPED", "CANCELLED"),
     ),
     Waiter(
         "evaluations.wait_for_execution",
         EVALUATION,
-        statuses("EXECUTING"),
+        [{"status": "EXECUTING", "failedRows": 1}],
         statuses("EXECUTED", "JUDGING", "COMPLETED"),
-        statuses("FAILED", "DRAFT"),
+        [*statuses("FAILED", "DRAFT"), {"status": "EXECUTED", "failedRows": 1}],
     ),
     Waiter(
         "evaluations.wait_for_judging",
         EVALUATION,
         statuses("JUDGING"),
         statuses("COMPLETED"),
-        statuses("FAILED", "EXECUTED"),
+        [*statuses("FAILED", "EXECUTED"), {"status": "COMPLETED", "failedRows": 1}],
     ),
     Waiter(
         "prompt_eval_runs.wait",
@@ -156,8 +156,9 @@ def test_time_runs_out_with_the_last_state(client, server, wait):
 
 
 @each_waiter
-def test_it_succeeds_on_the_local_server(client, server, wait):
-    assert wait(client).to_dict()
+def test_a_job_that_has_ended_costs_one_request(client, server, wait):
+    server.respond(wait.route, wait.done[0])
+    assert wait(client).to_dict() == wait.done[0]
     assert len(server.requests) == 1
 
 
@@ -165,6 +166,34 @@ def test_a_failure_gives_the_servers_reason(client, server):
     server.respond("GET /documents/{id}", {"status": "ERROR", "errorMessage": "No text in it"})
     with pytest.raises(nexus.NexusJobError, match="ERROR: No text in it"):
         client.documents.wait("d1")
+
+
+def test_a_perfect_mean_of_one_row_in_ten_does_not_pass(client, server):
+    ended = {
+        "status": "COMPLETED",
+        "averageScore": 1.0,
+        "datasetRowCount": 10,
+        "judgeFailedRows": 9,
+    }
+    server.respond(EVALUATION, ended)
+    with pytest.raises(nexus.NexusJobError, match="judge_failed_rows=9, of 10 rows") as raised:
+        client.evaluations.wait_for_judging("t1", "s1")
+    assert raised.value.last.average_score == 1.0
+    assert client.evaluations.wait_for_execution("t1", "s1").status == "COMPLETED"
+
+
+@pytest.mark.parametrize("name", ["wait_for_execution", "wait_for_judging"])
+def test_failed_rows_can_be_allowed_but_a_failed_evaluation_cannot(client, server, name):
+    wait = functools.partial(getattr(client.evaluations, name), "t1", "s1")
+    with pytest.raises(TypeError, match="allow_failed_rows"):
+        wait(allow_failed_rows="no")
+    assert server.requests == []
+
+    server.respond(EVALUATION, {"status": "COMPLETED", "failedRows": 2, "judgeFailedRows": 1})
+    assert wait(allow_failed_rows=True).failed_rows == 2
+    server.respond(EVALUATION, {"status": "FAILED"})
+    with pytest.raises(nexus.NexusJobError, match="FAILED"):
+        wait(allow_failed_rows=True)
 
 
 def thread(status, *roles):

@@ -1,0 +1,64 @@
+"""`documents.wait` on a folder that is `READY` before the documents inside it are."""
+
+import pytest
+
+import nexus
+
+QUICK = {"interval": 0.001, "max_interval": 0.001, "timeout": 60}
+SHEET = {"id": "sheet", "name": "Prices", "type": "GOOGLE_SHEET", "isFolder": True}
+CHILDREN = "GET /documents/sheet/children"
+
+
+def page(*statuses, has_more=False, **fields):
+    tabs = [{"id": f"tab-{status}", "status": status, **fields} for status in statuses]
+    return {"success": True, "data": tabs, "meta": {"hasMore": has_more}}
+
+
+@pytest.fixture(autouse=True)
+def _a_ready_folder(server):
+    server.respond("GET /documents/sheet", SHEET | {"status": "READY"})
+
+
+def listings(server):
+    return [request for request in server.requests if request.path.endswith("/children")]
+
+
+def test_it_waits_for_every_tab_through_a_server_error(client, server):
+    server.fail(CHILDREN, 503)
+    server.respond(CHILDREN, page("PENDING", "READY"), page("READY", "PROCESSING"), page("READY"))
+    assert client.documents.wait("sheet", **QUICK).id == "sheet"
+    assert len(listings(server)) == 4
+
+
+def test_a_tab_that_failed_is_found_on_a_later_page(client, server):
+    server.respond(CHILDREN, page("PROCESSING", has_more=True), page("ERROR", name="Europe"))
+    with pytest.raises(nexus.NexusJobError, match=r"'Europe'.* folder sheet") as raised:
+        client.documents.wait("sheet", **QUICK)
+    assert raised.value.last.id == "sheet"
+    assert [request.query.get("page") for request in listings(server)] == [None, ["2"]]
+
+
+def test_it_waits_for_a_folder_inside_the_folder(client, server):
+    server.respond(CHILDREN, page("READY", id="inner", isFolder=True))
+    server.respond("GET /documents/inner/children", page("PENDING"), page("READY"))
+    client.documents.wait("sheet", **QUICK)
+    assert [request.path.split("/")[-2] for request in listings(server)] == ["sheet", "inner"] * 2
+
+
+def test_a_list_with_no_paging_facts_ends(client, server):
+    server.respond(CHILDREN, {"success": True, "data": page("READY")["data"]})
+    client.documents.wait("sheet", **QUICK)
+    assert len(listings(server)) == 2
+
+
+def test_a_timeout_says_that_the_folder_itself_was_ready(client, server):
+    server.respond(CHILDREN, page("PROCESSING"))
+    with pytest.raises(nexus.NexusTimeoutError, match="READY, but not all of its parts"):
+        client.documents.wait("sheet", timeout=1, interval=1)
+
+
+def test_a_website_is_judged_by_its_counts_alone(client, server):
+    website = SHEET | {"status": "READY", "type": "WEBSITE_FOLDER", "totalChildren": 900}
+    server.respond("GET /documents/sheet", website)
+    client.documents.wait("sheet", **QUICK)
+    assert listings(server) == []
