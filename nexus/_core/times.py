@@ -3,16 +3,18 @@
 from datetime import UTC, datetime
 from typing import Any
 
+_from_iso = datetime.fromisoformat  # looking it up each time costs a tenth of decoding a page
+
 
 def parse_time(value: Any) -> Any:
     """The aware `datetime` in the text `value`, else `value` as it is. No offset means UTC."""
     if value is None:  # common, and an exception is slow
         return None
     try:
-        moment = datetime.fromisoformat(value)
+        moment = _from_iso(value)
     except (TypeError, ValueError):
         return value
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+    return moment.replace(tzinfo=UTC) if moment.tzinfo is None else moment
 
 
 def format_time(moment: datetime) -> str:

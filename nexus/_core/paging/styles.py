@@ -203,11 +203,11 @@ def _after_cursor(parameter: str, cursor: object) -> NextPage | None:
 def _with_paging(meta: object) -> dict[str, Any]:
     """`meta` with a `paging` key that says whether there is more, by the best evidence in it."""
     fields = meta if isinstance(meta, dict) else {}
+    if isinstance(fields.get("hasMore"), bool):
+        return {**fields, "paging": "has-more" if fields["hasMore"] else "exhausted"}
     page, pages = _count(fields, "page"), _count(fields, "totalPages")
     limit, total = _count(fields, "limit"), _count(fields, "total")
-    if isinstance(fields.get("hasMore"), bool):
-        has_more = fields["hasMore"]
-    elif page is not None and pages is not None:
+    if page is not None and pages is not None:
         has_more = page < pages
     elif page is not None and limit is not None and total is not None:
         has_more = page * limit < total

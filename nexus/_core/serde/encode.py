@@ -73,7 +73,7 @@ def _encoder(type_form: Any) -> _Encoder:
     only_lists = bool(lists) and len(lists) == len(set(members) - {NoneType})
 
     def encode_value(value: Any, name: str) -> Any:
-        if type(value) is str and not only_lists:  # the usual case
+        if type(value) in (str, int, bool) and not only_lists:  # the usual case
             return value
         if lists and is_list(value):
             encode_item = _encoder(lists[0])
