@@ -1,11 +1,22 @@
-"""Filters and pages, as the list routes share them."""
+"""Reads query arguments, and filters and pages rows, for all the list routes."""
 
 from __future__ import annotations
 
 import math
-from typing import Any
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+from typing import Any, TypeVar
 
-from nexus.testing._server.messages import Answer, JsonObject, ReceivedRequest, invalid, success
+from nexus.testing._server.messages import (
+    JsonObject,
+    OutgoingResponse,
+    ReceivedRequest,
+    invalid,
+    success,
+)
+from nexus.testing._server.rows import timestamp
+
+_Row = TypeVar("_Row")
 
 _PAGE_SIZE = 20
 
@@ -15,14 +26,28 @@ def argument(request: ReceivedRequest, name: str) -> str | None:
     return request.query[name][-1] if name in request.query else None
 
 
-def number(request: ReceivedRequest, name: str, *, default: int, least: int) -> int:
+def number(
+    request: ReceivedRequest, name: str, *, default: int, least: int, most: float = math.inf
+) -> int:
     """A query argument that counts something."""
     text = argument(request, name)
     if text is None:
         return default
-    if not (text.isdecimal() and len(text) < 16 and int(text) >= least):
-        raise invalid(f"query.{name} must be a whole number, at least {least}")
+    if not (text.isdecimal() and len(text) < 16 and least <= int(text) <= most):
+        bounds = f"at least {least}" if most == math.inf else f"from {least} to {most}"
+        raise invalid(f"query.{name} must be a whole number, {bounds}")
     return int(text)
+
+
+def moment(name: str, text: str | None) -> str | None:
+    """An ISO 8601 date or time, in the format of the rows. One with no offset is in UTC."""
+    if text is None:
+        return None
+    try:
+        parsed = datetime.fromisoformat(text)
+        return timestamp(parsed if parsed.tzinfo else parsed.replace(tzinfo=UTC))
+    except (ValueError, OverflowError):
+        raise invalid(f"{name} must be an ISO 8601 date or time") from None
 
 
 def having(rows: list[JsonObject], request: ReceivedRequest, *names: str) -> list[JsonObject]:
@@ -35,32 +60,31 @@ def having(rows: list[JsonObject], request: ReceivedRequest, *names: str) -> lis
 
 
 def containing(rows: list[JsonObject], text: str | None, *fields: str) -> list[JsonObject]:
-    """The rows that have `text` in those fields, in any case."""
-    wanted = (text or "").casefold()
+    """The rows that have `text` in those fields, ignoring case."""
+    if not text:
+        return rows
+    wanted = text.casefold()
     return [row for row in rows if wanted in " ".join(row[f] or "" for f in fields).casefold()]
 
 
-def without(row: JsonObject, *fields: str) -> JsonObject:
-    """A summary: the row less its details."""
-    return {key: value for key, value in row.items() if key not in fields}
-
-
-def numbered(rows: list[Any], request: ReceivedRequest) -> tuple[list[Any], JsonObject]:
+def numbered(rows: Sequence[_Row], request: ReceivedRequest) -> tuple[list[_Row], JsonObject]:
     """The rows that `page` and `limit` ask for, and the `meta` that describes them."""
     wanted = number(request, "page", default=1, least=1)
     limit = number(request, "limit", default=_PAGE_SIZE, least=1)
     pages = math.ceil(len(rows) / limit)
     meta = {"total": len(rows), "page": wanted, "limit": limit, "totalPages": pages}
-    return rows[(wanted - 1) * limit :][:limit], meta | {"hasMore": wanted < pages}
+    return list(rows[(wanted - 1) * limit : wanted * limit]), meta | {"hasMore": wanted < pages}
 
 
-def page(rows: list[Any], request: ReceivedRequest) -> Answer:
-    """One numbered page, in its envelope."""
+def page(
+    rows: Sequence[_Row], request: ReceivedRequest, show: Callable[[_Row], Any] = lambda row: row
+) -> OutgoingResponse:
+    """One numbered page, in its envelope. `show` is called only for the rows of that page."""
     data, meta = numbered(rows, request)
-    return success(data, meta=meta)
+    return success([show(row) for row in data], meta=meta)
 
 
-def window(rows: list[JsonObject], request: ReceivedRequest) -> list[JsonObject]:
+def window(rows: list[_Row], request: ReceivedRequest) -> list[_Row]:
     """The rows that `offset` and `limit` ask for."""
     offset = number(request, "offset", default=0, least=0)
-    return rows[offset:][: number(request, "limit", default=_PAGE_SIZE, least=1)]
+    return rows[offset : offset + number(request, "limit", default=_PAGE_SIZE, least=1)]

@@ -1,4 +1,4 @@
-"""Requests and answers as plain data, free of any HTTP library."""
+"""Requests and responses as plain data, independent of any HTTP library."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ class ReceivedFile:
 
 @attrs.frozen
 class ReceivedRequest:
-    """A request that reached a `LocalNexus`, whatever the answer was.
+    """A request that reached a `LocalNexus`, whatever the response was.
 
     Attributes:
         method: The HTTP verb.
@@ -50,8 +50,8 @@ class ReceivedRequest:
 
 
 @attrs.frozen
-class Answer:
-    """A whole response. A body that is not `str` is sent as JSON."""
+class OutgoingResponse:
+    """A complete response. A body that is not `str` is sent as JSON."""
 
     body: JsonObject | str
     status: int = 200
@@ -59,25 +59,25 @@ class Answer:
     headers: dict[str, str] = attrs.Factory(dict)
 
 
-class Refusal(Exception):
-    """Raised anywhere to answer with the API's error envelope."""
+class Rejection(Exception):
+    """Raised anywhere to respond with the API's error envelope."""
 
     def __init__(self, status: int, code: str, message: str) -> None:
         super().__init__(message)
         error = {"code": code, "message": message}
-        self.answer = Answer({"success": False, "error": error}, status)
+        self.response = OutgoingResponse({"success": False, "error": error}, status)
 
 
-def invalid(message: str) -> Refusal:
+def invalid(message: str) -> Rejection:
     """The 400 for a request that breaks a rule."""
-    return Refusal(400, "VALIDATION_ERROR", message)
+    return Rejection(400, "VALIDATION_ERROR", message)
 
 
-def not_found(what: str) -> Refusal:
+def not_found(what: str) -> Rejection:
     """The 404 for an id that names nothing."""
-    return Refusal(404, "NOT_FOUND", f"{what} not found")
+    return Rejection(404, "NOT_FOUND", f"{what} not found")
 
 
-def success(data: Any, **envelope: Any) -> Answer:
+def success(data: Any, **envelope: Any) -> OutgoingResponse:
     """`data` in the API's envelope."""
-    return Answer({"success": True, "data": data, **envelope})
+    return OutgoingResponse({"success": True, "data": data, **envelope})

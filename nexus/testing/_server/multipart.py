@@ -14,7 +14,7 @@ from urllib.parse import unquote
 
 from nexus.testing._server.messages import ReceivedFile
 
-_ESCAPED = re.compile("%22|%0D|%0A")  # how the HTML standard spells a quote and a line break
+_ESCAPED = re.compile("%22|%0D|%0A")  # how the HTML standard writes a quote and a line break
 
 
 def read_form(content_type: str, body: bytes) -> tuple[dict[str, str], list[ReceivedFile]]:
@@ -29,8 +29,8 @@ def read_form(content_type: str, body: bytes) -> tuple[dict[str, str], list[Rece
     texts: dict[str, str] = {}
     files: list[ReceivedFile] = []
     for piece in pieces[1:-1]:
-        head, _, content = piece.partition(b"\r\n\r\n")
-        headers = message_from_string(head.decode().lstrip())
+        header_block, _, content = piece.partition(b"\r\n\r\n")
+        headers = message_from_string(header_block.decode().lstrip())
         field, file_name = _parameter(headers, "name"), _parameter(headers, "filename")
         if field is None:
             raise ValueError("a part has no name")

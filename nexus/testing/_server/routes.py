@@ -26,17 +26,17 @@ _Handler = TypeVar("_Handler", bound=Callable[..., Any])
 
 
 @attrs.frozen
-class Route:
-    """One route: what it takes, and what it answers when it has no state.
+class ServedRoute:
+    """One route: what it takes, and what it sends if it keeps no state.
 
     Attributes:
         name: As the API spells it: `GET /agents/{agentId}`.
         credential: `"key"` or `"token"`.
         query, json, form: The rules for each part of a request.
-        media_type: Of the answer; `None` where it is a 204.
-        bare: Whether a JSON answer has no envelope.
+        media_type: That of the response; `None` for a 204.
+        bare: Whether a JSON response has no envelope.
         sample: The payload, the text, or for an event stream its events.
-        meta: Whether the envelope has paging facts.
+        meta: Whether the envelope has `meta`, which describes a page.
         items: The sample's field that holds a page's items, if it is not the list itself.
         echo: The sample's fields that repeat a path parameter (its index) or a body field.
     """
@@ -69,20 +69,22 @@ class Handlers(dict[str, Callable[..., Any]]):
         return register
 
 
-class Table:
+class RouteTable:
     """Every route, and the named rules that they refer to."""
 
     def __init__(self, document: JsonObject) -> None:
         self.rules: dict[str, JsonObject] = document["rules"]
-        self.routes = {name: Route(name, **facts) for name, facts in document["routes"].items()}
-        self._by_length: dict[tuple[str, int], list[tuple[list[str], Route]]] = {}
+        self.routes = {
+            name: ServedRoute(name, **facts) for name, facts in document["routes"].items()
+        }
+        self._by_length: dict[tuple[str, int], list[tuple[list[str], ServedRoute]]] = {}
         # "{" sorts after every letter, so `/tools/search` is tried before `/tools/{}`.
         for route in sorted(self.routes.values(), key=lambda route: route.shape):
             method, path = route.shape.split(" ")
             segments = path.split("/")
             self._by_length.setdefault((method, len(segments)), []).append((segments, route))
 
-    def match(self, method: str, path: str) -> tuple[Route, list[str]] | None:
+    def match(self, method: str, path: str) -> tuple[ServedRoute, list[str]] | None:
         """The route of a percent-encoded path, and its decoded parameters."""
         given = path.split("/")
         for segments, route in self._by_length.get((method, len(given)), ()):
@@ -91,8 +93,8 @@ class Table:
                 return route, [unquote(value) for wanted, value in pairs if wanted == "{}"]
         return None
 
-    def named(self, name: str) -> tuple[Route, list[str]]:
-        """The route that a test names, and its parameters: `{}` where any value will do."""
+    def named(self, name: str) -> tuple[ServedRoute, list[str]]:
+        """The route that a test names, and its parameters: `{}` stands for any value."""
         if not isinstance(name, str):
             raise TypeError(f"A route is a string such as 'GET /agents/{{id}}', not {name!r}.")
         method, _, path = _PARAMETER.sub("{}", name.strip()).partition(" ")
@@ -105,6 +107,6 @@ class Table:
 
 
 @functools.cache
-def table() -> Table:
+def table() -> RouteTable:
     """The one table of this process."""
-    return Table(json.loads(resources.files(__package__).joinpath("routes.json").read_bytes()))
+    return RouteTable(json.loads(resources.files(__package__).joinpath("routes.json").read_bytes()))

@@ -1,14 +1,16 @@
-"""The answer of a route that keeps no state: its sample, fitted to the request."""
+"""The response of a route that keeps no state: its sample, fitted to the request."""
 
 from __future__ import annotations
 
 from nexus.testing._server import listing
-from nexus.testing._server.messages import Answer, ReceivedRequest, success
-from nexus.testing._server.routes import Route
-from nexus.testing._server.script import deliver
+from nexus.testing._server.messages import OutgoingResponse, ReceivedRequest, success
+from nexus.testing._server.overrides import wrap
+from nexus.testing._server.routes import ServedRoute
 
 
-def answer(route: Route, request: ReceivedRequest, parameters: list[str]) -> Answer:
+def response(
+    route: ServedRoute, request: ReceivedRequest, parameters: list[str]
+) -> OutgoingResponse:
     """The sample, with the ids and fields that the request gave."""
     sample = route.sample
     if route.items:
@@ -26,4 +28,4 @@ def answer(route: Route, request: ReceivedRequest, parameters: list[str]) -> Ans
             sample = sample | {field: parameters[source]}
         elif source in (request.json or ()):
             sample = sample | {field: request.json[source]}
-    return deliver(route, sample)
+    return wrap(route, sample)

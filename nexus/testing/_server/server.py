@@ -1,74 +1,85 @@
 """`LocalNexus`: the server as a test sees it.
 
-A control checks its arguments and copies them at the call, so a mistake is reported in the test's
-own thread and never as a puzzling answer later.
+Each method checks and copies its arguments when it is called. So a mistake raises in the test's own
+thread, and does not show up later as a puzzling response.
 """
 
 from __future__ import annotations
 
-import json
 import math
-from collections.abc import Iterable, Mapping
-from datetime import date
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping
 from http import HTTPStatus
 from typing import Any, Literal, Self
 
 import attrs
 
-from nexus.testing._server.api import API_KEY, DEPLOYMENT_ID, Api
-from nexus.testing._server.chat import IDENTITY_SECRET
-from nexus.testing._server.messages import ReceivedFile, ReceivedRequest, Refusal
+from nexus.testing._server.callbacks import json_copy
+from nexus.testing._server.dispatcher import API_KEY, Dispatcher
+from nexus.testing._server.domains import agents, deployments
+from nexus.testing._server.domains.chat_tokens import IDENTITY_SECRET
+from nexus.testing._server.messages import ReceivedFile, ReceivedRequest, Rejection
+from nexus.testing._server.overrides import Override, PayloadSource, PlannedFailure, wrap
 from nexus.testing._server.routes import table
-from nexus.testing._server.script import Cue, deliver
-from nexus.testing._server.turns import STOP_SHAPES, Reply, text_chunks
+from nexus.testing._server.state import ServerState
+from nexus.testing._server.turns import STOP_SHAPES, AnswerScript, to_chunks
 from nexus.testing._server.web import WebServer
+
+_DEPLOYMENT_ID = "00000000-0000-4000-8000-0000000000de"
+
+_Chunks = Iterable[Mapping[str, Any]]
 
 
 class LocalNexus:
     """The Nexus API over real HTTP on a loopback port, for as long as a `with` block lasts.
 
-    Agents, their tools and versions, folders, deployments, chats and attachments are remembered.
-    Every other route answers with a sample that fits the API's types. The methods may be called
-    from any thread, and from inside a running event loop.
+    It keeps agents with their tools and versions, folders, deployments, documents, collections,
+    chats and traces. Every other route responds with a sample that fits the API's types. The
+    methods may be called from any thread, and from inside a running event loop.
 
     Args:
         port: The port to listen on; 0 takes a free one.
         keep_alive: The seconds of silence after which a chat stream sends a comment.
+        processing_time: The seconds that a new document takes to become `READY`.
 
     Attributes:
         api_key: The one key that the server accepts.
-        deployment_id: A deployment that is ready to chat with.
+        deployment_id: An `EMBED` deployment that is ready to chat with.
         agent_id: The agent behind that deployment.
         identity_secret: Signs an `external_user_id`: `identity_hash` is its HMAC-SHA256, in hex.
         requests: Every request so far, oldest first. Clear it to start afresh.
     """
 
-    def __init__(self, *, port: int = 0, keep_alive: float = 15.0) -> None:
+    def __init__(
+        self, *, port: int = 0, keep_alive: float = 15.0, processing_time: float = 0.3
+    ) -> None:
         _check_count("port", port, 0, 65_535)
         _check_seconds("keep_alive", keep_alive)
+        _check_seconds("processing_time", processing_time)
         if keep_alive == 0:
             raise ValueError("keep_alive must be more than 0 seconds.")
         self._port = port
         self._keep_alive = keep_alive
-        self._api = Api()
+        self._state = ServerState(processing_time)
+        self._dispatcher = Dispatcher(self._state)
         self._web: WebServer | None = None
         self._running = False
         self.api_key: str = API_KEY
-        self.deployment_id: str = DEPLOYMENT_ID
-        self.agent_id: str = self._api.agent_id
+        self.deployment_id: str = _DEPLOYMENT_ID
+        self.agent_id: str = _add_first_agent(self._state)
         self.identity_secret: str = IDENTITY_SECRET
-        self.requests: list[ReceivedRequest] = self._api.requests
+        self.requests: list[ReceivedRequest] = self._dispatcher.requests
 
     def __enter__(self) -> Self:
-        with self._api.lock:
+        with self._dispatcher.lock:
             if self._web:
                 raise RuntimeError("A LocalNexus is started once. Make a new one.")
-            self._web = WebServer(self._api, self._port, self._keep_alive)
+            self._web = WebServer(self._dispatcher, self._port, self._keep_alive)
             self._running = True
         return self
 
     def __exit__(self, *exception: object) -> None:
-        with self._api.lock:
+        with self._dispatcher.lock:
             was_running, self._running = self._running, False
         if self._web and was_running:
             self._web.close()
@@ -91,24 +102,27 @@ class LocalNexus:
     @property
     def chats(self) -> dict[str, list[str]]:
         """The user's messages so far, by chat id."""
-        with self._api.lock:
-            return {key: list(chat.texts) for key, chat in self._api.state.chats.items()}
+        with self._dispatcher.lock:
+            return {
+                key: [one.row["content"] for one in chat.messages if one.row["role"] == "USER"]
+                for key, chat in self._state.chats.items()
+            }
 
     @property
     def chat_users(self) -> dict[str, str | None]:
-        """Who started each chat, by chat id: a rightly signed `external_user_id`, else `None`."""
-        with self._api.lock:
-            return {key: chat.session.user for key, chat in self._api.state.chats.items()}
+        """Who started each chat, by chat id: a correctly signed `external_user_id`, else `None`."""
+        with self._dispatcher.lock:
+            return {key: chat.claims.user for key, chat in self._state.chats.items()}
 
     @property
     def attachments(self) -> dict[str, ReceivedFile]:
         """The chat attachments stored so far, by id."""
-        with self._api.lock:
-            return dict(self._api.state.attachments)
+        with self._dispatcher.lock:
+            return dict(self._state.attachments)
 
     def reply(
         self,
-        answer: str | Iterable[Mapping[str, Any]],
+        answer: str | _Chunks | Callable[[str], object],
         /,
         *,
         delay: float = 0,
@@ -117,38 +131,46 @@ class LocalNexus:
         stop_delay: float = 0.1,
         stop_shape: Literal["abort", "error"] = "abort",
     ) -> None:
-        """Queue the answer of one chat turn. A turn that finds the queue empty echoes the user.
+        """Queue the answer of one chat turn, or set the function that answers all the others.
+
+        A turn takes the next queued answer. If there is none, it calls the function, and if there
+        is no function, it echoes the user.
 
         Args:
             answer: Chunks, sent as given, or text, sent as `start`, `text-start`, a `text-delta`
-                for each word, `text-end` and `finish`.
+                for each word, `text-end` and `finish`. A function is called with the user's text,
+                in a thread of its own, and returns text or chunks. If it raises, the turn fails.
             delay: The seconds before each frame.
             hold_after: After this many frames, the turn waits for `release` or a stop.
-            drop_after: After this many frames, the first connection is cut. The turn goes on.
-            stop_delay: The seconds that a stop takes to land.
+            drop_after: After this many frames, the first connection is closed. The turn continues.
+            stop_delay: The seconds from an accepted stop to the end of the turn.
             stop_shape: A stopped turn ends in `abort` and `finish`, or in `data-nexus-error` and
                 `error`. The real service does either, depending on the model's provider.
         """
-        chunks = text_chunks(answer) if isinstance(answer, str) else _chunks(answer)
+        source = answer if callable(answer) else to_chunks(answer)
         _check_seconds("delay", delay)
         _check_seconds("stop_delay", stop_delay)
         for name, frames in (("hold_after", hold_after), ("drop_after", drop_after)):
-            if frames is not None:
-                _check_count(
-                    f"{name} (this reply has {len(chunks)} frames)", frames, 0, len(chunks)
-                )
+            if frames is not None and callable(source):
+                _check_count(name, frames, 0, math.inf)
+            elif frames is not None and isinstance(source, list):
+                label = f"{name} (this reply has {len(source)} frames)"
+                _check_count(label, frames, 0, len(source))
         if stop_shape not in STOP_SHAPES:
             raise ValueError(f"stop_shape must be 'abort' or 'error', not {stop_shape!r}.")
-        reply = Reply(chunks, delay, hold_after, drop_after, stop_delay, stop_shape)
-        with self._api.lock:
-            self._api.state.replies.append(reply)
+        script = AnswerScript(source, delay, hold_after, drop_after, stop_delay, stop_shape)
+        with self._dispatcher.lock:
+            if callable(source):
+                self._state.default_answer = script
+            else:
+                self._state.queued_answers.append(script)
 
     def release(self) -> None:
-        """Lift the hold of every turn that has started. Replies still in the queue keep theirs."""
-        with self._api.lock:
+        """Let every turn that has started go past its `hold_after`. Later turns still wait."""
+        with self._dispatcher.lock:
             if not (self._web and self._running):
                 return
-            for chat in self._api.state.chats.values():
+            for chat in self._state.chats.values():
                 for turn in chat.turns:
                     if turn.outcome is None:
                         self._web.call_soon(turn.release)
@@ -159,76 +181,96 @@ class LocalNexus:
         Args:
             refreshable: With `False`, `refresh` refuses them too, as it does after twelve hours.
         """
-        with self._api.lock:
-            for token in self._api.state.tokens.values():
+        with self._dispatcher.lock:
+            for token in self._state.tokens.values():
                 token.expires = -math.inf
-                token.exchangeable &= refreshable
+                token.refreshable &= refreshable
 
     def fail(
-        self, route: str, status: int, times: int = 1, retry_after: float | str | None = None
+        self,
+        route: str,
+        status: int,
+        times: int = 1,
+        retry_after: float | str | None = None,
+        *,
+        after: bool = False,
     ) -> None:
-        """Answer the next requests to a route with an error. Failures are used in the order given.
+        """Respond to the next requests for a route with an error. Failures are used in order.
 
         Args:
             route: `"GET /agents/{id}"` for any agent, or `"GET /agents/a1"` for that one.
             status: An HTTP status from 400 to 599.
             times: How many requests fail.
             retry_after: The `Retry-After` header, if there is to be one.
+            after: Carry out the request first, as when a gateway loses the service's response.
         """
         target, parameters = table().named(route)
         _check_count("status", status, 400, 599)
         _check_count("times", times, 1, math.inf)
         code = next((known.name for known in HTTPStatus if known == status), f"HTTP_{status}")
-        answer = Refusal(status, code, f"LocalNexus was told to fail {target.name}.").answer
+        response = Rejection(status, code, f"LocalNexus was told to fail {target.name}.").response
         if retry_after is not None:
             if not str(retry_after).isprintable():
                 raise ValueError(f"retry_after must fit in a header, and {retry_after!r} does not.")
-            answer = attrs.evolve(answer, headers={"Retry-After": str(retry_after)})
-        with self._api.lock:
-            self._api.failures.append(Cue(target, parameters, [answer], times))
+            response = attrs.evolve(response, headers={"Retry-After": str(retry_after)})
+        failures = deque([PlannedFailure(response, after)])
+        with self._dispatcher.lock:
+            self._dispatcher.failures.append(Override(target, parameters, failures, times))
+
+    def fail_document(self, name: str, times: int | None = None) -> None:
+        """Make documents with this name end as `ERROR`, instead of `READY`.
+
+        Args:
+            name: The whole file name of an upload, or the name of another kind of document.
+            times: How many documents fail. By default, all of them do.
+        """
+        if not isinstance(name, str):
+            raise TypeError(f"name must be a document's name, as a string, not {name!r}.")
+        if times is not None:
+            _check_count("times", times, 1, math.inf)
+        with self._dispatcher.lock:
+            self._state.failing_documents[name] = times or math.inf
 
     def respond(self, route: str, /, *payloads: Any) -> None:
-        """Answer a route with these payloads, in order; the last one repeats.
+        """Respond to a route with these payloads, in order; the last one repeats.
 
-        Nothing is filled in or checked, so a payload can show a server that has drifted. A later
-        call takes the place of an earlier one, and `fail` goes before both.
+        Nothing is filled in or checked, so a payload can imitate a server that has changed. A later
+        call replaces an earlier one, and `fail` comes before both.
 
         Args:
             route: As for `fail`.
             payloads: JSON with wire names, or models. Each becomes the envelope's `data`; a page
                 may be `{"data": [...], "meta": {...}}`. An export takes a string, and the
-                emulator's stream a list of events.
+                emulator's stream a list of events. A function is called with the
+                `ReceivedRequest`, in a thread of its own, and returns the payload. If it raises,
+                the response is a 500.
         """
         target, parameters = table().named(route)
         if target.credential == "token" and target.media_type == "text/event-stream":
             raise ValueError(f"{target.name} streams a chat turn: script it with reply().")
         if not payloads:
             raise TypeError("respond() needs at least one payload.")
-        answers = [deliver(target, _json_copy(payload)) for payload in payloads]
-        with self._api.lock:
-            self._api.payloads.insert(0, Cue(target, parameters, answers, math.inf))
+        sources: deque[PayloadSource] = deque(
+            payload if callable(payload) else wrap(target, json_copy(payload))
+            for payload in payloads
+        )
+        with self._dispatcher.lock:
+            self._dispatcher.payloads.insert(0, Override(target, parameters, sources, math.inf))
 
 
-def _chunks(answer: object) -> list[dict[str, Any]]:
-    if isinstance(answer, Iterable) and not isinstance(answer, Mapping | bytes):
-        chunks: list[dict[str, Any]] = _json_copy(list(answer))
-        if all(isinstance(chunk, dict) for chunk in chunks):
-            return chunks
-    raise TypeError("reply() takes text, or a list of chunks that are dicts.")
-
-
-def _json_copy(value: object) -> Any:
-    return json.loads(json.dumps(value, allow_nan=False, default=_to_json))
-
-
-def _to_json(value: object) -> object:
-    if isinstance(value, date):
-        return value.isoformat()
-    if isinstance(value, Mapping):
-        return dict(value)
-    if to_dict := getattr(value, "to_dict", None):
-        return to_dict()
-    raise TypeError(f"A value of type {type(value).__name__} cannot be sent as JSON.")
+def _add_first_agent(state: ServerState) -> str:
+    """Create the agent and the deployment that every server starts with. Return the agent's id."""
+    agent = agents.add(state, {"firstName": "Local", "lastName": "Agent", "role": "Echo"})
+    agent_id: str = agent.row["id"]
+    settings = {
+        "embedSettings": {"identityVerificationEnabled": True},
+        "securitySettings": {"visibility": "public"},
+        "assistantSettings": {},
+        "advancedSettings": {},
+    }
+    deployment = {"name": "Local chat", "type": "EMBED", "agentId": agent_id, "settings": settings}
+    deployments.add(state, deployment, _DEPLOYMENT_ID)
+    return agent_id
 
 
 def _check_count(name: str, value: object, least: int, most: float) -> None:

@@ -1,94 +1,88 @@
-"""All that one server remembers. Rows are kept as the JSON that the API sends."""
+"""Everything that one server remembers.
+
+A record's `row` is the JSON that the API sends for it. Rows may share nested values with recorded
+requests, so a handler replaces such a value and never changes it in place.
+"""
 
 from __future__ import annotations
 
-import collections
-import uuid
-from datetime import UTC, datetime
-from typing import Generic, TypeVar
+import asyncio
+from collections import deque
 
 import attrs
 
-from nexus.testing._server.messages import JsonObject, ReceivedFile, not_found
-from nexus.testing._server.turns import Reply, Turn
-
-_Row = TypeVar("_Row")
-
-
-def new_id() -> str:
-    """An id for a new row."""
-    return str(uuid.uuid4())
-
-
-def now() -> str:
-    """The time, as the API spells it."""
-    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
-
-
-def new_row(**fields: object) -> JsonObject:
-    """A row with an id and timestamps."""
-    created = now()
-    return fields | {"id": new_id(), "createdAt": created, "updatedAt": created}
-
-
-def change(row: JsonObject, body: JsonObject | None) -> JsonObject:
-    """Set those fields of a request's body that the row has and that a caller may write."""
-    writable = row.keys() - {"id", "createdAt", "updatedAt"}
-    row |= {key: value for key, value in (body or {}).items() if key in writable}
-    return row
-
-
-def update(row: JsonObject, body: JsonObject | None) -> JsonObject:
-    """`change`, and note the time."""
-    row["updatedAt"] = now()
-    return change(row, body)
-
-
-class Rows(dict[str, _Row], Generic[_Row]):
-    """Rows by id, oldest first. Looking up an unknown id is a 404."""
-
-    def __init__(self, kind: str) -> None:
-        self._kind = kind
-
-    def __missing__(self, key: str) -> _Row:
-        raise not_found(self._kind)
-
-    def require(self, key: str | None) -> None:
-        """Refuse a reference to an unknown row. `None` refers to nothing, and is fine."""
-        if key is not None and key not in self:
-            raise not_found(self._kind)
-
-    def remove(self, key: str) -> JsonObject:
-        """Delete a row, and give the API's receipt."""
-        self.require(key)
-        del self[key]
-        return {"id": key, "deleted": True}
+from nexus.testing._server.messages import JsonObject, ReceivedFile
+from nexus.testing._server.retrieval import Passage
+from nexus.testing._server.rows import Rows
+from nexus.testing._server.turns import AnswerScript, TurnLog
 
 
 @attrs.define
-class Agent:
+class AgentRecord:
     """An agent, and what is deleted with it. `row["prompt"]` is the draft."""
 
     row: JsonObject
     tools: Rows[JsonObject] = attrs.Factory(lambda: Rows("Tool"))
     versions: Rows[JsonObject] = attrs.Factory(lambda: Rows("Version"))
+    production: JsonObject | None = None
+    collections: dict[str, CollectionRecord] = attrs.Factory(dict)
     folder_id: str | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.row['firstName']} {self.row['lastName']}"
+
+    @property
+    def live_prompt(self) -> str | None:
+        """The prompt that users get. An agent that has never published serves its draft."""
+        prompt: str | None = (self.production or self.row)["prompt"]
+        return prompt
 
 
 @attrs.define
-class Deployment:
+class DeploymentRecord:
     """A deployment, and what is deleted with it."""
 
     row: JsonObject
-    embed_config: JsonObject = attrs.Factory(dict)
     templates: Rows[JsonObject] = attrs.Factory(lambda: Rows("Template"))
+
+    def settings(self, group: str) -> JsonObject:
+        """One group of settings, which is empty if it was never set."""
+        found = self.row["settings"].get(group)
+        return found if isinstance(found, dict) else {}
+
+
+@attrs.define
+class DocumentRecord:
+    """A document or a folder of documents.
+
+    Attributes:
+        indexed_metadata: The metadata when processing last started, which is what queries see.
+        passages: The content as queries search it. The first query fills this in.
+        next_status: The timer of the next step of processing.
+    """
+
+    row: JsonObject
+    content: bytes = b""
+    children: dict[str, DocumentRecord] = attrs.Factory(dict)
+    indexed_metadata: JsonObject | None = None
+    passages: list[Passage] | None = None
+    next_status: asyncio.TimerHandle | None = None
+
+
+@attrs.define
+class CollectionRecord:
+    """A collection. It holds links to documents, and never to a folder."""
+
+    row: JsonObject
+    documents: dict[str, DocumentRecord] = attrs.Factory(dict)
 
 
 @attrs.frozen
-class Session:
-    """What a chat token stands for, through all of its refreshes."""
+class TokenClaims:
+    """What a chat token grants. A refreshed token has the same claims."""
 
-    id: str
+    session_id: str
     deployment_id: str
     chat_id: str
     user: str | None
@@ -96,33 +90,82 @@ class Session:
 
 
 @attrs.define
-class Token:
-    """One chat token. Times are `time.monotonic()`'s."""
+class IssuedToken:
+    """One chat token. Times are those of `time.monotonic()`."""
 
-    session: Session
+    claims: TokenClaims
     expires: float
-    exchangeable: bool = True
+    refreshable: bool = True
+
+
+@attrs.frozen
+class MessageRecord:
+    """One message: `row` is how the inbox shows it, and `parts` how the visitor sees it."""
+
+    row: JsonObject
+    parts: list[JsonObject]
 
 
 @attrs.define
-class Chat:
-    """A conversation. It exists from its first message, and keeps its newest and running turns."""
+class ChatRecord:
+    """A chat, which is also a conversation in the inbox. It exists from its first message.
 
-    session: Session
-    created: str
-    updated: str
-    texts: list[str] = attrs.Factory(list)
-    turns: list[Turn] = attrs.Factory(list)
+    Attributes:
+        claims: Those of the token that sent the first message.
+        messages: Oldest first. Messages are only ever appended.
+        positions: The index of each message, by its id.
+        turns: The running turns and the newest one, oldest first.
+        visible_characters: The length of all the text that the visitor and the agent exchanged.
+    """
+
+    row: JsonObject
+    claims: TokenClaims
+    messages: list[MessageRecord] = attrs.Factory(list)
+    positions: dict[str, int] = attrs.Factory(dict)
+    comments: list[JsonObject] = attrs.Factory(list)
+    turns: list[TurnLog] = attrs.Factory(list)
+    visible_characters: int = 0
 
 
 @attrs.define
-class State:
-    """One organization."""
+class TraceRecord:
+    """The trace of one turn, which has exactly one generation.
 
-    agents: Rows[Agent] = attrs.Factory(lambda: Rows("Agent"))
+    Attributes:
+        message_count: How many of the chat's messages the model was given.
+    """
+
+    row: JsonObject
+    generation: JsonObject
+    chat: ChatRecord
+    message_count: int
+    input_tokens: int
+    system_prompt: str | None
+    response: str | None = None
+
+
+@attrs.define
+class ServerState:
+    """The data of one organization, and the test's instructions to the handlers.
+
+    Attributes:
+        processing_time: The seconds that a document takes to become `READY`.
+        failing_documents: How many more documents of each name will end as `ERROR`.
+        queued_answers: The scripts of the next turns.
+        default_answer: The script of a turn that finds the queue empty.
+    """
+
+    processing_time: float
+    agents: Rows[AgentRecord] = attrs.Factory(lambda: Rows("Agent"))
     folders: Rows[JsonObject] = attrs.Factory(lambda: Rows("Folder"))
-    deployments: Rows[Deployment] = attrs.Factory(lambda: Rows("Deployment"))
-    tokens: dict[str, Token] = attrs.Factory(dict)
-    chats: dict[str, Chat] = attrs.Factory(dict)
+    deployments: Rows[DeploymentRecord] = attrs.Factory(lambda: Rows("Deployment"))
+    documents: Rows[DocumentRecord] = attrs.Factory(lambda: Rows("Document"))
+    collections: Rows[CollectionRecord] = attrs.Factory(lambda: Rows("Collection"))
+    tokens: dict[str, IssuedToken] = attrs.Factory(dict)
+    chats: Rows[ChatRecord] = attrs.Factory(lambda: Rows("Conversation"))
     attachments: dict[str, ReceivedFile] = attrs.Factory(dict)
-    replies: collections.deque[Reply] = attrs.Factory(collections.deque)
+    traces: Rows[TraceRecord] = attrs.Factory(lambda: Rows("Trace"))
+    generations: Rows[TraceRecord] = attrs.Factory(lambda: Rows("Generation"))
+    failing_documents: dict[str, float] = attrs.Factory(dict)
+    queued_answers: deque[AnswerScript] = attrs.Factory(deque)
+    default_answer: AnswerScript | None = None

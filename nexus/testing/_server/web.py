@@ -16,8 +16,14 @@ from urllib.parse import parse_qs
 import attrs
 
 from nexus._lazy import needs_extra
-from nexus.testing._server.api import Api
-from nexus.testing._server.messages import Answer, ReceivedRequest, Refusal, invalid, not_found
+from nexus.testing._server.dispatcher import Dispatcher
+from nexus.testing._server.messages import (
+    OutgoingResponse,
+    ReceivedRequest,
+    Rejection,
+    invalid,
+    not_found,
+)
 from nexus.testing._server.multipart import read_form
 from nexus.testing._server.routes import PREFIX
 from nexus.testing._server.turns import TurnStream
@@ -34,10 +40,10 @@ _STREAM_HEADERS = {
 
 
 class WebServer:
-    """Serves an `Api` from its construction until `close`."""
+    """Serves a `Dispatcher` from its construction until `close`."""
 
-    def __init__(self, api: Api, port: int, keep_alive: float) -> None:
-        self._api = api
+    def __init__(self, dispatcher: Dispatcher, port: int, keep_alive: float) -> None:
+        self._dispatcher = dispatcher
         self._keep_alive = keep_alive
         self.open_streams = 0
         # Listening before the thread starts means that nobody has to wait for it.
@@ -53,7 +59,7 @@ class WebServer:
         self._loop.call_soon_threadsafe(callback)
 
     def close(self) -> None:
-        """Cut every connection, end every turn and wait for the thread."""
+        """Close every connection, end every turn and wait for the thread."""
         self.call_soon(self._closing.set)
         self._thread.join()
 
@@ -67,8 +73,8 @@ class WebServer:
             server, sock=self._socket, backlog=socket.SOMAXCONN
         )
         await self._closing.wait()
-        # A socket that was just accepted takes three turns of the loop to become a connection, and
-        # asyncio leaks it if the listener closes in between.
+        # A socket that was just accepted takes three iterations of the loop to become a connection,
+        # and asyncio leaks it if the listener closes in between.
         self._loop.remove_reader(self._socket)
         for _ in range(3):
             await asyncio.sleep(0)
@@ -88,16 +94,15 @@ class WebServer:
             try:
                 request = await _with_body(request, http.clone(client_max_size=_MAX_BODY))
             finally:
-                self._api.requests.append(request)
+                self._dispatcher.requests.append(request)
             if not http.rel_url.raw_path.startswith(PREFIX):
                 raise not_found(f"Every path starts with {PREFIX}: {request.path}")
-            with self._api.lock:
-                answer = self._api.answer(request)
-        except Refusal as refusal:
-            answer = refusal.answer
-        if isinstance(answer, TurnStream):
-            return await self._stream(http, answer)
-        return _response(answer)
+            outgoing = await self._dispatcher.respond(request)
+        except Rejection as rejection:
+            outgoing = rejection.response
+        if isinstance(outgoing, TurnStream):
+            return await self._stream(http, outgoing)
+        return _response(outgoing)
 
     async def _stream(self, http: web.BaseRequest, stream: TurnStream) -> web.StreamResponse:
         response = web.StreamResponse(headers=_STREAM_HEADERS)
@@ -110,7 +115,7 @@ class WebServer:
                 ):
                     await response.write(_encode(text))
             await response.write(b"data: [DONE]\n\n")
-        except ConnectionError:  # the reader hung up, or the script calls for a drop
+        except ConnectionError:  # the reader disconnected, or `drop_after` was reached
             if http.transport:
                 http.transport.close()
         finally:
@@ -128,7 +133,7 @@ async def _with_body(request: ReceivedRequest, http: web.BaseRequest) -> Receive
             form, files = read_form(request.headers["content-type"], body)
             return attrs.evolve(request, form=form, files=files)
     except web.HTTPRequestEntityTooLarge:
-        raise Refusal(413, "PAYLOAD_TOO_LARGE", "The body is larger than 128 MiB") from None
+        raise Rejection(413, "PAYLOAD_TOO_LARGE", "The body is larger than 128 MiB") from None
     except (ValueError, RecursionError) as error:
         raise invalid(f"The body cannot be read: {error}") from None
     raise invalid(f"A body is JSON or multipart, not {http.content_type}")
@@ -138,14 +143,14 @@ def _not_json(constant: str) -> NoReturn:
     raise ValueError(f"{constant} is not JSON")
 
 
-def _response(answer: Answer) -> web.Response:
-    body = answer.body
+def _response(outgoing: OutgoingResponse) -> web.Response:
+    body = outgoing.body
     return web.Response(
         body=_encode(body if isinstance(body, str) else json.dumps(body, ensure_ascii=False)),
-        status=answer.status,
-        content_type=answer.media_type,
+        status=outgoing.status,
+        content_type=outgoing.media_type,
         charset="utf-8",
-        headers=answer.headers,
+        headers=outgoing.headers,
     )
 
 

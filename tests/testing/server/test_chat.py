@@ -100,8 +100,8 @@ def test_a_bad_message_starts_nothing(server, visitor, body, cause):
 
 
 @pytest.mark.parametrize("route", ["GET /chat/status", "POST /chat-session/refresh"])
-def test_every_wrong_token_gets_the_same_answer(api, server, visit, visitor, route):
-    other = visit(api("POST /deployments", {"name": "Other", "type": "EMBED"})["id"])
+def test_every_wrong_token_gets_the_same_response(api, server, visit, visitor, route):
+    other = visit(api("POST /deployments", {"name": "Other", "type": "API"})["id"])
     for headers in [
         {"x-chat-session-token": "forged"},
         {"x-chat-session-token": None},
@@ -157,7 +157,7 @@ def test_a_chat_can_be_named_once_it_has_a_message(api, server, visit, visitor):
 
 def test_only_some_channels_chat(api):
     slack = api("POST /deployments", {"name": "Slack", "type": "SLACK"})["id"]
-    assert api.refused(f"POST /deployments/{slack}/chat-session", {})[0] == 400
+    assert api.refused(f"POST /deployments/{slack}/chat-session", {})[0] == 403
 
 
 def test_a_user_id_counts_only_when_it_is_signed(server, visit):

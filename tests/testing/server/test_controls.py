@@ -38,14 +38,14 @@ def test_a_failed_request_changes_nothing(server, visitor):
 )
 def test_a_route_may_be_written_as_people_write_it(api, server, route):
     server.fail(route, 500)
-    assert statuses(api, "GET /documents/d1", 2) == [500, 200]
+    assert statuses(api, "GET /documents/d1", 2) == [500, 404]
 
 
 def test_a_route_covers_only_its_own_requests(api, server):
     server.fail("GET /tools/{id}", 500)
     server.fail("GET /documents/d1", 500)
     assert api.send("GET /tools/search").ok
-    assert api.send("GET /documents/d2").ok
+    assert api.send("GET /documents/d2").status_code == 404
 
 
 def test_payloads_go_as_given_after_failures_and_the_last_repeats(api, server):
@@ -83,7 +83,7 @@ def test_a_payload_may_be_a_model(client, server):
     assert client.agents.get("any").to_dict() == agent.to_dict()
 
 
-def test_requests_are_recorded_whatever_their_answer(api, server):
+def test_requests_are_recorded_whatever_their_response(api, server):
     api.send("PATCH /agents/a%2Fb?x=1&x=2+3", {"role": "R"}, headers={"X-Trace": "t1"})
     api.send("POST /assets", data={"name": "N"}, files={"file": ("a.png", b"png", "image/png")})
     edit, upload = server.requests

@@ -1,7 +1,8 @@
-"""Each route of the OpenAPI document is served, and its answer is valid against that document."""
+"""Each route of the OpenAPI document is served, and its response is valid against that document."""
 
 import json
 import re
+import uuid
 from pathlib import Path
 
 import pytest
@@ -45,7 +46,7 @@ def example(schema, known, full, depth=0):
             return [example(item, known, full, depth + 1)] if depth < 5 else []
         case {"properties": fields} as whole:
             return {
-                key: known[key] if key in known else example(field, known, full, depth + 1)
+                key: known.get(key) or example(field, known, full, depth + 1)
                 for key, field in fields.items()
                 if full or key in whole.get("required", ())
             }
@@ -56,21 +57,28 @@ def example(schema, known, full, depth=0):
     return {}
 
 
+STATEFUL = ("/agents", "/conversations", "/deployments", "/documents", "/folders", "/tools")
+STATEFUL += ("/skills/collections", "/tracing")
+
+
 def known_ids(api, visit, path):
     """Fresh rows for the routes that keep state to work on."""
-    if not path.startswith(("/agents", "/deployments", "/folders", "/tools")):
+    if not path.startswith(STATEFUL):
         return {}, None
     person = {"firstName": "A", "lastName": "B", "role": "C", "prompt": "Be kind."}
     agent = api("POST /agents", person)["id"]
     tool = api(f"POST /agents/{agent}/tools", {"label": "T", "type": "PLUGIN"})["id"]
-    deployment = api("POST /deployments", {"name": "D", "type": "API", "agentId": agent})["id"]
+    settings = {"securitySettings": {"allowAnonymousChatSessions": True}}
+    embed = {"name": "D", "type": "EMBED", "agentId": agent, "settings": settings}
+    deployment = api("POST /deployments", embed)["id"]
     template = {"templateId": "t1", "name": "N", "description": "D"}
     api(f"POST /deployments/{deployment}/whatsapp-templates", template)
     folder = api("POST /folders", {"name": "F"})["id"]
     api("POST /folders/assign", {"agentId": agent, "folderId": folder})
+    parents = "/documents/folder" if path.startswith("/documents") else "/folders"
     visitor = visit(deployment)
     list(visitor.say())
-    return {
+    return knowledge_ids(api, agent, path) | trace_ids(api) | {
         "agentId": agent,
         "toolId": tool if path.startswith("/agents") else "tool-gmail",
         "toolConfigId": tool,
@@ -78,13 +86,38 @@ def known_ids(api, visit, path):
         "deploymentId": deployment,
         "templateId": "t1",
         "folderId": folder,
-        "parentId": api("POST /folders", {"name": "P"})["id"],
+        "parentId": api(f"POST {parents}", {"name": "P"})["id"],
+        "conversationId": visitor.chat_id,
+        "status": "OPEN" if path.startswith("/conversations") else None,
+        "name": uuid.uuid4().hex,
         "chatId": visitor.chat_id,
         "componentId": "gmail-send-email",
         "action": "gmail-send-email",
         "propName": "label",
         "credentialId": "credential-gmail",
     }, visitor
+
+
+def knowledge_ids(api, agent, path):
+    if path.endswith("/children"):
+        sheet = api("POST /documents/google-sheet", {"name": "S", "url": "https://s.example"})
+        return {"documentId": sheet["folder"]["id"]}
+    document = api("POST /documents/file", files={"file": ("text.txt", "text")})["id"]
+    collection = api("POST /skills/collections", {"name": document})["id"]
+    api(f"POST /skills/collections/{collection}/documents", {"documentIds": [document]})
+    api(f"POST /agents/{agent}/collections", {"collectionIds": [collection]})
+    return {
+        "documentId": document,
+        "documentIds": [document],
+        "collectionId": collection,
+        "collectionIds": [collection],
+    }
+
+
+def trace_ids(api):
+    (generation,) = api("GET /tracing/generations?limit=1")
+    dates = {"startDate": "2025-01-01", "endDate": "2999-01-01"}
+    return dates | {"traceId": generation["traceId"], "generationId": generation["id"]}
 
 
 def call(api, visit, method, path, full):
@@ -108,7 +141,7 @@ def call(api, visit, method, path, full):
     return api.send(f"{method} {path.format(**values)}", **options)
 
 
-def answer_faults(response, operation):
+def response_faults(response, operation):
     ((status, promised),) = operation["responses"].items()
     if response.status_code != int(status):
         return [f"{response.status_code} {response.text}"]
@@ -127,9 +160,9 @@ def answer_faults(response, operation):
 
 
 @pytest.mark.parametrize("tag", TAGS)
-def test_answers_are_valid(api, visit, tag):
+def test_responses_are_valid(api, visit, tag):
     found = {
-        (route, full): answer_faults(call(api, visit, *route, full), operation)
+        (route, full): response_faults(call(api, visit, *route, full), operation)
         for route, operation in OPERATIONS.items()
         if operation["tags"][0] == tag
         for full in (False, True)
@@ -140,7 +173,7 @@ def test_answers_are_valid(api, visit, tag):
 def test_the_table_is_current_and_has_every_route():
     ((path, text),) = samples.render(SPEC).items()
     assert (ROOT / path).read_text(encoding="utf-8") == text
-    assert len(json.loads(text)["routes"]) == len(OPERATIONS) == 489
+    assert len(json.loads(text)["routes"]) == len(OPERATIONS) == 494
 
 
 def test_every_list_has_an_item_and_ends(api, visit):
@@ -153,7 +186,8 @@ def test_every_list_has_an_item_and_ends(api, visit):
         items = payload[paging["items"]] if "items" in paging else payload
         assert items, path
         if paging["style"] == "cursor":
-            assert payload.get(paging["next"]) is None, path
+            assert not payload.get("hasMore"), path
+            assert payload.get(paging.get("next")) is None, path
             continue
         if paging["style"] == "offset":
             assert payload[paging["total"]] == len(items), path
@@ -165,9 +199,9 @@ def test_every_list_has_an_item_and_ends(api, visit):
 
 
 def test_a_sample_repeats_the_ids_and_fields_of_the_request(api):
-    assert api("GET /documents/a%2Fb")["id"] == "a/b"
-    assert api("POST /documents/text", {"name": "FAQ", "content": "…"})["name"] == "FAQ"
-    assert api("GET /documents/d2")["id"] == "d2"
+    assert api("GET /workflows/a%2Fb")["id"] == "a/b"
+    assert api("POST /workflows", {"name": "Refund"})["name"] == "Refund"
+    assert api("GET /workflows/w2")["id"] == "w2"
 
 
 @pytest.mark.parametrize(
@@ -186,6 +220,12 @@ def test_a_sample_repeats_the_ids_and_fields_of_the_request(api):
         ("GET /agents?status=ASLEEP", None, "query.status must be one of"),
         ("GET /agents?page=0", None, "query.page must be a whole number"),
         ("GET /agents?limit=many", None, "query.limit must be a whole number"),
+        ("GET /agents?limit=101", None, "query.limit must be a whole number, from 1 to 100"),
+        ("GET /workflows?limit=101", None, "from 1 to 100"),
+        ("GET /skills/collections?limit=101", None, "from 1 to 100"),
+        ("GET /tracing/traces?limit=101", None, "from 1 to 100"),
+        ("GET /tracks?limit=201", None, "from 1 to 200"),
+        ("GET /track-events?limit=201", None, "from 1 to 200"),
         ("GET /workspaces/w/file", None, "query.path is required"),
     ],
 )

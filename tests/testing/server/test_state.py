@@ -12,10 +12,20 @@ def hire(api):
     return hire
 
 
+def text_of(prompt):
+    """What a prompt says, without its two lines of markup."""
+    if prompt is None:
+        return None
+    section, tab, text = prompt.split("\n", 2)
+    assert section.startswith("::: section: name=")
+    assert tab == "::: tab: NEXUS :::"
+    return text
+
+
 def history(api, agent):
     """Each version's type, prompt and whether it is live, oldest first."""
     details = [api(f"GET {agent}/versions/{one['id']}") for one in api(f"GET {agent}/versions")]
-    return [(one["type"], one["prompt"], one["isProduction"]) for one in reversed(details)]
+    return [(one["type"], text_of(one["prompt"]), one["isProduction"]) for one in reversed(details)]
 
 
 def test_agents_are_paged_and_filtered(api, hire):
@@ -41,7 +51,7 @@ def test_writing_the_prompt_keeps_the_old_draft_and_publishes(api, hire):
     agent = hire(prompt="one")
     api(f"PATCH {agent}", {"prompt": "two"})
     api(f"PATCH {agent}", {"prompt": "three", "autoPublish": False})
-    assert api(f"GET {agent}")["prompt"] == "three"
+    assert text_of(api(f"GET {agent}")["prompt"]) == "three"
     assert history(api, agent) == [
         ("CHECKPOINT", "one", False),
         ("AUTO", "one", False),
@@ -68,15 +78,8 @@ def test_a_copy_is_independent_of_its_original(api, hire):
     api(f"PATCH {agent}/tools/{tool['id']}", {"label": "Changed"})
     api(f"DELETE {agent}")
     assert [one["label"] for one in api(f"GET {copy}/tools")] == ["Search"]
-    assert history(api, copy) == [("CHECKPOINT", "one", True)]
-
-
-def test_a_collection_becomes_a_tool(api, hire):
-    agent = hire()
-    tool = api(f"POST {agent}/tools/attach-collection", {"collectionId": "c1", "label": "FAQ"})
-    assert (tool["type"], tool["label"]) == ("COLLECTION", "FAQ")
-    assert tool["config"] == {"collectionId": "c1"}
-    assert api(f"GET {agent}/tools") == [tool]
+    assert text_of(api(f"GET {copy}")["prompt"]) == "one"
+    assert history(api, copy) == []
 
 
 def test_folders_stay_a_tree(api):

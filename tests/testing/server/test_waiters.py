@@ -3,7 +3,6 @@
 import pytest
 
 WAITERS = [
-    ("documents", "wait", 1, "READY"),
     ("workflow_executions", "wait", 1, "COMPLETED"),
     ("workflows", "wait_for_node", 3, "COMPLETED"),
     ("evaluations", "wait_for_execution", 2, "COMPLETED"),

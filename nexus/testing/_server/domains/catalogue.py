@@ -7,7 +7,8 @@ import collections
 from nexus.testing._server import listing
 from nexus.testing._server.messages import JsonObject, ReceivedRequest, not_found
 from nexus.testing._server.routes import Handlers
-from nexus.testing._server.state import State
+from nexus.testing._server.rows import without
+from nexus.testing._server.state import ServerState
 
 _CREATED = "2025-01-01T00:00:00.000Z"
 
@@ -45,17 +46,18 @@ _ACTION: JsonObject = {
 }
 _CREDENTIAL = {"id": "credential-gmail", "name": "Support", "type": "oauth", "createdAt": _CREATED}
 _OPTIONS = {"label": [{"label": "Inbox", "value": "INBOX"}, {"label": "Sent", "value": "SENT"}]}
+COLLECTION = _skill("COLLECTION", "Help center", "The articles that answers draw on.")
 _SKILLS = [
     _skill("WORKFLOW", "Customer onboarding", "Welcomes a new customer."),
     _skill("TASK", "Ticket summary", "Sums up a support ticket."),
-    _skill("COLLECTION", "Help center", "The articles that answers draw on."),
+    COLLECTION,
 ]
 
 handles = Handlers()
 
 
 @handles("GET /tools/search")
-def search(_: State, request: ReceivedRequest) -> JsonObject:
+def search(_: ServerState, request: ReceivedRequest) -> JsonObject:
     tools = listing.containing([_TOOL], listing.argument(request, "q"), "name", "description")
     tools = listing.having(tools, request, "category", "type")
     counts = collections.Counter(tool["category"] for tool in tools)
@@ -64,35 +66,35 @@ def search(_: State, request: ReceivedRequest) -> JsonObject:
 
 
 @handles("GET /tools/skills")
-def skills(_: State, request: ReceivedRequest) -> JsonObject:
+def skills(_: ServerState, request: ReceivedRequest) -> JsonObject:
     rows = listing.containing(_SKILLS, listing.argument(request, "search"), "name", "description")
     rows = listing.having(rows, request, "type")
     return {"skills": listing.window(rows, request), "total": len(rows)}
 
 
 @handles("GET /tools/{id}")
-def get(_: State, request: ReceivedRequest, tool_id: str) -> JsonObject:
+def get(_: ServerState, request: ReceivedRequest, tool_id: str) -> JsonObject:
     _require(tool_id)
     text = listing.argument(request, "actionsSearch")
     actions = listing.containing([_ACTION], text, "key", "name", "description")
     offset = listing.number(request, "actionsOffset", default=0, least=0)
-    limit = listing.number(request, "actionsLimit", default=len(actions), least=1)
+    limit = listing.number(request, "actionsLimit", default=len(actions), least=1, most=200)
     detail = {
         "authType": "oauth",
         "actions": actions[offset:][:limit],
         "totalActions": len(actions),
     }
-    return listing.without(_TOOL, "category") | detail
+    return without(_TOOL, "category") | detail
 
 
 @handles("GET /tools/{id}/credentials")
-def credentials(_: State, __: ReceivedRequest, tool_id: str) -> JsonObject:
+def credentials(_: ServerState, __: ReceivedRequest, tool_id: str) -> JsonObject:
     _require(tool_id)
     return {"credentials": [_CREDENTIAL]}
 
 
 @handles("POST /tools/{id}/resolve-options")
-def resolve_options(_: State, request: ReceivedRequest, tool_id: str) -> JsonObject:
+def resolve_options(_: ServerState, request: ReceivedRequest, tool_id: str) -> JsonObject:
     _require(tool_id, request.json["componentId"], request.json["credentialId"])
     if request.json["propName"] not in (parameter["name"] for parameter in _ACTION["parameters"]):
         raise not_found("Parameter")
@@ -100,7 +102,7 @@ def resolve_options(_: State, request: ReceivedRequest, tool_id: str) -> JsonObj
 
 
 @handles("POST /tools/{id}/execute")
-def execute(_: State, request: ReceivedRequest, tool_id: str) -> JsonObject:
+def execute(_: ServerState, request: ReceivedRequest, tool_id: str) -> JsonObject:
     action = request.json["action"]
     _require(tool_id, action, request.json.get("credentialId"))
     return {

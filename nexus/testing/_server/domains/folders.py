@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from nexus.testing._server import rules
 from nexus.testing._server.messages import JsonObject, ReceivedRequest, invalid
 from nexus.testing._server.routes import Handlers
-from nexus.testing._server.state import State, change, new_row, update
+from nexus.testing._server.rows import change, new_row, update
+from nexus.testing._server.state import ServerState
 
 handles = Handlers()
 
 
 @handles("GET /folders")
-def list_folders(state: State, _: ReceivedRequest) -> JsonObject:
+def list_folders(state: ServerState, _: ReceivedRequest) -> JsonObject:
     assignments = [
         {"agentId": agent_id, "folderId": agent.folder_id}
         for agent_id, agent in state.agents.items()
@@ -20,7 +22,8 @@ def list_folders(state: State, _: ReceivedRequest) -> JsonObject:
 
 
 @handles("POST /folders")
-def create(state: State, request: ReceivedRequest) -> JsonObject:
+def create(state: ServerState, request: ReceivedRequest) -> JsonObject:
+    rules.check_length(request.json, "name")
     state.folders.require(request.json.get("parentId"))
     folder = change(new_row(name=None, iconUrl=None, parentId=None), request.json)
     state.folders[folder["id"]] = folder
@@ -28,7 +31,7 @@ def create(state: State, request: ReceivedRequest) -> JsonObject:
 
 
 @handles("PATCH /folders/{id}")
-def edit(state: State, request: ReceivedRequest, folder_id: str) -> JsonObject:
+def edit(state: ServerState, request: ReceivedRequest, folder_id: str) -> JsonObject:
     folder = state.folders[folder_id]
     ancestor = (request.json or {}).get("parentId")
     while ancestor is not None:
@@ -39,7 +42,7 @@ def edit(state: State, request: ReceivedRequest, folder_id: str) -> JsonObject:
 
 
 @handles("DELETE /folders/{id}")
-def delete(state: State, _: ReceivedRequest, folder_id: str) -> JsonObject:
+def delete(state: ServerState, _: ReceivedRequest, folder_id: str) -> JsonObject:
     for agent in state.agents.values():
         if agent.folder_id == folder_id:
             agent.folder_id = None
@@ -50,7 +53,7 @@ def delete(state: State, _: ReceivedRequest, folder_id: str) -> JsonObject:
 
 
 @handles("POST /folders/assign")
-def assign(state: State, request: ReceivedRequest) -> JsonObject:
+def assign(state: ServerState, request: ReceivedRequest) -> JsonObject:
     agent_id, folder_id = request.json["agentId"], request.json["folderId"]
     state.folders.require(folder_id)
     state.agents[agent_id].folder_id = folder_id
