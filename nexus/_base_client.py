@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Self, Unpack
 
-from nexus._core.http.config import ClientOptions, Config
+from nexus._core.http.config import Config, lists_client_options
+from nexus._core.http.options import ClientOptions
+from nexus._core.unset import UNSET, Unset
 from nexus._requests.driver import Driver
 from nexus._requests.transport import Transport
 from nexus._resource import Resource
@@ -14,10 +16,11 @@ if TYPE_CHECKING:
 
 
 class BaseClient(Resource):
-    """What both sync clients are: the owner of a pool of connections."""
+    """A client: it owns a pool of connections, which its copies share."""
 
     def __init__(self, config: Config, session: requests.Session | None) -> None:
-        super().__init__(Driver(config, Transport(config.base_url, session)))
+        transport = Transport(config.base_url, config.max_connections, session)
+        super().__init__(Driver(config, transport))
         self._owns_pool = True
 
     @property
@@ -25,10 +28,19 @@ class BaseClient(Resource):
         """Where every request goes."""
         return self._driver.config.base_url
 
-    def with_options(self, **options: Unpack[ClientOptions]) -> Self:
-        """A cheap copy with other options. It shares the pool, which closing it leaves open."""
+    @lists_client_options
+    def with_options(
+        self, *, organization_id: str | Unset = UNSET, **options: Unpack[ClientOptions]
+    ) -> Self:
+        """A cheap copy with other options. It shares this client's connections and their limits.
+
+        Args:
+            organization_id: The organization to act for, with a key that spans several.
+            **options: The options to change. See `ClientOptions`.
+        """
+        config = self._driver.config.with_options(organization_id, options)
         copy = object.__new__(type(self))
-        copy._driver = Driver(self._driver.config.with_options(options), self._driver.transport)
+        copy._driver = Driver(config, self._driver.transport)
         copy._owns_pool = False
         return copy
 

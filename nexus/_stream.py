@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from nexus._core.http.streams import ALREADY_BEING_READ, RawResponseMixin, StreamReader
+from nexus._core.http.streams import RawResponseMixin, StreamReader
 
 if TYPE_CHECKING:
     from nexus._requests.driver import Driver
@@ -14,29 +14,32 @@ T = TypeVar("T")
 
 
 class EventStream(Iterator[T]):
-    """What the server sends, as it arrives. Use it in a `with` block, which hangs up on leaving."""
+    """What the server sends, as it arrives. Use it in a `with` block, which closes it."""
 
-    def __init__(self, driver: Driver, source: StreamReader[T]) -> None:
+    def __init__(self, driver: Driver, reader: StreamReader[T]) -> None:
         self._driver = driver
-        self._reader = source
-        self._feed = source.feed()
+        self._reader = reader
+        self._feed = reader.feed()
 
     def __next__(self) -> T:
-        source = self._reader
-        if source.being_read:
-            raise RuntimeError(ALREADY_BEING_READ)
-        source.being_read = True
-        try:
-            item = None if source.closed else self._driver.pull(self._feed)
-        finally:
-            source.being_read = False
-        if item is None:
-            source.check_end()
+        if (item := self._next_item()) is None:
             raise StopIteration
         return item
 
+    def _next_item(self) -> T | None:
+        reader = self._reader
+        reader.check_free()
+        reader.being_read = True
+        try:
+            item = None if reader.closed else self._driver.pull(self._feed)
+        finally:
+            reader.being_read = False
+        if item is None:
+            reader.check_end()
+        return item
+
     def close(self) -> None:
-        """Hang up at once. The server goes on with its work."""
+        """Close the connection at once. The server continues its work."""
         self._reader.close()
 
     def __enter__(self) -> Self:
@@ -47,4 +50,4 @@ class EventStream(Iterator[T]):
 
 
 class RawStream(RawResponseMixin, EventStream[bytes]):
-    """An answer's bytes, unparsed and with no resuming, for passing on."""
+    """A response's bytes, for passing on. They are not parsed, and a cut is not resumed."""

@@ -38,7 +38,7 @@ class NexusError(Exception):
 
 
 class NexusApiError(NexusError):
-    """The server answered, and the answer is a failure.
+    """The server responded with a failure.
 
     Attributes:
         code: The server's error code, else `HTTP_<status>`.
@@ -47,7 +47,7 @@ class NexusApiError(NexusError):
         details: Whatever else the server said, as it was sent.
         attempts: How many requests were made, retries included.
         retry_after: The seconds that the server asked to wait, if it did.
-        headers: The answer's headers; look-ups ignore case.
+        headers: The response's headers; look-ups ignore case.
     """
 
     def __init__(
@@ -98,7 +98,7 @@ class NexusRateLimitError(NexusApiError):
 
 
 class NexusServerError(NexusApiError):
-    """5xx: the server or a gateway failed. A write may have happened all the same."""
+    """5xx: the server or a gateway failed. A write may still have happened."""
 
 
 class NexusJobError(NexusError):
@@ -114,13 +114,15 @@ class NexusJobError(NexusError):
 
 
 class NexusConnectionError(NexusError):
-    """No whole answer arrived. The server may have acted on the request all the same.
+    """No complete response arrived. The server may still have acted on the request.
 
     Attributes:
         attempts: How many requests were made, retries included.
+        request_sent: `False` if the last attempt made no connection, so that it had no effect.
     """
 
     attempts: int = 1
+    request_sent: bool = True
 
 
 class NexusTimeoutError(NexusConnectionError):

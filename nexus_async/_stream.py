@@ -6,7 +6,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from nexus._core.http.streams import ALREADY_BEING_READ, RawResponseMixin, StreamReader
+from nexus._core.http.streams import RawResponseMixin, StreamReader
 
 if TYPE_CHECKING:
     from nexus_async._aiohttp.driver import AsyncDriver
@@ -15,29 +15,32 @@ T = TypeVar("T")
 
 
 class AsyncEventStream(AsyncIterator[T]):
-    """What the server sends, as it arrives. Use it in `async with`, which hangs up on leaving."""
+    """What the server sends, as it arrives. Use it in `async with`, which closes it."""
 
-    def __init__(self, driver: AsyncDriver, source: StreamReader[T]) -> None:
+    def __init__(self, driver: AsyncDriver, reader: StreamReader[T]) -> None:
         self._driver = driver
-        self._reader = source
-        self._feed = source.feed()
+        self._reader = reader
+        self._feed = reader.feed()
 
     async def __anext__(self) -> T:
-        source = self._reader
-        if source.being_read:
-            raise RuntimeError(ALREADY_BEING_READ)
-        source.being_read = True
-        try:
-            item = None if source.closed else await self._driver.pull(self._feed)
-        finally:
-            source.being_read = False
-        if item is None:
-            source.check_end()
+        if (item := await self._next_item()) is None:
             raise StopAsyncIteration
         return item
 
+    async def _next_item(self) -> T | None:
+        reader = self._reader
+        reader.check_free()
+        reader.being_read = True
+        try:
+            item = None if reader.closed else await self._driver.pull(self._feed)
+        finally:
+            reader.being_read = False
+        if item is None:
+            reader.check_end()
+        return item
+
     async def close(self) -> None:
-        """Hang up at once. The server goes on with its work."""
+        """Close the connection at once. The server continues its work."""
         self._reader.close()
         await asyncio.sleep(0)  # asyncio closes a socket on the loop's next turn
 
@@ -49,4 +52,4 @@ class AsyncEventStream(AsyncIterator[T]):
 
 
 class AsyncRawStream(RawResponseMixin, AsyncEventStream[bytes]):
-    """An answer's bytes, unparsed and with no resuming, for passing on."""
+    """A response's bytes, for passing on. They are not parsed, and a cut is not resumed."""

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
+import contextlib
+import queue
 import time
+from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
-from nexus._core.flow.steps import Flow, ItemFlow, Offload, Read, Send, Sleep, Step
+from nexus._core.flow.steps import Flow, ItemFlow, Offload, Read, Send, Sleep, Step, Wait
 from nexus._core.http.call import Call
 from nexus._core.http.config import Config
-from nexus._core.http.failures import detached
 from nexus._core.http.fetch import fetch
 from nexus._core.paging.page import fetch_page, fetch_paged
 from nexus._core.paging.styles import Style
 from nexus._page import Page
 from nexus._requests.transport import Transport
-from nexus.errors import NexusError
 
 if TYPE_CHECKING:
     from nexus._stream import EventStream
@@ -53,32 +54,37 @@ class Driver:
         return self.run(flow)
 
     def run(self, flow: Flow[T]) -> T:
-        """Perform the steps of `flow` until it returns, or hands over something else."""
+        """Perform the steps of `flow` until it returns, or yields an item."""
         try:
             step = next(flow)
             while isinstance(step, Step):
-                try:
-                    result = self._perform(step)
-                except NexusError as error:
-                    failure = detached(error)
-                except BaseException:
-                    flow.close()
-                    raise
-                else:
-                    step = flow.send(result)
-                    continue
-                step = flow.throw(failure)
+                result = self._perform(step)
+                step = flow.throw(result) if isinstance(result, Exception) else flow.send(result)
         except StopIteration as end:
             value: T = end.value
             return value
+        except BaseException:
+            flow.close()
+            raise
         return step
 
     def _perform(self, step: Step) -> Any:
+        """The result of `step`, or the exception to throw into its flow."""
         if type(step) is Read:  # not `match`, whose cost would show in every chunk
             return self.transport.read(step)
         if type(step) is Send:
             return self.transport.send(step)
         if type(step) is Sleep:
             return time.sleep(step.seconds)
+        if type(step) is Wait:
+            return _wait(step)
         assert type(step) is Offload
-        return step.function()
+        return step.attempt()
+
+
+def _wait(step: Wait) -> None:
+    # Not `threading.Event`, whose lock Ctrl-C can leave held.
+    woken: queue.SimpleQueue[None] = queue.SimpleQueue()
+    step.subscribe(partial(woken.put, None))
+    with contextlib.suppress(queue.Empty):
+        woken.get(timeout=step.timeout)

@@ -1,42 +1,82 @@
-"""The machine's proxy and certificate settings, read once, and alike for both clients."""
+"""The machine's proxy and certificate settings. Both clients read them once, in the same way."""
 
 from __future__ import annotations
 
 import contextlib
 import os
+import ssl
+import threading
+from urllib.parse import quote, unquote
 
 import requests.utils
 from urllib3.util import parse_url
 
-from nexus._core.record import record
-
 _BUNDLE_VARIABLES = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE")
 
 
-@record
 class Network:
-    """How to reach one origin. Certificates are always verified."""
+    """How to reach one origin. Certificates are always verified.
 
-    proxy: str | None  # may hold a password
-    ca_bundle: str  # a file or a directory
+    Attributes:
+        proxy: The proxy's URL, if there is one. It may hold a password.
+        uses_tls: Whether the origin or the proxy needs TLS.
+        tls: The context for that, once `load_tls` has run.
+    """
 
-    @classmethod
-    def from_environment(cls, base_url: str) -> Network:
+    def __init__(self, base_url: str, *, allows_socks: bool) -> None:
         proxy = requests.utils.select_proxy(base_url, requests.utils.get_environ_proxies(base_url))
+        self.proxy = _proxy_url(proxy, allows_socks) if proxy else None
+        self.uses_tls = any(url.startswith("https:") for url in (base_url, self.proxy or ""))
+        self.tls: ssl.SSLContext | None = None
         bundles = (os.environ.get(name, "").strip() for name in _BUNDLE_VARIABLES)
-        return cls(
-            proxy=_proxy_url(proxy) if proxy else None,
-            ca_bundle=next(filter(None, bundles), requests.utils.DEFAULT_CA_BUNDLE_PATH),
-        )
+        self._ca_bundle = next(filter(None, bundles), requests.utils.DEFAULT_CA_BUNDLE_PATH)
+        self._locks: dict[int, threading.Lock] = {}
+
+    def load_tls(self) -> ssl.SSLContext:
+        """The one context of this client. Loading it costs many times more than a handshake."""
+        # A program's first calls often come at once. A forked child needs a lock of its own.
+        with self._locks.setdefault(os.getpid(), threading.Lock()):
+            self.tls = self.tls or _tls_context(self._ca_bundle)
+        return self.tls
 
 
-def _proxy_url(setting: str) -> str:
-    """A proxy variable as a URL. The parser's own error would show the password."""
+def _tls_context(ca_bundle: str) -> ssl.SSLContext:
+    if os.path.isdir(ca_bundle):
+        return ssl.create_default_context(capath=ca_bundle)
+    try:
+        return ssl.create_default_context(cafile=ca_bundle)
+    except OSError as error:
+        raise OSError(f"Cannot load the CA bundle {ca_bundle}: {error}") from None
+
+
+def _proxy_url(setting: str, allows_socks: bool) -> str:
+    """A proxy variable as a URL. The parser's own error is dropped, as it shows the password."""
     url = setting.strip() if "://" in setting else f"http://{setting.strip()}"
+    parts = None
     with contextlib.suppress(ValueError):
-        if (parts := parse_url(url)).host and not parts.query and not parts.fragment:
-            return url
-    raise ValueError(
-        "The proxy variable (HTTPS_PROXY or the like) is not a URL. "
-        "In a password, characters such as / ? # must be percent-encoded."
-    )
+        parts = parse_url(url)
+    if parts is None or not parts.host or parts.query or parts.fragment:
+        problem = "is not a URL. In a password, characters such as / ? # must be percent-encoded"
+    elif parts.scheme in ("http", "https"):
+        return parts._replace(auth=parts.auth and _as_latin_1(parts.auth)).url
+    elif not (parts.scheme or "").startswith("socks"):
+        problem = "must start with http:// or https://"
+    elif allows_socks:
+        return url
+    else:
+        problem = (
+            "names a SOCKS proxy, which only the sync client can use, and only with PySocks "
+            "installed. Name an HTTP proxy, or add the service's host to NO_PROXY"
+        )
+    names = [n for n, v in os.environ.items() if v == setting and n.lower().endswith("_proxy")]
+    raise ValueError(f"The proxy setting {' and '.join(names) or 'of this system'} {problem}.")
+
+
+def _as_latin_1(auth: str) -> str:
+    """A user and password that both libraries can send. They only encode as Latin-1.
+
+    Text beyond Latin-1 is replaced by its UTF-8 bytes, which is how curl and browsers send it.
+    """
+    if max(unquote(auth)) <= "\xff":
+        return auth
+    return ":".join(quote(unquote(part, "latin-1"), safe="") for part in auth.split(":", 1))

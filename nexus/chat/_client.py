@@ -5,7 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Unpack
 
 from nexus._base_client import BaseClient
-from nexus._core.http.config import ClientOptions, keyless_config
+from nexus._core.http.config import DEFAULT_MAX_CONNECTIONS, Config, lists_client_options
+from nexus._core.http.options import ClientOptions
+from nexus._core.http.settings import keyless_settings
 from nexus.chat._resource import Chat
 
 if TYPE_CHECKING:
@@ -19,11 +21,15 @@ class ChatClient(BaseClient, Chat):
     arguments are those of `NexusClient`.
     """
 
+    @lists_client_options
     def __init__(
         self,
         base_url: str | None = None,
         *,
+        max_connections: int = DEFAULT_MAX_CONNECTIONS,
         session: requests.Session | None = None,
         **options: Unpack[ClientOptions],
     ) -> None:
-        super().__init__(keyless_config(base_url, options), session)
+        super().__init__(
+            Config.build(keyless_settings(base_url), max_connections, options), session
+        )

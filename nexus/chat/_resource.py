@@ -8,7 +8,7 @@ from uuid import UUID
 
 from nexus._core.chat import chunks, conversation
 from nexus._core.chat.access import ChatAccess
-from nexus._core.http.streams import open_raw
+from nexus._core.signatures import keywords_of
 from nexus._stream import RawStream
 from nexus.chat._conversation import Conversation
 from nexus.chat._stream import ChatStream
@@ -19,13 +19,21 @@ from nexus.resources.chat import ChatResource
 class Chat(ChatResource):
     """Talk to a deployed agent. Only minting a token uses the API key; the rest use that token."""
 
+    @keywords_of(CreateChatSessionBodyParam)
     def conversation(
         self, deployment_id: str | UUID, **session: Unpack[CreateChatSessionBodyParam]
     ) -> Conversation:
-        """Begin a chat that looks after its own token, or go on with the one named by `chat_id`."""
+        """Begin or continue a chat that renews its own token.
+
+        Args:
+            deployment_id: The deployment to chat with.
+            **session: The keywords of `create_session`. Pass `chat_id` to continue a chat, and
+                `external_user_id` with `identity_hash` to name the user.
+        """
         access = self._driver.run(conversation.begin(self._driver.config, deployment_id, session))
         return Conversation(self._driver, access)
 
+    @keywords_of(SendChatMessageBodyParam)
     def stream(
         self,
         deployment_id: str | UUID,
@@ -36,7 +44,12 @@ class Chat(ChatResource):
     ) -> ChatStream:
         """Send a message now, and stream the answer. This starts a billed turn.
 
-        `on_event_id` is called with each new cursor, for a caller that stores it.
+        Args:
+            deployment_id: The deployment to chat with.
+            token: The chat's token, from `create_session`. It is sent in place of the API key.
+            on_event_id: Called with each new cursor, for a caller that stores it.
+            **message: The user's text as `content`, with any `knowledge_ids` and `images`. See
+                `SendChatMessageBodyParam`.
         """
         access = ChatAccess(self._driver.config, deployment_id, token)
         return ChatStream(self._driver, self._driver.run(chunks.send(access, message, on_event_id)))
@@ -49,9 +62,16 @@ class Chat(ChatResource):
         last_event_id: str | None = None,
         on_event_id: chunks.OnEventId = None,
     ) -> ChatStream:
-        """Stream the newest turn from after `last_event_id`, or else from its start.
+        """Stream the newest turn, from its start or from a cursor.
 
-        Pass a cursor that a stream gave you. The one in `status` may be ahead of what you have.
+        Do not pass the cursor in `status`: it may be ahead of what you have read.
+
+        Args:
+            deployment_id: The deployment to chat with.
+            token: The chat's token, from `create_session`. It is sent in place of the API key.
+            last_event_id: A cursor that a stream gave you. By default the turn is read from its
+                start.
+            on_event_id: Called with each new cursor, for a caller that stores it.
         """
         access = ChatAccess(self._driver.config, deployment_id, token)
         flow = chunks.resume(access, last_event_id, on_event_id)
@@ -60,18 +80,31 @@ class Chat(ChatResource):
     def stream_raw(
         self, deployment_id: str | UUID, body: Mapping[str, Any], *, token: str
     ) -> RawStream:
-        """Send `body` as it is, and give the answer's bytes. This starts a billed turn.
+        """Send `body` as it is, and return the answer's bytes. This starts a billed turn.
 
-        Nexus trusts the body, so for a browser's use `nexus.flask` or `nexus.django`.
+        Nexus trusts the body. To serve a browser, use `nexus.flask`, `nexus.django` or
+        `nexus_async.starlette`, which check it.
+
+        Args:
+            deployment_id: The deployment to chat with.
+            body: The JSON to send, with the API's own field names.
+            token: The chat's token, from `create_session`. It is sent in place of the API key.
         """
         access = ChatAccess(self._driver.config, deployment_id, token)
-        flow = access.perform(open_raw, access.send_call(body))
+        flow = chunks.send_raw(access, body)
         return RawStream(self._driver, self._driver.run(flow))
 
     def resume_raw(
         self, deployment_id: str | UUID, *, token: str, last_event_id: str | None = None
     ) -> RawStream:
-        """The bytes of the newest turn from after `last_event_id`, or else from its start."""
+        """Return the bytes of the newest turn, from its start or from a cursor.
+
+        Args:
+            deployment_id: The deployment to chat with.
+            token: The chat's token, from `create_session`. It is sent in place of the API key.
+            last_event_id: A cursor that a stream gave you. By default the turn is read from its
+                start.
+        """
         access = ChatAccess(self._driver.config, deployment_id, token)
-        flow = access.perform(open_raw, access.resume_call(last_event_id))
+        flow = chunks.resume_raw(access, last_event_id)
         return RawStream(self._driver, self._driver.run(flow))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import cast
 
 from nexus._core.chat.chunks import ChunkReader
 from nexus._core.chat.interrupt import stop_after
@@ -21,28 +22,29 @@ class ChatStream(EventStream[ChatStreamChunk]):
 
     @property
     def last_event_id(self) -> str | None:
-        """The cursor of the last chunk that was handed over: what `resume` takes."""
+        """The cursor of the last chunk that was yielded. `resume` takes it."""
         return self._reader.cursor
 
     @property
     def text_stream(self) -> Iterator[str]:
         """The text deltas alone. At the end it raises `NexusJobError` if the turn failed."""
-        for chunk in self:
-            if chunk.type == "text-delta" and isinstance(chunk.delta, str):
-                yield chunk.delta
+        while (text := self._next_text()) is not None:
+            yield text
+        if rest := self._reader.deltas.end_all():
+            yield rest
         self.final_message()
 
     def final_message(self) -> ChatMessage:
-        """Read to the end, and give the whole message, with all that was read before.
+        """Read to the end, and return the whole message, with all that was read before.
 
-        A turn that was stopped gives what it had said. One that failed raises `NexusJobError`.
+        A turn that was stopped returns what it had said. One that failed raises `NexusJobError`.
         """
-        for _ in self:
+        while self._next_text() is not None:
             pass
         return self._driver.run(self._reader.final_message())
 
     def display(self) -> ChatMessage:
-        """Print the text as it arrives, in a notebook or a terminal, and give the final message.
+        """Print the text as it arrives, in a notebook or a terminal, and return the final message.
 
         A `KeyboardInterrupt` stops the turn on the server, and is then raised as usual.
         """
@@ -56,3 +58,12 @@ class ChatStream(EventStream[ChatStreamChunk]):
             self._driver.run(stop_after(interrupt, self._reader))
             raise
         return self.final_message()
+
+    def _next_text(self) -> str | None:
+        reader = self._reader
+        reader.check_free()
+        reader.wants_text = True
+        try:
+            return cast("str | None", self._next_item())
+        finally:
+            reader.wants_text = False

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
+import threading
 from collections.abc import Awaitable
 from typing import Any, ClassVar, TypeVar
 
-from nexus._core.flow.steps import Flow, ItemFlow, Offload, Read, Send, Sleep, Step
+from nexus._core.flow.steps import Flow, ItemFlow, Offload, Read, Send, Sleep, Step, Wait
 from nexus._core.http.call import Call
 from nexus._core.http.config import Config
-from nexus._core.http.failures import detached
 from nexus._core.http.fetch import fetch
 from nexus._core.http.streams import open_events
 from nexus._core.paging.page import fetch_page, fetch_paged
 from nexus._core.paging.styles import Style
-from nexus.errors import NexusError
 from nexus_async._aiohttp.transport import AsyncTransport
 from nexus_async._page import AsyncPage
 from nexus_async._stream import AsyncEventStream
@@ -49,32 +49,46 @@ class AsyncDriver:
         return self.run(flow)
 
     async def run(self, flow: Flow[T]) -> T:
-        """Perform the steps of `flow` until it returns, or hands over something else."""
+        """Perform the steps of `flow` until it returns, or yields an item."""
         try:
             step = next(flow)
             while isinstance(step, Step):
-                try:
-                    result = await self._perform(step)
-                except NexusError as error:
-                    failure = detached(error)
-                except BaseException:
-                    flow.close()
-                    raise
-                else:
-                    step = flow.send(result)
-                    continue
-                step = flow.throw(failure)
+                result = await self._perform(step)
+                step = flow.throw(result) if isinstance(result, Exception) else flow.send(result)
         except StopIteration as end:
             value: T = end.value
             return value
+        except BaseException:
+            flow.close()
+            raise
         return step
 
     def _perform(self, step: Step) -> Awaitable[Any]:
+        """The result of `step`, or the exception to throw into its flow."""
         if type(step) is Read:  # not `match`, whose cost would show in every chunk
             return self.transport.read(step)
         if type(step) is Send:
             return self.transport.send(step)
         if type(step) is Sleep:
             return asyncio.sleep(step.seconds)
+        if type(step) is Wait:
+            return _wait(step)
         assert type(step) is Offload
-        return asyncio.to_thread(step.function)
+        return asyncio.to_thread(step.attempt)
+
+
+async def _wait(step: Wait) -> None:
+    loop, woken = asyncio.get_running_loop(), asyncio.Event()
+    thread = threading.get_ident()
+
+    def wake() -> None:
+        with contextlib.suppress(RuntimeError):  # the loop has closed, so nobody is waiting
+            if threading.get_ident() == thread:
+                woken.set()
+            else:
+                loop.call_soon_threadsafe(woken.set)
+
+    step.subscribe(wake)
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(step.timeout):
+            await woken.wait()

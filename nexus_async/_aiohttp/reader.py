@@ -1,4 +1,4 @@
-"""Reads the body of one answer from aiohttp, as it arrives."""
+"""Reads the body of one response from aiohttp, as it arrives."""
 
 from __future__ import annotations
 
@@ -11,17 +11,19 @@ from nexus._core.http import body
 _FRAMING_HEADERS = ("content-length", "transfer-encoding")
 
 
-class Connection:
-    """The body of one answer.
+class AsyncBodyReader:
+    """The body of one response.
 
-    It watches the socket, since aiohttp tells a reader nothing of a malformed chunk, and takes a
-    reset for the end of a body that has no length.
+    It watches the socket itself, for two reasons. aiohttp does not wake a reader after a malformed
+    chunk, and it treats a reset as the normal end of a body that has no length.
     """
 
     def __init__(self, response: aiohttp.ClientResponse) -> None:
         self._response = response
         self._content = response.content
-        self._read_ahead = response._body or b""  # by a middleware of the caller's
+        # A caller's middleware may have read the body. Only the private `_body` can still give it
+        # once the connection is released.
+        self._read_ahead = (response._body or b"") if self._content.at_eof() else b""
         self._inflater = body.Inflater.for_response(response.headers)
         protocol = getattr(response.connection, "protocol", None)  # none once all has arrived
         self._lost: asyncio.Future[None] | None = None if protocol is None else protocol.closed
@@ -29,11 +31,11 @@ class Connection:
             self._lost.add_done_callback(self._wake)
 
     async def read(self, timeout: float | None) -> bytes:
-        """What has arrived, once anything has. At the end the connection goes back to its pool."""
+        """What has arrived, once anything has. At the end the connection returns to its pool."""
         while self._inflater is None or (piece := self._inflater.take()) is None:
             if self._content.at_eof():
                 data, self._read_ahead = self._read_ahead, b""
-            # Not `read_nowait`: after a cut it raises, and loses the bytes that came before.
+            # Private. The public `read_nowait` raises after a cut, and loses the bytes before it.
             elif not (data := self._content._read_nowait(-1)):
                 async with asyncio.timeout(timeout):
                     data = await self._content.readany()
@@ -47,7 +49,8 @@ class Connection:
     def close(self) -> None:
         if not self._response.closed:  # as it is once the whole body has arrived
             self._response.close()
-        # A socket that lives on keeps one callback, not one a use. A lost one may have no loop.
+        # A reused socket must not collect a callback for each response. A closed one may have
+        # outlived its loop, where adding a callback would raise.
         if self._lost is not None and not self._lost.done():
             self._lost.remove_done_callback(self._wake)
             self._lost.remove_done_callback(_failure_of)

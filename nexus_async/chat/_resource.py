@@ -8,7 +8,7 @@ from uuid import UUID
 
 from nexus._core.chat import chunks, conversation
 from nexus._core.chat.access import ChatAccess
-from nexus._core.http.streams import open_raw
+from nexus._core.signatures import keywords_of
 from nexus.params import CreateChatSessionBodyParam, SendChatMessageBodyParam
 from nexus_async._stream import AsyncRawStream
 from nexus_async.chat._conversation import AsyncConversation
@@ -19,15 +19,23 @@ from nexus_async.resources.chat import AsyncChatResource
 class AsyncChat(AsyncChatResource):
     """Talk to a deployed agent. Only minting a token uses the API key; the rest use that token."""
 
+    @keywords_of(CreateChatSessionBodyParam)
     async def conversation(
         self, deployment_id: str | UUID, **session: Unpack[CreateChatSessionBodyParam]
     ) -> AsyncConversation:
-        """Begin a chat that looks after its own token, or go on with the one named by `chat_id`."""
+        """Begin or continue a chat that renews its own token.
+
+        Args:
+            deployment_id: The deployment to chat with.
+            **session: The keywords of `create_session`. Pass `chat_id` to continue a chat, and
+                `external_user_id` with `identity_hash` to name the user.
+        """
         access = await self._driver.run(
             conversation.begin(self._driver.config, deployment_id, session)
         )
         return AsyncConversation(self._driver, access)
 
+    @keywords_of(SendChatMessageBodyParam)
     async def stream(
         self,
         deployment_id: str | UUID,
@@ -38,7 +46,12 @@ class AsyncChat(AsyncChatResource):
     ) -> AsyncChatStream:
         """Send a message now, and stream the answer. This starts a billed turn.
 
-        `on_event_id` is called with each new cursor, for a caller that stores it.
+        Args:
+            deployment_id: The deployment to chat with.
+            token: The chat's token, from `create_session`. It is sent in place of the API key.
+            on_event_id: Called with each new cursor, for a caller that stores it.
+            **message: The user's text as `content`, with any `knowledge_ids` and `images`. See
+                `SendChatMessageBodyParam`.
         """
         access = ChatAccess(self._driver.config, deployment_id, token)
         return AsyncChatStream(
@@ -53,9 +66,16 @@ class AsyncChat(AsyncChatResource):
         last_event_id: str | None = None,
         on_event_id: chunks.OnEventId = None,
     ) -> AsyncChatStream:
-        """Stream the newest turn from after `last_event_id`, or else from its start.
+        """Stream the newest turn, from its start or from a cursor.
 
-        Pass a cursor that a stream gave you. The one in `status` may be ahead of what you have.
+        Do not pass the cursor in `status`: it may be ahead of what you have read.
+
+        Args:
+            deployment_id: The deployment to chat with.
+            token: The chat's token, from `create_session`. It is sent in place of the API key.
+            last_event_id: A cursor that a stream gave you. By default the turn is read from its
+                start.
+            on_event_id: Called with each new cursor, for a caller that stores it.
         """
         access = ChatAccess(self._driver.config, deployment_id, token)
         flow = chunks.resume(access, last_event_id, on_event_id)
@@ -64,18 +84,31 @@ class AsyncChat(AsyncChatResource):
     async def stream_raw(
         self, deployment_id: str | UUID, body: Mapping[str, Any], *, token: str
     ) -> AsyncRawStream:
-        """Send `body` as it is, and give the answer's bytes. This starts a billed turn.
+        """Send `body` as it is, and return the answer's bytes. This starts a billed turn.
 
-        Nexus trusts the body, so for a browser's use `nexus.flask` or `nexus.django`.
+        Nexus trusts the body. To serve a browser, use `nexus.flask`, `nexus.django` or
+        `nexus_async.starlette`, which check it.
+
+        Args:
+            deployment_id: The deployment to chat with.
+            body: The JSON to send, with the API's own field names.
+            token: The chat's token, from `create_session`. It is sent in place of the API key.
         """
         access = ChatAccess(self._driver.config, deployment_id, token)
-        flow = access.perform(open_raw, access.send_call(body))
+        flow = chunks.send_raw(access, body)
         return AsyncRawStream(self._driver, await self._driver.run(flow))
 
     async def resume_raw(
         self, deployment_id: str | UUID, *, token: str, last_event_id: str | None = None
     ) -> AsyncRawStream:
-        """The bytes of the newest turn from after `last_event_id`, or else from its start."""
+        """Return the bytes of the newest turn, from its start or from a cursor.
+
+        Args:
+            deployment_id: The deployment to chat with.
+            token: The chat's token, from `create_session`. It is sent in place of the API key.
+            last_event_id: A cursor that a stream gave you. By default the turn is read from its
+                start.
+        """
         access = ChatAccess(self._driver.config, deployment_id, token)
-        flow = access.perform(open_raw, access.resume_call(last_event_id))
+        flow = chunks.resume_raw(access, last_event_id)
         return AsyncRawStream(self._driver, await self._driver.run(flow))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import AsyncIterator
+from typing import cast
 
 from nexus._core.chat.chunks import ChunkReader
 from nexus._core.chat.interrupt import stop_after
@@ -22,28 +23,29 @@ class AsyncChatStream(AsyncEventStream[ChatStreamChunk]):
 
     @property
     def last_event_id(self) -> str | None:
-        """The cursor of the last chunk that was handed over: what `resume` takes."""
+        """The cursor of the last chunk that was yielded. `resume` takes it."""
         return self._reader.cursor
 
     @property
     async def text_stream(self) -> AsyncIterator[str]:
         """The text deltas alone. At the end it raises `NexusJobError` if the turn failed."""
-        async for chunk in self:
-            if chunk.type == "text-delta" and isinstance(chunk.delta, str):
-                yield chunk.delta
+        while (text := await self._next_text()) is not None:
+            yield text
+        if rest := self._reader.deltas.end_all():
+            yield rest
         await self.final_message()
 
     async def final_message(self) -> ChatMessage:
-        """Read to the end, and give the whole message, with all that was read before.
+        """Read to the end, and return the whole message, with all that was read before.
 
-        A turn that was stopped gives what it had said. One that failed raises `NexusJobError`.
+        A turn that was stopped returns what it had said. One that failed raises `NexusJobError`.
         """
-        async for _ in self:
+        while await self._next_text() is not None:
             pass
         return await self._driver.run(self._reader.final_message())
 
     async def display(self) -> ChatMessage:
-        """Print the text as it arrives, in a notebook or a terminal, and give the final message.
+        """Print the text as it arrives, in a notebook or a terminal, and return the final message.
 
         Cancelling it, as a notebook's interrupt does, stops the turn on the server first.
         """
@@ -61,6 +63,15 @@ class AsyncChatStream(AsyncEventStream[ChatStreamChunk]):
         finally:
             waking.cancel()
         return await self.final_message()
+
+    async def _next_text(self) -> str | None:
+        reader = self._reader
+        reader.check_free()
+        reader.wants_text = True
+        try:
+            return cast("str | None", await self._next_item())
+        finally:
+            reader.wants_text = False
 
 
 async def _keep_the_loop_awake() -> None:

@@ -1,11 +1,13 @@
 """Building, copying and closing clients; the caller's own session."""
 
+import asyncio
 import gzip
+import inspect
 
 import pytest
 import requests
 
-from nexus import NexusError, NexusNotFoundError, NexusServerError, NexusTimeoutError
+from nexus import ClientOptions, NexusError, NexusNotFoundError, NexusServerError, NexusTimeoutError
 from tests.support.blocking import unwrap
 from tests.support.turns import TOKEN, ask, frames_of, resuming
 from tests.support.wire import answer, ok, refusal
@@ -31,6 +33,10 @@ def test_the_environment_fills_in_what_is_not_given(connect, wire, monkeypatch):
         {"stream_idle_timeout": 0},
         {"max_total_retry_wait": -1},
         {"on_retry": "print"},
+        {"on_response": asyncio.sleep},
+        {"tracer": "shop"},
+        *({"max_connections": value} for value in (0, 1.5, None)),
+        *({"organization_id": value} for value in (" ", "a\nb", 7)),
         {"default_headers": {"Bad Name": "x"}},
         {"session": object()},
         {"timeout_ms": 5},
@@ -55,6 +61,27 @@ def test_a_copy_inherits_the_rest_and_shares_the_pool(connect, wire, waits):
     sent = [[r.headers[name] for name in ("organization-id", "x-a", "x-b")] for r in wire.requests]
     assert sent == [["o1", "1", "2"]] + [["o1", "1", "1"]] * 3
     assert wire.accepted == 1
+
+
+def test_a_copy_can_act_for_another_organization(connect, wire):
+    api = connect(wire.url, organization_id="o1")
+    api.with_options(organization_id="o2\n").with_options(timeout=5).request("GET", "/x")
+    api.request("GET", "/x")
+    assert [request.headers["organization-id"] for request in wire.requests] == ["o2", "o1"]
+    with pytest.raises(TypeError, match="organization_id"):
+        api.with_options(organization_id=None)
+
+
+@pytest.mark.parametrize("keyless", [False, True])
+def test_signatures_show_every_option(connect, wire, keyless):
+    client = unwrap(connect(wire.url, keyless=keyless))
+    for function in type(client), client.with_options:
+        parameters = inspect.signature(function).parameters
+        assert parameters.keys() >= ClientOptions.__annotations__.keys()
+        assert (parameters["max_retries"].default, parameters["timeout"].default) == (2, None)
+    chat = client if keyless else client.chat
+    assert {"token", "content", "images"} <= inspect.signature(chat.stream).parameters.keys()
+    assert "chat_id" in inspect.signature(chat.conversation).parameters
 
 
 def test_closing_hangs_up_and_may_be_repeated(api, wire):

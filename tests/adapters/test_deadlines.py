@@ -96,6 +96,7 @@ OPERATIONS = {
     "agents.get": (lambda api: api.agents.get("a1"), 30),
     "request": (lambda api: api.request("POST", "/x"), 30),
     "tools.execute": (lambda api: api.tools.execute("t1", action="a", input={}), 600),
+    "upload": (lambda api: api.documents.upload_file(file=b"text", file_name="a.txt"), 600),
     "analytics.export_csv": (lambda api: api.analytics.export_csv(), 600),
 }
 

@@ -2,13 +2,17 @@
 
 import base64
 import contextlib
+import socket
 import ssl
+import sys
+import time
 import traceback
 
+import psutil
 import pytest
 import trustme
 
-from nexus import NexusConnectionError
+from nexus import NexusConnectionError, NexusError
 from tests.support.turns import ask, events_of, frames_of, resuming, sse
 from tests.support.wire import FIN, FRAMINGS, RST, Wire, answer, ok, tunnel
 
@@ -133,6 +137,76 @@ def test_a_failing_proxy_does_not_show_its_password(
 @pytest.mark.parametrize("password", ["s3cret/", "s3cret#", "s3cret?"])
 def test_a_malformed_proxy_is_refused_and_not_echoed(connect, wire, proxy, monkeypatch, password):
     monkeypatch.setenv("HTTP_PROXY", proxy.url.replace("://", f"://localhost:{password}@"))
-    with pytest.raises(ValueError, match="percent-encoded") as caught:
+    with pytest.raises(ValueError, match=r"HTTP_PROXY .* percent-encoded") as caught:
         connect(wire.url)
     assert "s3cret" not in "".join(traceback.format_exception(caught.value))
+
+
+@pytest.mark.parametrize(
+    ("password", "sent"),
+    [("pä", b"p\xe4"), ("пароль€", "пароль€".encode()), ("%E2%82%AC%3A", "€:".encode())],
+)
+def test_a_proxy_password_may_be_in_any_script(connect, wire, proxy, monkeypatch, password, sent):
+    monkeypatch.setenv("HTTP_PROXY", proxy.url.replace("://", f"://user:{password}@"))
+    connect(wire.url).request("GET", "/x")
+    basic = proxy.requests[0].headers["proxy-authorization"].removeprefix("Basic ")
+    assert base64.b64decode(basic) == b"user:" + sent
+
+
+def test_such_a_password_in_the_callers_session_is_not_shown(connect, wire, proxy, lend, flavour):
+    url = proxy.url.replace("://", "://user:s3cret€@")
+    session = lend(proxy=url)
+    if flavour == "sync":
+        session.proxies = {"http": url}
+    with pytest.raises(NexusConnectionError, match="proxy password") as caught:
+        connect(wire.url, session=session, max_retries=0).request("GET", "/x")
+    assert "s3cret" not in repr(caught.value)
+    assert caught.value.__context__ is None
+
+
+@pytest.mark.parametrize("scheme", ["socks5", "socks5h", "ftp"])
+def test_a_proxy_that_cannot_be_used_is_named(connect, wire, proxy, monkeypatch, scheme):
+    monkeypatch.setitem(sys.modules, "socks", None)
+    monkeypatch.setenv("ALL_PROXY", proxy.with_password.replace("http", scheme))
+    with pytest.raises(ValueError, match="ALL_PROXY") as caught:
+        connect(wire.url)
+    assert "s3cret" not in repr(caught.value)
+
+
+@pytest.mark.parametrize("origin", ["http://nexus.test", "https://nexus.test"])
+def test_a_proxy_may_use_tls_itself(connect, secure_wire, monkeypatch, origin):
+    monkeypatch.setenv("ALL_PROXY", secure_wire.url)
+    secure_wire.script(answer(403))
+    with pytest.raises(NexusError, match="403"):
+        connect(origin, max_retries=0).request("GET", "/x")
+    assert secure_wire.methods == ["CONNECT" if origin.startswith("https") else "GET"]
+
+
+def test_the_ca_bundle_is_loaded_once(connect, secure_wire, tmp_path):
+    secure_wire.script(ok(1, framing="close"))
+    api = connect(secure_wire.url)
+    api.request("GET", "/x")
+    (tmp_path / "ca.pem").unlink()
+    assert api.request("GET", "/x") == 1
+    assert secure_wire.accepted == 2
+
+
+@pytest.mark.parametrize(("idle", "connections"), [(7, 1), (9, 2)])
+def test_a_connection_is_retired_before_the_server_closes_it(
+    api, wire, skip_ahead, monkeypatch, idle, connections
+):
+    monkeypatch.setattr("aiohttp.connector.monotonic", time.monotonic)
+    wire.script(ok({}, headers={"Keep-Alive": "max=100, timeout=10"}))
+    api.request("POST", "/x")
+    skip_ahead(idle)(None)
+    api.request("POST", "/x")
+    assert wire.accepted == connections
+
+
+def test_an_idle_socket_is_probed_within_a_minute(api, wire):
+    api.request("GET", "/x")
+    [ours] = [each for each in psutil.Process().net_connections() if each.raddr == wire.address]
+    with socket.fromfd(ours.fd, socket.AF_INET, socket.SOCK_STREAM) as sock:
+        assert sock.getsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE)
+        idle = getattr(socket, "TCP_KEEPIDLE", None) or socket.TCP_KEEPALIVE
+        assert sock.getsockopt(socket.IPPROTO_TCP, idle) <= 60

@@ -79,7 +79,6 @@ def waits(monkeypatch):
         return Sleep(0)
 
     monkeypatch.setattr("nexus._core.http.retry.Sleep", note)
-    monkeypatch.setattr("nexus._core.chat.turn.Sleep", note)
     return waits
 
 

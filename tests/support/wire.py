@@ -6,6 +6,8 @@ seconds to pause, an `Event` to wait for, or a function of the socket, such as `
 """
 
 import contextlib
+import email
+import email.policy
 import json
 import select
 import socket
@@ -50,7 +52,7 @@ class Wire:
     def __init__(self, tls=None):
         self.requests = []
         self.accepted = 0
-        self.reads_bodies = True
+        self.reads_bodies = self.keeps_bodies = True
         self._tls = tls
         self._replies = [ok({})]
         self._sockets = set()
@@ -118,8 +120,11 @@ class Wire:
             name, _, value = field.partition(": ")
             fields.append((name.lower(), value))
         request = Request(method, target, fields, number)
-        if self.reads_bodies:
-            request.body = file.read(int(request.headers.get("content-length", 0)))
+        left = int(request.headers.get("content-length", 0)) if self.reads_bodies else 0
+        if self.keeps_bodies:
+            request.body = file.read(left)
+        while not self.keeps_bodies and (piece := file.read(min(left, 2**16))):
+            left -= len(piece)
         return request
 
 
@@ -202,6 +207,13 @@ def refusal(status, retry_after=None, **error):
     headers = {} if retry_after is None else {"Retry-After": retry_after}
     error = {"code": "REFUSED", "message": "No.", **error}
     return answer(status, {"success": False, "error": error}, headers=headers)
+
+
+def parts_of(request):
+    head = f"Content-Type: {request.headers['content-type']}\r\n\r\n".encode()
+    return list(
+        email.message_from_bytes(head + request.body, policy=email.policy.HTTP).iter_parts()
+    )
 
 
 def bytes_of(reply):

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import threading
-import time
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 from uuid import UUID
 
-from nexus._core.flow.steps import Flow, Sleep
+from nexus._core.flow.deadline import DeadlineError, within
+from nexus._core.flow.slots import Slots
+from nexus._core.flow.steps import Flow, Response, Sleep
 from nexus._core.http.call import Call
 from nexus._core.http.config import Config, check_seconds
 from nexus._core.http.credentials import header_value
-from nexus._core.http.fetch import fetch
+from nexus._core.http.fetch import fetch, open_stream
 from nexus.errors import (
     NexusAuthenticationError,
     NexusError,
@@ -24,7 +24,6 @@ from nexus.models import ChatSession, ChatStopResult, ChatTurnStatus
 T = TypeVar("T")
 
 _STATUS_INTERVAL = 0.25
-_LOCK_INTERVAL = 0.01
 
 
 class ChatAccess:
@@ -33,6 +32,7 @@ class ChatAccess:
     def __init__(self, config: Config, deployment_id: str | UUID, token: str) -> None:
         self.config = config
         self.deployment_id = deployment_id
+        self.chat_id = ""  # a token does not show it
         self._token = token
 
     def perform(self, flow: Callable[[Config, Call[Any]], Flow[T]], call: Call[Any]) -> Flow[T]:
@@ -40,12 +40,28 @@ class ChatAccess:
         return flow(self.config, call.replace(token=self._token))
 
     def call(self, method: str, route: str, **fields: Any) -> Call[Any]:
-        """A call of a route below the deployment's, as yet with no token."""
+        """A call of a route below the deployment's, still without a token."""
         path = {"deployment_id": self.deployment_id}
         return Call(method, "/deployments/{deploymentId}" + route, path, **fields)
 
     def send_call(self, body: object) -> Call[Any]:
         return self.call("POST", "/chat", body=body)
+
+    def start_turn(self, body: object) -> Flow[Response]:
+        """Send a message, and return the open stream of its answer, with the turn's span."""
+        opening = self.perform(open_stream, self.send_call(body))
+        if self.config.tracer is None:
+            return (yield from opening)
+        from nexus._core.http.tracing import TurnSpan
+
+        span = TurnSpan(self.config.tracer, lambda: self.chat_id)
+        try:
+            response = yield from span.around(opening)
+        except BaseException as error:
+            span.end(error)
+            raise
+        response.span = span
+        return response
 
     def resume_call(self, cursor: str | None) -> Call[Any]:
         headers = {} if cursor is None else {"last-event-id": header_value("last_event_id", cursor)}
@@ -61,36 +77,42 @@ class ChatAccess:
         )
 
     def stop_and_wait(self, timeout: float) -> Flow[ChatTurnStatus]:
-        """Stop the running turn, and give the status once it has ended: acceptance is not that."""
+        """Stop the running turn, and return the status once it has really ended."""
         check_seconds("timeout", timeout)
-        deadline = time.monotonic() + timeout
-        stop = yield from self.stop()
-        found = isinstance(stop, ChatStopResult) and stop.accepted is not False
-        while True:
-            status = yield from self.status()
-            is_running = found and isinstance(status, ChatTurnStatus) and status.running
-            if not is_running or turns_differ(stop.turn_id, status.turn_id):
-                return status
-            if time.monotonic() >= deadline:
-                message = f"The turn was still running {timeout:g} s after it was told to stop."
-                raise NexusTimeoutError(message, timeout=timeout, last=status)
-            yield Sleep(_STATUS_INTERVAL)
+        last = None
+
+        def stop_and_poll() -> Flow[ChatTurnStatus]:
+            nonlocal last
+            stop = yield from self.stop()
+            found = isinstance(stop, ChatStopResult) and stop.accepted is not False
+            while True:
+                last = status = yield from self.status()
+                is_running = found and isinstance(status, ChatTurnStatus) and status.running
+                if not is_running or turns_differ(stop.turn_id, status.turn_id):
+                    return status
+                yield Sleep(_STATUS_INTERVAL)
+
+        try:
+            return (yield from within(timeout, stop_and_poll()))
+        except DeadlineError:
+            message = f"The turn may still be running: it did not end within {timeout:g} s."
+            raise NexusTimeoutError(message, timeout=timeout, last=last) from None
 
 
 class RefreshingChatAccess(ChatAccess):
     """One chat, with a token that is minted here and replaced when the server refuses it.
 
-    A token can be refreshed only once, so callers that meet the same 401 renew it one at a time,
-    and all but the first find that done.
+    Each token can be refreshed once, even after it has expired. So callers that get the same 401
+    take turns: the first one renews the token, and the others find that already done.
     """
 
     def __init__(self, config: Config, deployment_id: str | UUID, body: Mapping[str, Any]) -> None:
-        """`body` is that of the mint, with wire names. Run `mint` before anything else."""
+        """`body` is the request for a token, with wire names. Run `mint` before anything else."""
         super().__init__(config, deployment_id, token="")
         self._body = body
-        self._renewing = threading.Lock()
-        self.chat_id: str = body.get("chatId", "")
-        self.has_messages = bool(self.chat_id)  # until it has, the server knows no such chat
+        self._renewing = Slots(1)
+        self.chat_id = body.get("chatId", "")
+        self.has_messages = bool(self.chat_id)  # the server knows no chat that has none
 
     def mint(self) -> Flow[None]:
         """Get a token with the API key, for the same chat if there is one."""
@@ -104,7 +126,7 @@ class RefreshingChatAccess(ChatAccess):
             self._adopt((yield from fetch(self.config, call.replace(body=self._body))))
 
     def perform(self, flow: Callable[[Config, Call[Any]], Flow[T]], call: Call[Any]) -> Flow[T]:
-        call = call.replace(token=self._token)  # not in a variable, for tracebacks to show
+        call = call.replace(token=self._token)  # in no variable, which a traceback could show
         try:
             return (yield from flow(self.config, call))
         except NexusAuthenticationError:
@@ -113,14 +135,14 @@ class RefreshingChatAccess(ChatAccess):
         return (yield from super().perform(flow, call))
 
     def _renew(self, refused: Call[Any]) -> Flow[None]:
-        # Polled, not waited on: the holder may be another task on this very thread.
-        while not self._renewing.acquire(blocking=False):
-            yield Sleep(_LOCK_INTERVAL)
+        ticket = object()
         try:
+            if not self._renewing.try_acquire(ticket):
+                yield self._renewing.wait(ticket)
             if self._token == refused.token:
                 yield from self._refresh_or_mint()
         finally:
-            self._renewing.release()
+            self._renewing.release(ticket)
 
     def _refresh_or_mint(self) -> Flow[None]:
         call = self.call("POST", "/chat-session/refresh", result=ChatSession)
@@ -131,7 +153,7 @@ class RefreshingChatAccess(ChatAccess):
 
     def _adopt(self, session: object) -> None:
         if not isinstance(session, ChatSession) or not session.token:
-            raise NexusError("The server answered with no chat token.")
+            raise NexusError("The server's response has no chat token.")
         self._token, self.chat_id = session.token, session.chat_id or self.chat_id
 
 

@@ -1,4 +1,4 @@
-"""Folds frames into a message as `ai` does in the browser, but never fails on an odd frame."""
+"""Builds a message from frames as the `ai` package does, but never fails on an odd frame."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 from nexus._core.chat.message import ChatMessage, MessagePart, TextPart, ToolPart
+from nexus._core.chat.text import well_formed
 from nexus._core.serde.decode import decoder
 from nexus.models import ChatStreamChunk
 
@@ -31,12 +32,11 @@ class MessageBuilder:
     """Keeps what the message needs of each frame. Text is kept in pieces and joined once."""
 
     def __init__(self) -> None:
-        self.error_text: str | None = None
         self._id: Any = None
         self._metadata: Any = None
         self._finish_reason: Any = None
         self._parts: list[_Json] = []
-        # Parts that a later frame may change. Ids go in as text, since a drifted one may not hash.
+        # Parts that a later frame may change. Ids become text, as a malformed one may not hash.
         self._blocks: dict[tuple[str, str], _Json] = {}
         self._tools: dict[str, _Json] = {}
         self._approvals: dict[str, _Json] = {}
@@ -61,8 +61,6 @@ class MessageBuilder:
                 self._metadata = _merged(self._metadata, frame.get("messageMetadata"))
             case "source-url" | "source-document" | "file" | "reasoning-file" | "custom":
                 self._parts.append(frame)
-            case "error":
-                self.error_text = str(frame.get("errorText"))
             case str() if kind in _TOOL_STATES:
                 self._advance_tool(kind, frame)
             case str() if kind.startswith("data-") and not frame.get("transient"):
@@ -117,15 +115,15 @@ class MessageBuilder:
         if frame.get("id") is not None and key in self._data:
             self._data[key]["data"] = frame.get("data")
         else:
-            self._data[key] = dict(frame)  # a copy: the chunk that was handed over must not change
+            self._data[key] = dict(frame)  # a copy: the chunk that was yielded must not change
             self._parts.append(self._data[key])
 
 
 def _typed(part: _Json) -> MessagePart:
     kind: Any = ChatStreamChunk
     if part["type"] in ("text", "reasoning"):
-        part["text"][:] = ["".join(part["text"])]  # so that the pieces are not kept as well
-        kind, part = TextPart, {**part, "text": part["text"][0]}
+        part["text"][:] = [text := "".join(part["text"])]  # so that the pieces are not kept as well
+        kind, part = TextPart, {**part, "text": well_formed(text)}
     elif part["type"].startswith(("tool-", "dynamic-tool")):
         kind = ToolPart
     typed: MessagePart = decoder(kind)(part)

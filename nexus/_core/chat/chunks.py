@@ -1,4 +1,4 @@
-"""A turn as typed chunks, and the verdict on it once they have all been read."""
+"""A turn as typed chunks or as text, and its message once it has all been read."""
 
 from __future__ import annotations
 
@@ -8,10 +8,12 @@ from typing import Any, TypeAlias
 from nexus._core.chat.access import ChatAccess
 from nexus._core.chat.builder import MessageBuilder
 from nexus._core.chat.message import ChatMessage
+from nexus._core.chat.text import DeltaJoiner
 from nexus._core.chat.turn import TurnReader
 from nexus._core.flow.callbacks import check_callback, notify
 from nexus._core.flow.steps import Flow, Response
 from nexus._core.http.fetch import open_stream
+from nexus._core.http.streams import RawReader
 from nexus._core.serde.decode import decoder
 from nexus._core.serde.encode import encode
 from nexus.errors import NexusJobError
@@ -21,34 +23,44 @@ from nexus.params import SendChatMessageBodyParam
 OnEventId: TypeAlias = Callable[[str], object] | None
 
 
-class ChunkReader(TurnReader[ChatStreamChunk]):
-    """Decodes each frame, and folds it into the message as it goes by. It keeps no chunk."""
+class ChunkReader(TurnReader[Any]):
+    """Adds each frame to the message as it goes by, and keeps no chunk.
+
+    Attributes:
+        wants_text: Whether the next item is to be a piece of text, and not a typed chunk. Most
+            readers want only the text, and building a model for each delta would be wasted.
+    """
 
     def __init__(
         self, access: ChatAccess, response: Response, cursor: str | None, on_event_id: OnEventId
     ) -> None:
         super().__init__(access, response, cursor)
+        self.wants_text = False
+        self.deltas = DeltaJoiner()
         self._on_event_id = on_event_id
         self._decode: Callable[[object], ChatStreamChunk] = decoder(ChatStreamChunk)
         self._builder = MessageBuilder()
-        self._stopped: bool | None = None
 
     def final_message(self) -> Flow[ChatMessage]:
         """The message of a turn that was read to its end, and did not fail."""
         self.check_end(whole=True)
-        message, error_text = self._builder.build(), self._builder.error_text
-        if error_text is not None:
-            if self._stopped is None:
-                self._stopped = yield from self.was_stopped()
-            if not self._stopped:
-                raise NexusJobError(f"The turn failed: {error_text}", last=message)
+        message = self._builder.build()
+        if self.failure_text is not None and not (yield from self.was_stopped()):
+            raise NexusJobError(f"The turn failed: {self.failure_text}", last=message)
         return message
 
-    def _convert(self, frame: dict[str, Any], event_id: str | None) -> ChatStreamChunk:
+    def _convert(self, frame: dict[str, Any], event_id: str | None) -> ChatStreamChunk | str | None:
         self._builder.add(frame)
         if event_id and self._on_event_id is not None:
             notify(self._on_event_id, event_id)
-        return self._decode(frame)
+        if not self.wants_text:
+            return self._decode(frame)
+        kind, delta = frame.get("type"), frame.get("delta")
+        if kind == "text-delta" and isinstance(delta, str):
+            if delta.isascii() and not self.deltas.waiting:
+                return delta
+            return self.deltas.add(frame.get("id"), delta) or None
+        return self.deltas.end(frame.get("id")) or None if kind == "text-end" else None
 
 
 def send(
@@ -56,8 +68,8 @@ def send(
 ) -> Flow[ChunkReader]:
     """Start a turn."""
     check_callback("on_event_id", on_event_id)
-    call = access.send_call(encode(SendChatMessageBodyParam, fields))
-    return ChunkReader(access, (yield from access.perform(open_stream, call)), None, on_event_id)
+    response = yield from access.start_turn(encode(SendChatMessageBodyParam, fields))
+    return ChunkReader(access, response, None, on_event_id)
 
 
 def resume(access: ChatAccess, cursor: str | None, on_event_id: OnEventId) -> Flow[ChunkReader]:
@@ -65,3 +77,14 @@ def resume(access: ChatAccess, cursor: str | None, on_event_id: OnEventId) -> Fl
     check_callback("on_event_id", on_event_id)
     response = yield from access.perform(open_stream, access.resume_call(cursor))
     return ChunkReader(access, response, cursor and cursor.strip(), on_event_id)
+
+
+def send_raw(access: ChatAccess, body: object) -> Flow[RawReader]:
+    """Start a turn, and leave its bytes unparsed."""
+    return RawReader(access.config, (yield from access.start_turn(body)))
+
+
+def resume_raw(access: ChatAccess, cursor: str | None) -> Flow[RawReader]:
+    """Join the newest turn, and leave its bytes unparsed."""
+    response = yield from access.perform(open_stream, access.resume_call(cursor))
+    return RawReader(access.config, response)

@@ -9,12 +9,12 @@ from uuid import UUID
 from nexus._core.chat import chunks
 from nexus._core.chat.access import ChatAccess, RefreshingChatAccess
 from nexus._core.flow.steps import Flow, Offload
-from nexus._core.http.call import FileInput, Upload, uploads_of
+from nexus._core.http.call import Call, FileInput, uploads_of
 from nexus._core.http.config import Config
 from nexus._core.http.fetch import fetch
-from nexus._core.http.multipart import read_upload
+from nexus._core.paging.styles import Backwards, Style
 from nexus._core.serde.encode import encode
-from nexus.models import UploadChatAttachmentsResponse
+from nexus.models import ChatHistoryPage, UploadChatAttachmentsResponse
 from nexus.params import CreateChatSessionBodyParam
 
 
@@ -39,12 +39,23 @@ def say(
 def attach(
     access: ChatAccess, files: Iterable[FileInput | tuple[str, FileInput]]
 ) -> Flow[UploadChatAttachmentsResponse]:
-    """Upload files. They are read first, as the request may go twice, with a new token."""
+    """Upload files. They are prepared only once, as the request may go again with a new token."""
+    from nexus._core.http.uploads.files import content_of  # most chats have no files
+
     uploads = []
     for upload in uploads_of(files):
-        uploads.append(Upload((yield Offload(partial(read_upload, upload)))))
+        uploads.append((yield Offload(partial(content_of, upload))))
     call = access.call(
         "POST", "/chat/attachments", form={"files": uploads}, result=UploadChatAttachmentsResponse
     )
     stored: UploadChatAttachmentsResponse = yield from access.perform(fetch, call)
     return stored
+
+
+def history_call(
+    access: ChatAccess, before: str | None, limit: int | None
+) -> tuple[Call[ChatHistoryPage], Style]:
+    """The call for a chat's messages. Each of its pages asks `access` for a valid token."""
+    query = {"before": before, "limit": limit}
+    call = access.call("GET", "/chat/messages", query=query, result=ChatHistoryPage)
+    return call.replace(token_source=access), Backwards("messages", parameter="before")

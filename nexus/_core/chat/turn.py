@@ -1,8 +1,14 @@
-"""One chat turn, read across as many connections as it takes.
+"""Reads one chat turn, across as many connections as it takes.
 
-Every frame is handed over exactly once and in order, or an error is raised. A cut is mended by a
-GET with the id of the last frame handed over. The message is never sent again, and there is no
-resuming without a cursor, which could replay the answer before this one.
+Every frame is yielded exactly once and in order, or an error is raised.
+
+The server numbers a turn's events, and the id of the last one that was yielded is the *cursor*.
+When the connection is cut, the partial event is dropped, and a GET with `Last-Event-ID` asks for
+the rest. The message itself is never sent again. Without a cursor there is no resuming, because the
+server could then replay the turn before this one.
+
+A resumed stream can repeat things in two ways. It may start too early, which the event numbers
+show. And it first opens each unfinished text or tool block again, in frames that have no id.
 """
 
 from __future__ import annotations
@@ -10,16 +16,24 @@ from __future__ import annotations
 from typing import Any, Final, TypeVar
 
 from nexus._core.chat.access import ChatAccess, turns_differ
-from nexus._core.flow.steps import Flow, ItemFlow, Response, Sleep
+from nexus._core.flow.steps import Flow, ItemFlow, Response, Send
 from nexus._core.http.call import Call
+from nexus._core.http.chain import exchange
 from nexus._core.http.config import Config
 from nexus._core.http.credentials import fits_header
+from nexus._core.http.observers import traced
 from nexus._core.http.request import prepare
-from nexus._core.http.retry import delay_after, is_transient, send_once
+from nexus._core.http.retry import RetryBudget, is_transient
 from nexus._core.http.sse import EventSplitter
 from nexus._core.http.streams import StreamReader, parse_frame
 from nexus._core.log import logger
-from nexus.errors import NexusConnectionError, NexusError, NexusTimeoutError
+from nexus.errors import (
+    NexusApiError,
+    NexusConnectionError,
+    NexusError,
+    NexusJobError,
+    NexusTimeoutError,
+)
 from nexus.models import ChatTurnStatus
 
 T = TypeVar("T")
@@ -27,7 +41,6 @@ T = TypeVar("T")
 MAX_RESUMES_WITHOUT_PROGRESS: Final = 5
 
 _OPENERS = ("start", "start-step", "text-start", "reasoning-start", "tool-input-start")
-_ENDINGS = ("finish", "abort", "error")
 
 
 class _OtherTurnError(Exception):
@@ -35,94 +48,117 @@ class _OtherTurnError(Exception):
 
 
 class TurnReader(StreamReader[T]):
-    """Follows a turn to its end. A subclass says, in `_convert`, what each frame becomes."""
+    """Follows a turn to its end. A subclass says, in `_convert`, what each frame becomes.
+
+    Attributes:
+        cursor: The id of the last event that was yielded.
+        failure_text: Why the turn failed, if a frame has said that it did. It may still turn out
+            to have been stopped.
+    """
 
     keep_alive: T | None = None
-    """What to hand over for bytes that bring no frame, if anything."""
+    """What to yield for bytes that complete no frame, if anything."""
 
     def __init__(self, access: ChatAccess, response: Response, cursor: str | None = None) -> None:
         super().__init__(access.config, response)
         self.access = access
         self.cursor = cursor
+        self.failure_text: str | None = None
         self._joined_at = cursor
-        self._reopened: set[str] = set()  # the openers with no id that were handed over
-        self._ending: str | None = None  # the last of `_ENDINGS` that was seen
-        self._fruitless = 0  # resume requests since the last new frame
-        self._waited = 0.0
+        self._reopened: set[str] = set()  # the openers without an id that were yielded
+        self._has_finished = False
+        self._last_error_at: object = self  # the cursor at the last `error` frame, once one came
+        self._stopped: bool | None = None
+        # These two are set from the first resume request until the next new event.
+        self._resumes: RetryBudget | None = None
+        self._last_resume: Send | None = None
 
     @property
     def turn_id(self) -> str | None:
-        """The id of this turn, once a frame has told it."""
+        """The id of this turn, once an event has shown it."""
         return _position(self.cursor)[0]
 
     def was_stopped(self) -> Flow[bool]:
         """Whether the server says that this turn was stopped.
 
-        Its frames cannot tell: some providers report a stop as an `error` chunk.
+        The frames cannot tell, because some providers report a stop as an `error` chunk.
         """
-        try:
-            status = yield from self.access.status()
-        except NexusError:
-            return False
-        return (
-            isinstance(status, ChatTurnStatus)
-            and status.outcome == "stopped"
-            and not turns_differ(self.turn_id, status.turn_id)
-        )
+        if self._stopped is None:
+            try:
+                status = yield from self._in_span(self.access.status())
+            except NexusError:
+                status = None
+            self._stopped = (
+                isinstance(status, ChatTurnStatus)
+                and status.outcome == "stopped"
+                and not turns_differ(self.turn_id, status.turn_id)
+            )
+        return self._stopped
 
     def _convert(self, frame: dict[str, Any], event_id: str | None) -> T | None:
-        """What to hand over for a frame, if anything."""
+        """What to yield for a frame, if anything."""
         raise NotImplementedError
+
+    @property
+    def _has_ended(self) -> bool:
+        """Whether the turn's own ending has arrived. Frames after an `error` show it went on."""
+        return self._has_finished or self._last_error_at == self.cursor
 
     def _items(self) -> ItemFlow[T]:
         while not self.closed:
             try:
                 yield from self._read_connection()
+                break
             except NexusConnectionError as error:
                 cut = error
             except _OtherTurnError:
-                if self._ending == "finish":
-                    return
+                if self._has_ended:
+                    break
                 raise NexusConnectionError(
                     "The stream could not be resumed: the chat has moved on to another turn."
                 ) from None
-            else:
-                return (yield from self._drain())
             self.response.close()
             try:
-                yield from self._reconnect(cut)
+                yield from self._in_span(self._reconnect(cut))
             except NexusError:
-                if self._ending == "finish":  # nothing is missing but the closing line
-                    return
+                if self._has_ended:
+                    break
                 raise
+        is_failure = self.failure_text is not None and not self.closed
+        if self.span is not None and is_failure and not (yield from self.was_stopped()):
+            self.span.end(NexusJobError("The turn failed.", last=None))
 
     def _read_connection(self) -> ItemFlow[T]:
-        """Hand over the new frames of the current connection. Raises if it ends too soon."""
-        read, splitter = self._read_step(), EventSplitter()
-        resumed = self.cursor is not None
+        """Yield the new frames of the current connection. Raise if it ends before the turn does."""
+        read, splitter, span = self._read_step(), EventSplitter(), self.span
+        is_resumed = self.cursor is not None
         while data := (yield read):
             item = None
             for event in splitter.feed(data):
                 if event.data == "[DONE]":
-                    # From a server that has lost the turn, this is all that a resume brings.
-                    if self._fruitless and self._ending is None:
+                    # A server that has lost the turn answers a resume with only this.
+                    if self._resumes is not None and not self._has_ended:
                         raise NexusConnectionError("The resumed stream was empty.")
-                    return
+                    return (yield from self._drain())
                 event_id = event.id or None
-                if resumed and event_id and self._was_handed_over(event_id):
+                if is_resumed and event_id and self._was_yielded(event_id):
                     continue
-                frame = parse_frame(event)
-                if frame is None or self._is_repeated_opener(frame, event_id):
+                if (frame := parse_frame(event)) is None:
                     continue
                 if event_id:
-                    self.cursor, self._fruitless = event_id, 0
+                    self.cursor, self._resumes = event_id, None
+                if frame.get("type") != "text-delta" and not self._note(frame, event_id):
+                    continue
+                if span is not None:
+                    span.note_chunk()
                 if (item := self._convert(frame, event_id)) is not None:
                     yield item
             if item is None and self.keep_alive is not None:
                 yield self.keep_alive
-        raise NexusConnectionError("The stream ended before the turn did.")
+        if not self._has_ended or splitter.has_partial_event:  # `[DONE]` is optional
+            raise NexusConnectionError("The stream ended before the turn did.")
 
-    def _was_handed_over(self, event_id: str) -> bool:
+    def _was_yielded(self, event_id: str) -> bool:
         (turn, number), (last_turn, last_number) = _position(event_id), _position(self.cursor)
         if turn is None or last_turn is None:
             return False
@@ -130,62 +166,74 @@ class TurnReader(StreamReader[T]):
             raise _OtherTurnError
         return number <= last_number
 
-    def _is_repeated_opener(self, frame: dict[str, Any], event_id: str | None) -> bool:
-        """Note where a frame opens or ends something. A resume opens each open block again."""
+    def _note(self, frame: dict[str, Any], event_id: str | None) -> bool:
+        """Take note of a frame that opens or ends something. Return whether the frame is new."""
         kind = frame.get("type")
-        if kind == "text-delta":
-            return False
-        if kind in _ENDINGS:
-            self._ending = kind
+        if kind == "error":
+            self._last_error_at, self.failure_text = self.cursor, str(frame.get("errorText"))
+        elif kind in ("finish", "abort"):
+            self._has_finished, reason = True, frame.get("finishReason")
+            if reason == "error" and self.failure_text is None:
+                self.failure_text = "the model ended with an error"
+            if self.span is not None:
+                self.span.note_finish(reason)
         elif kind in _OPENERS and not event_id:
             block = f"{kind} {frame.get('id') or frame.get('toolCallId')}"
             # Until the cursor has moved, a caller who joined midway may still lack some openers.
-            if self._fruitless and (self.cursor != self._joined_at or block in self._reopened):
-                return True
+            has_it = self.cursor != self._joined_at or block in self._reopened
+            if self._resumes is not None and has_it:
+                return False
             self._reopened.add(block)
-        return False
+        return True
 
-    def _reconnect(self, cut: NexusError) -> Flow[None]:
+    def _reconnect(self, cut: NexusApiError | NexusConnectionError) -> Flow[None]:
         """Replace the connection that `cut` ended, or raise."""
         if self.cursor is None or self.cursor.isspace() or not fits_header(self.cursor):
             raise _given_up(cut, "No event had given an id to resume from")
         if self.config.max_retries == 0:
             raise _given_up(cut, "max_retries=0 forbids resuming")
-        tries = 1 if self._ending == "finish" else MAX_RESUMES_WITHOUT_PROGRESS
-        if not self._fruitless:
-            self._waited = 0.0
-        while self._fruitless < tries:
-            if self._fruitless:
-                delay = delay_after(cut, self._fruitless)
-                self._waited += delay
-                if self._waited > self.config.max_total_retry_wait:
-                    raise _given_up(cut, "To wait longer would pass max_total_retry_wait")
-                yield Sleep(delay)
+        while True:
+            yield from self._wait_to_resume(cut)
             if self.closed:
                 return
-            self._fruitless += 1
             logger.info("Resuming the chat stream after event %s: %s", self.cursor, cut)
             try:
                 call = self.access.resume_call(self.cursor)
-                self.response = yield from self.access.perform(_open_once, call)
-            except NexusError as error:
+                self.response = yield from self.access.perform(self._reopen, call)
+                return
+            except (NexusApiError, NexusConnectionError) as error:
                 if not is_transient(error):
                     raise
                 cut = error
-            else:
-                return
-        raise _given_up(cut, f"{tries} resume requests in a row brought nothing new")
 
+    def _wait_to_resume(self, cut: NexusApiError | NexusConnectionError) -> Flow[None]:
+        """The first resume after progress goes at once. Each later one counts as its retry."""
+        if self._resumes is None or self._last_resume is None:
+            retries = 0 if self._has_ended else MAX_RESUMES_WITHOUT_PROGRESS - 1
+            self._resumes = RetryBudget(self.config, retries)
+        elif (delay := self._resumes.spend(cut)) is not None:
+            yield from self._resumes.wait(delay, self._last_resume, cut)
+        elif self._resumes.is_out_of_time:
+            raise _given_up(cut, "To wait longer would pass max_total_retry_wait")
+        else:
+            count = self._resumes.attempts
+            raise _given_up(cut, f"{count} resume requests in a row brought nothing new")
 
-def _open_once(config: Config, call: Call[Any]) -> Flow[Response]:
-    response = yield from send_once((yield from prepare(config, call, stream=True)))
-    if response.connection is None:
-        raise NexusConnectionError("The answer to a resume request is not an event stream.")
-    return response
+    def _reopen(self, config: Config, call: Call[Any]) -> Flow[Response]:
+        request = self._last_resume = yield from prepare(config, call, stream=True)
+        if self.span is not None:
+            self.span.note_resume()
+        response = yield from traced(config, request, exchange(config, request, self._resumes))
+        if response.open_body is None:
+            raise NexusConnectionError("The response to a resume request is not an event stream.")
+        return response
+
+    def _in_span(self, flow: Flow[Any]) -> Flow[Any]:
+        return flow if self.span is None else self.span.around(flow)
 
 
 def _position(event_id: str | None) -> tuple[str | None, int]:
-    """The turn and the number in an id of the form `<turn>:<n>`; no turn for another form."""
+    """The turn and the number in an id of the form `<turn>:<n>`. Another form has no turn."""
     turn, _, number = (event_id or "").rpartition(":")
     return (turn, int(number)) if turn and number.isdecimal() and len(number) < 20 else (None, 0)
 

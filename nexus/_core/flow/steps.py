@@ -1,88 +1,127 @@
-"""The language between the rules and the drivers.
+"""The steps that a flow asks of a driver.
 
-A rule is a generator, a *flow*. It yields a step for each thing that would block and is sent the
-step's result; a failed step is thrown into it as a `NexusError`. A driver, sync or async, performs
-the steps and knows no rule. So each rule is written once.
+A *flow* is a generator that holds one rule of the SDK. For each operation that would block, it
+yields a step, and the driver sends back the result. If a step fails, the driver throws the error
+into the flow. The sync and async drivers only perform steps, so each rule is written once.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Mapping
-from typing import Any, Protocol, TypeAlias, TypeVar
+from collections.abc import Callable, Generator, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
 
 from nexus._core.record import record
+
+if TYPE_CHECKING:
+    from nexus._core.http.tracing import TurnSpan
 
 T = TypeVar("T")
 
 
 class Step:
-    """Something that a driver does for a flow."""
+    """An operation that a driver performs for a flow."""
 
     __slots__ = ()
 
 
 Flow: TypeAlias = Generator[Step, Any, T]
-"""A rule that ends with a `T`."""
+"""A flow that returns a `T`."""
 
 ItemFlow: TypeAlias = Generator[Step | T, Any, None]
-"""A rule that hands over `T`s, never `None`, between its steps."""
+"""A flow that yields items of type `T`, never `None`, between its steps."""
+
+
+class StreamedBody(Protocol):
+    """A request body that is too large to hold in memory. Each iteration starts from the top."""
+
+    def __len__(self) -> int: ...
+
+    def __iter__(self) -> Iterator[bytes]: ...
 
 
 @record
 class Send(Step):
-    """Send one request, once, and give its `Response` within `timeout` seconds.
+    """Send one request, once, and return its `Response` within `timeout` seconds.
 
-    The body is read within that time too, unless `stream` is set and the answer is a stream.
+    The response body is read within that time too, unless `stream` is set and the response is a
+    stream. The transports ignore `route`, `repeatable` and `long_running`; the request chain
+    reads them.
     """
 
     method: str
+    route: str
     path: str
     url: str
     headers: dict[str, str]
-    body: bytes | None
+    body: bytes | StreamedBody | None
     timeout: float
     stream: bool
+    repeatable: bool
+    long_running: bool
 
 
-class Connection(Protocol):
-    """The unread body of a streamed answer. Only its own transport can read it."""
+class OpenBody(Protocol):
+    """The unread body of a streamed response. Only its own transport can read it."""
 
     def close(self) -> None:
-        """Hang up at once, unless the body was read to its end. May be repeated."""
+        """Close the connection, unless the body was read to its end. Safe to call again."""
 
 
 @record
 class Response:
-    """An answer, with either its whole `body` or an open `connection`."""
+    """An HTTP response, with either its whole `body` or an `open_body`."""
 
     status: int
     headers: Mapping[str, str]  # ignores case
     body: bytes = b""
-    connection: Connection | None = None
+    open_body: OpenBody | None = None
     attempts: int = 1  # the requests that it took
+    span: TurnSpan | None = None  # set if this response begins a traced chat turn
 
     def close(self) -> None:
-        if self.connection is not None:
-            self.connection.close()
+        if self.open_body is not None:
+            self.open_body.close()
 
 
 @record
 class Read(Step):
-    """Give the next bytes as soon as any arrive, or `b""` at the end; `timeout` bounds silence."""
+    """Return the next bytes as soon as any arrive, or `b""` at the end of the body.
 
-    connection: Connection
+    `timeout` is the longest silence that is allowed.
+    """
+
+    body: OpenBody
     timeout: float
 
 
 @record
 class Sleep(Step):
-    """Wait."""
+    """Wait for a fixed time."""
 
     seconds: float
 
 
 @record
+class Wait(Step):
+    """Wait until another thread or task wakes this one, or for at most `timeout` seconds.
+
+    The driver passes its wake-up function to `subscribe`. That function can be called from any
+    thread, and more than once.
+    """
+
+    subscribe: Callable[[Callable[[], object]], None]
+    timeout: float | None
+
+
+@record
 class Offload(Step):
-    """Give the result of a function that reads local files, and so may not run on an event loop."""
+    """Return the result of a blocking function, which must not run on an event loop."""
 
     function: Callable[[], object]
+
+    def attempt(self) -> object:
+        """The function's result, or the exception that it raised."""
+        try:
+            return self.function()
+        except Exception as error:
+            return error

@@ -1,4 +1,4 @@
-"""What both transports must agree on: how a body is read, its size limit, and their errors."""
+"""How both transports read a response body: when it is a stream, its compression and its limit."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from typing import Final
 
 from nexus._core.flow.steps import Send
-from nexus.errors import NexusError
 
 MAX_BODY_SIZE: Final = 128 * 2**20
 READ_SIZE: Final = 2**16
@@ -18,7 +17,7 @@ _COMPRESSIONS = frozenset({"gzip", "x-gzip", "deflate", "br", "zstd", "compress"
 
 
 def stays_open(request: Send, status: int, headers: Mapping[str, str]) -> bool:
-    """Whether this answer is the stream that was asked for, and not a document to read whole."""
+    """Whether this response is the stream that was asked for, and not a document to read whole."""
     if not request.stream or status // 100 != 2:
         return False
     kind = headers.get("content-type", "").lower()
@@ -38,7 +37,7 @@ class Inflater:
 
     @classmethod
     def for_response(cls, headers: Mapping[str, str]) -> Inflater | None:
-        """An inflater, if the answer with these headers needs one."""
+        """An inflater, if the response with these headers needs one."""
         return cls() if headers.get("content-encoding", "").lower() in _COMPRESSIONS else None
 
     def add(self, data: bytes) -> None:
@@ -59,6 +58,10 @@ class Inflater:
         return b""
 
 
+class BodyTooLargeError(Exception):
+    """A response body has passed `MAX_BODY_SIZE`."""
+
+
 class BodyBuffer:
     """Collects a body as it is decompressed, and refuses it once it passes the limit."""
 
@@ -70,11 +73,11 @@ class BodyBuffer:
         self._size += len(piece)
         if self._size > MAX_BODY_SIZE:
             self._pieces.clear()
-            raise NexusError(
-                f"The answer is larger than the limit of {MAX_BODY_SIZE >> 20} MiB; "
+            raise BodyTooLargeError(
+                f"The response is larger than the limit of {MAX_BODY_SIZE >> 20} MiB; "
                 "ask for less at a time."
             )
         self._pieces.append(piece)
 
-    def whole(self) -> bytes:
+    def getvalue(self) -> bytes:
         return b"".join(self._pieces)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from typing import IO, Any, Final, Generic, TypeAlias, TypeVar
+from collections.abc import Callable, Iterable, Mapping
+from typing import IO, Any, Final, Generic, Protocol, TypeAlias, TypeVar
 
+from nexus._core.flow.steps import Flow
 from nexus._core.record import record
 from nexus._core.unset import UNSET, Unset
 
@@ -15,10 +16,18 @@ DEFAULT_REQUEST_TIMEOUT: Final = 30.0
 """The deadline of an ordinary call, in seconds."""
 
 LONG_RUNNING_TIMEOUT: Final = 600.0
-"""The deadline of a call that runs a model, waits on a third party or exports, in seconds."""
+"""The deadline of a call that runs a model, waits on a third party, uploads or exports."""
 
-FileInput: TypeAlias = str | os.PathLike[str] | bytes | IO[bytes]
-"""A file to upload: its path, its content, or an open binary file."""
+
+class UploadedFile(Protocol):
+    """A file that a web framework received: Django's, Werkzeug's or Starlette's object for it."""
+
+    @property
+    def read(self) -> Callable[..., object]: ...
+
+
+FileInput: TypeAlias = str | os.PathLike[str] | bytes | IO[bytes] | UploadedFile
+"""A file to upload: its path, its content, an open binary file, or a web framework's upload."""
 
 
 @record
@@ -33,9 +42,16 @@ class Upload:
     fallback_name: str | None = "file"
 
 
+class TokenSource(Protocol):
+    """Holds a chat token."""
+
+    def perform(self, flow: Callable[[Any, Call[Any]], Flow[T]], call: Call[Any]) -> Flow[T]:
+        """Run `flow` on `call`, with the token."""
+
+
 @record
 class Call(Generic[T]):
-    """One call of one route, which gives a `T`.
+    """One call of one route, which returns a `T`.
 
     Attributes:
         method: The HTTP verb.
@@ -46,9 +62,10 @@ class Call(Generic[T]):
         form: Multipart values by wire name. `UNSET` and `None` are left out, a list of uploads
             repeats its name, and a mapping is sent as JSON text.
         token: The chat token that is sent in place of the API key.
+        token_source: What supplies that token when the call is made, and renews it if need be.
         headers: Headers of this call alone.
         result: The type to decode the payload as. `None` discards the payload.
-        text: Whether the answer is a text document, with no envelope.
+        text: Whether the response is a text document, with no envelope.
         timeout: The operation's own deadline, in seconds.
         repeatable: Whether it is safe to send again when the server may already have acted on it.
             `None` leaves that to the verb: GET and PUT are repeatable.
@@ -59,13 +76,14 @@ class Call(Generic[T]):
     path: Mapping[str, object] | None = None
     query: Mapping[str, object] | None = None
     body: object = UNSET
-    form: Mapping[str, object | Upload | Sequence[Upload]] | None = None
+    form: Mapping[str, object] | None = None
     token: str | Unset = UNSET
     headers: Mapping[str, str] | None = None
     result: Any = Any
     text: bool = False
     timeout: float = DEFAULT_REQUEST_TIMEOUT
     repeatable: bool | None = None
+    token_source: TokenSource | None = None
 
     def replace(self, **changes: Any) -> Call[T]:
         """A copy with other values for some fields."""
@@ -73,7 +91,7 @@ class Call(Generic[T]):
 
 
 def uploads_of(files: Iterable[FileInput | tuple[str, FileInput]]) -> list[Upload]:
-    """The parts for several files. A lone one is refused: it would be taken letter by letter."""
+    """The parts for several files. A single file is refused, as it would be iterated over."""
     if isinstance(files, Mapping):  # its keys would be read as paths
         raise TypeError("files takes (name, content) pairs, not a dict: pass its .items().")
     is_pair = isinstance(files, tuple) and len(files) == 2 and isinstance(files[1], bytes)

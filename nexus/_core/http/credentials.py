@@ -1,6 +1,6 @@
 """Which headers carry a credential, what may go into a header, and how secrets stay out of text.
 
-No message here repeats the value that it refuses.
+No error message here repeats the value that it refuses, because that value may be a secret.
 """
 
 from __future__ import annotations
@@ -12,6 +12,7 @@ from typing import Final
 API_KEY_HEADER: Final = "api-key"
 TOKEN_HEADER: Final = "x-chat-session-token"
 CREDENTIAL_HEADERS: Final = (API_KEY_HEADER, TOKEN_HEADER)
+ORGANIZATION_HEADER: Final = "organization-id"
 
 _SHORTEST_SECRET = 8  # anything shorter is a placeholder, and would match innocent text
 _URL_PASSWORD = re.compile(r"(?<=://)[^/@\s]{1,500}@")
@@ -23,7 +24,7 @@ def fits_header(text: str) -> bool:
 
 
 def header_value(name: str, value: object) -> str:
-    """`value` less the white space that files and terminals add. `name` is for the error."""
+    """`value` without the white space that files and terminals add. `name` is for the error."""
     if not isinstance(value, str):
         raise TypeError(f"{name} must be a str, not {type(value).__name__}")
     text = value.strip()

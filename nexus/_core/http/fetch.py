@@ -1,4 +1,4 @@
-"""The way of one call: request, retries, envelope, contract report, models."""
+"""One call from start to end: the request, the chain, the envelope, the contract, the models."""
 
 from __future__ import annotations
 
@@ -8,10 +8,11 @@ from typing import Any, TypeVar
 from nexus._core.flow.callbacks import notify
 from nexus._core.flow.steps import Flow, Response, Send
 from nexus._core.http.call import Call
+from nexus._core.http.chain import exchange
 from nexus._core.http.config import Config
+from nexus._core.http.observers import traced
 from nexus._core.http.request import prepare
 from nexus._core.http.response import parse_error, unwrap
-from nexus._core.http.retry import exchange
 from nexus._core.http.urls import normalize_path
 from nexus._core.serde.decode import decoder
 from nexus._core.unset import UNSET
@@ -23,45 +24,32 @@ _VERBS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 
 
 def fetch(config: Config, call: Call[T]) -> Flow[T]:
-    """Make a call, and give its typed result."""
+    """Make a call, and return its typed result."""
     payload, _ = yield from fetch_json(config, call)
     result: T = decode(call.result, payload)
     return result
 
 
 def fetch_json(config: Config, call: Call[Any]) -> Flow[tuple[Any, Any]]:
-    """Make a call, and give its payload and its envelope's `meta`, as they were sent."""
+    """Make a call, and return its payload and its envelope's `meta`, as they were sent."""
+    if call.token_source is not None:
+        return (yield from call.token_source.perform(fetch_json, call.replace(token_source=None)))
     request = yield from prepare(config, call)
-    response = yield from exchange(config, request)
-    if call.text:
-        _report(config, call, request, reason="the answer is a text document")
-        return response.body.decode("utf-8-sig", "replace"), None
-    if not response.body or response.body.isspace():
-        _report(config, call, request, reason=f"the answer ({response.status}) has no body")
-        return None, None
-    payload, meta = unwrap(request, response)
-    _report(config, call, request, payload=payload)
-    return payload, meta
+    return (yield from traced(config, request, _get_payload(config, call, request)))
 
 
 def open_stream(config: Config, call: Call[Any]) -> Flow[Response]:
-    """Make a call that streams, and give its answer with the body unread."""
+    """Make a call that streams, and return its response with the body unread."""
     request = yield from prepare(config, call, stream=True)
-    response = yield from exchange(config, request)
-    if response.connection is None:
-        if response.body.lstrip().startswith(b"{"):
-            unwrap(request, response)  # raises with the server's own code, if there is one
-        raise parse_error(request, response, "is not an event stream")
-    _report(config, call, request, reason="the answer is a stream")
-    return response
+    return (yield from traced(config, request, _get_stream(config, call, request)))
 
 
 def decode(result: Any, payload: object) -> Any:
-    """`payload` as the type `result`; `None` discards it."""
+    """`payload` as the type `result`. If that is `None`, the payload is discarded."""
     try:
         return None if result is None else decoder(result)(payload)
     except RecursionError:
-        raise NexusError("The answer is nested too deeply to be read.") from None
+        raise NexusError("The response is nested too deeply to be read.") from None
 
 
 def untyped_call(
@@ -76,9 +64,34 @@ def untyped_call(
     return Call(verb, normalize_path(path), query=query, body=UNSET if body is None else body)
 
 
-def _report(
+def _get_payload(config: Config, call: Call[Any], request: Send) -> Flow[tuple[Any, Any]]:
+    response = yield from exchange(config, request)
+    if call.text:
+        _check_contract(config, call, request, reason="the response is a text document")
+        return response.body.decode("utf-8-sig", "replace"), None
+    if not response.body or response.body.isspace():
+        reason = f"the response ({response.status}) has no body"
+        _check_contract(config, call, request, reason=reason)
+        return None, None
+    payload, meta = unwrap(request, response)
+    _check_contract(config, call, request, payload=payload)
+    return payload, meta
+
+
+def _get_stream(config: Config, call: Call[Any], request: Send) -> Flow[Response]:
+    response = yield from exchange(config, request)
+    if response.open_body is None:
+        if response.body.lstrip().startswith(b"{"):
+            unwrap(request, response)  # raises with the server's own code, if there is one
+        raise parse_error(request, response, "is not an event stream")
+    _check_contract(config, call, request, reason="the response is a stream")
+    return response
+
+
+def _check_contract(
     config: Config, call: Call[Any], request: Send, *, payload: object = None, reason: str = ""
 ) -> None:
+    """Tell `on_response_contract` how the payload compares, or the `reason` why it cannot."""
     if config.on_response_contract is None:
         return
     from nexus.contract._check import check, unchecked  # only a client that reports pays for it

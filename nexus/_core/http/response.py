@@ -1,4 +1,4 @@
-"""From an answer to its payload, or to the error that it stands for."""
+"""Turns a response into its payload, or into the error that it stands for."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ _EXCERPT = 200
 
 
 def unwrap(request: Send, response: Response) -> tuple[Any, Any]:
-    """The payload of a 2xx answer with a body, and its envelope's `meta`."""
+    """The payload of a 2xx response with a body, and its envelope's `meta`."""
     try:
         document = loads(response.body.removeprefix(codecs.BOM_UTF8).decode())
     except (ValueError, RecursionError) as error:
@@ -47,20 +47,20 @@ def unwrap(request: Send, response: Response) -> tuple[Any, Any]:
 
 
 def parse_error(request: Send, response: Response, problem: str) -> errors.NexusApiError:
-    """The error for a 2xx answer that is not what the route gives, such as a login page."""
+    """The error for a 2xx response that is not what the route gives, such as a login page."""
     excerpt = _excerpt(_text(request, response))
-    message = f"The answer to {request.method} {request.path} {problem}{excerpt}"
+    message = f"The response to {request.method} {request.path} {problem}{excerpt}"
     return errors.NexusApiError(
         message,
         code="PARSE_ERROR",
         status=response.status,
         attempts=response.attempts,
-        headers=_headers(request, response),
+        headers=safe_headers(request, response),
     )
 
 
 def api_error(request: Send, response: Response) -> errors.NexusApiError:
-    """The error for a failed answer, whatever its body holds."""
+    """The error for a failed response, whatever its body holds."""
     text = _text(request, response)
     code, message, details = _explanation(request, text)
     if not message:
@@ -73,14 +73,14 @@ def api_error(request: Send, response: Response) -> errors.NexusApiError:
         details=details,
         attempts=response.attempts,
         retry_after=_retry_after(response.headers.get("retry-after", "").strip()),
-        headers=_headers(request, response),
+        headers=safe_headers(request, response),
     )
 
 
 def _explanation(request: Send, text: str) -> tuple[object, str, object]:
     """The code, message and details of an error body, in either of the server's two shapes."""
     try:
-        # Spelled anew, since an escape such as `\/` would hide an echoed credential.
+        # Serialized again, because an escape such as `\/` would hide an echoed credential.
         body = json.loads(redact(json.dumps(json.loads(text)), request.headers))
     except (ValueError, RecursionError):
         body = None
@@ -111,7 +111,8 @@ def _text(request: Send, response: Response) -> str:
     return redact(response.body.decode("utf-8-sig", "replace"), request.headers)
 
 
-def _headers(request: Send, response: Response) -> Mapping[str, str]:
+def safe_headers(request: Send, response: Response) -> Mapping[str, str]:
+    """The headers as plain data, without any credential that the server echoed in them."""
     return Headers(
         (name, redact(value, request.headers)) for name, value in response.headers.items()
     )

@@ -1,19 +1,18 @@
-"""When a request is sent again.
+"""Which failures are retried, and how long to wait first.
 
-A request that the server may have acted on is repeated only if its verb makes that harmless. A 429
-says that the server did not act, so it alone repeats a POST or a PATCH.
+A request is sent again only if that can do no harm. Either the server did not act on it (a 429, or
+no connection was made), or its route is repeatable. A timeout is never retried, because the caller
+has said how long to wait.
 """
 
 from __future__ import annotations
 
 import random
-import time
 from typing import NamedTuple
 
 from nexus._core.flow.callbacks import notify
-from nexus._core.flow.steps import Flow, Response, Send, Sleep
+from nexus._core.flow.steps import Flow, Send, Sleep
 from nexus._core.http.config import Config
-from nexus._core.http.response import api_error
 from nexus._core.log import logger
 from nexus.errors import (
     NexusApiError,
@@ -23,7 +22,6 @@ from nexus.errors import (
     NexusTimeoutError,
 )
 
-_IDEMPOTENT = frozenset({"GET", "HEAD", "OPTIONS", "PUT", "DELETE"})
 _TRANSIENT_STATUSES = frozenset({429, 502, 503, 504})
 _FIRST_DELAY = 0.25
 _LONGEST_DELAY = 5.0
@@ -35,9 +33,9 @@ class RetryNotice(NamedTuple):
     Attributes:
         method: The HTTP verb.
         path: The path below the API's prefix, such as `/agents/a1`.
-        attempt: The number of the try that failed, from 1.
-        delay: The seconds until the next try.
-        error: Why the try failed.
+        attempt: The number of the attempt that failed, from 1.
+        delay: The seconds until the next attempt, or longer if it then waits behind other calls.
+        error: Why the attempt failed.
     """
 
     method: str
@@ -47,44 +45,54 @@ class RetryNotice(NamedTuple):
     error: NexusApiError | NexusConnectionError
 
 
-def exchange(config: Config, request: Send) -> Flow[Response]:
-    """Send `request` until it gets a 2xx answer, or may not be sent again."""
-    attempt, waited = 0, 0.0
-    while True:
-        attempt += 1
-        try:
-            response = yield from send_once(request)
-            response.attempts = attempt
-            return response
-        except (NexusApiError, NexusConnectionError) as error:
-            error.attempts = attempt
-            if attempt > config.max_retries or not _may_repeat(request, error):
-                raise
-            delay = delay_after(error, attempt)
-            waited += delay
-            if waited > config.max_total_retry_wait:
-                error.add_note(f"A wait of {delay:g} s more would pass max_total_retry_wait.")
-                raise
-            logger.info("Retrying %s %s in %.2f s: %s", request.method, request.path, delay, error)
-            if config.on_retry is not None:
-                notice = RetryNotice(request.method, request.path, attempt, delay, error)
-                notify(config.on_retry, notice)
+class RetryBudget:
+    """The retries and the waiting time that one call has left."""
+
+    def __init__(self, config: Config, retries: int) -> None:
+        self._on_retry = config.on_retry
+        self.retries_left = retries
+        self.time_left = config.max_total_retry_wait
+        self.is_out_of_time = False
+        self.attempts = 0
+
+    def spend(
+        self, error: NexusApiError | NexusConnectionError, *, keep_retry: bool = False
+    ) -> float | None:
+        """Pay for one more attempt after `error`. Return the delay, or `None` if it is too much.
+
+        With `keep_retry` only time is spent. The delay then grows whatever the server asks for, so
+        that the attempts come to an end.
+        """
+        if self.is_out_of_time or (self.retries_left <= 0 and not keep_retry):
+            return None
+        asked = error.retry_after if isinstance(error, NexusApiError) else None
+        delay = max(backoff(self.attempts), asked or 0) if asked is None or keep_retry else asked
+        if delay > self.time_left:
+            self.is_out_of_time = True
+            error.add_note(f"A wait of {delay:g} s more would pass max_total_retry_wait.")
+            return None
+        self.time_left -= delay
+        self.retries_left -= 0 if keep_retry else 1
+        return delay
+
+    def wait(
+        self, delay: float, request: Send, error: NexusApiError | NexusConnectionError
+    ) -> Flow[None]:
+        """Tell the log and `on_retry` about the retry, and wait for it."""
+        logger.info("Retrying %s %s in %.2f s: %s", request.method, request.path, delay, error)
+        if self._on_retry is not None:
+            notice = RetryNotice(request.method, request.path, self.attempts, delay, error)
+            notify(self._on_retry, notice)
         yield Sleep(delay)
 
 
-def send_once(request: Send) -> Flow[Response]:
-    """Send `request`, and give its answer if that is a 2xx."""
-    started = time.monotonic()
-    outcome: object = "no answer"
-    try:
-        response: Response = yield request
-        outcome = response.status
-    finally:
-        elapsed = time.monotonic() - started
-        logger.debug("%s %s: %s in %.3f s", request.method, request.path, outcome, elapsed)
-    if response.status // 100 != 2:
-        raise api_error(request, response)
-    return response
+def may_retry(request: Send, error: NexusError) -> bool:
+    """Whether it is both safe and useful to send `request` again after `error`."""
+    if isinstance(error, NexusTimeoutError) or not is_transient(error):
+        return False
+    if isinstance(error, NexusConnectionError) and not error.request_sent:
+        return True
+    return request.repeatable or isinstance(error, NexusRateLimitError)
 
 
 def is_transient(error: NexusError) -> bool:
@@ -94,17 +102,8 @@ def is_transient(error: NexusError) -> bool:
     return isinstance(error, NexusConnectionError)
 
 
-def delay_after(error: NexusError, attempt: int) -> float:
-    """The wait that the server asked for, else one that doubles, with jitter."""
-    if isinstance(error, NexusApiError) and error.retry_after is not None:
-        return error.retry_after
+def backoff(attempt: int) -> float:
+    """A delay that doubles with each attempt, with jitter."""
     ceiling = min(_FIRST_DELAY * 2.0 ** min(attempt - 1, 16), _LONGEST_DELAY)
     # Not the shared generator: a retry must not disturb a program's seeded sequence.
     return random.SystemRandom().uniform(ceiling / 2, ceiling)
-
-
-def _may_repeat(request: Send, error: NexusError) -> bool:
-    if isinstance(error, NexusRateLimitError):
-        return True
-    is_late = isinstance(error, NexusTimeoutError)
-    return request.method in _IDEMPOTENT and is_transient(error) and not is_late

@@ -1,8 +1,8 @@
 """Server-sent events from bytes that arrive in any pieces.
 
-sseclient-py parses the events, but it pulls its input and would hand over a last event that was cut
-short. So it is given whole events only, and what follows the last blank line waits here. Each byte
-is searched once.
+sseclient-py parses the events. But it pulls its own input, which an async client cannot supply, and
+it would yield a last event that was cut short. So it is given whole events only, and the bytes
+after the last blank line wait here. Each byte is searched once.
 """
 
 from __future__ import annotations
@@ -27,6 +27,7 @@ class _Parser(SSEClient):
         self.whole_events: list[bytes] = []
 
     def _read(self) -> list[bytes]:
+        # A private hook of sseclient-py. Its own version would split every line a second time.
         return self.whole_events
 
 
@@ -38,6 +39,11 @@ class EventSplitter:
         self._after_cr = False
         self._begun = False
         self._parser = _Parser()
+
+    @property
+    def has_partial_event(self) -> bool:
+        """Whether bytes are waiting for the blank line that would end their event."""
+        return bool(self._waiting.strip())
 
     def feed(self, data: bytes) -> Iterable[Event]:
         """The events that `data` completes. Read them all before feeding more."""

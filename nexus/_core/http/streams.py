@@ -1,4 +1,4 @@
-"""What stands behind a stream object: an open answer, read once, from first to last.
+"""The logic behind a stream object: an open response, read once, from start to end.
 
 A stream ends in one of three ways, and they are never confused: it is complete, its reader closed
 it, or it failed. A failure is raised again on every later read.
@@ -23,8 +23,6 @@ from nexus.errors import NexusConnectionError, NexusError
 
 T = TypeVar("T")
 
-ALREADY_BEING_READ: Final = "This stream is already being read by another thread or task."
-
 _DRAIN_TIMEOUT = 0.25
 # These describe one hop, or the bytes before they were decoded, or are meant for this client alone.
 _NOT_FORWARDED: Final = frozenset(
@@ -37,13 +35,14 @@ _NOT_FORWARDED: Final = frozenset(
 
 
 class StreamReader(Generic[T]):
-    """Turns an open answer into `T`s. A subclass says how, in `_items`."""
+    """Turns an open response into `T`s. A subclass says how, in `_items`."""
 
     def __init__(self, config: Config, response: Response) -> None:
         self.config = config
         self.response = response
+        self.span = response.span
         self.closed = False
-        self.being_read = False  # a second reader would take the first one's place in the feed
+        self.being_read = False
         self._complete = False
         self._failure: NexusError | None = None
 
@@ -56,19 +55,32 @@ class StreamReader(Generic[T]):
             self._failure = NexusError("A stream event is nested too deeply to be read.")
             raise self._failure from None
         except NexusError as error:
-            if not self.closed:  # hanging up breaks a read that another thread is waiting in
+            if not self.closed:  # closing breaks a read that another thread is waiting in
                 self._failure = error
                 raise
+        except BaseException as error:
+            if self.span is not None:
+                self.span.end(error)
+            raise
         finally:
             self.response.close()
+            if self.span is not None:
+                self.span.end(self._failure)
 
     def close(self) -> None:
-        """Hang up. Any thread may."""
+        """Close the connection. Any thread may call this."""
         self.closed = True
         self.response.close()
+        if self.span is not None:
+            self.span.end()
+
+    def check_free(self) -> None:
+        """Raise if the stream has a reader already. A second one would take its place."""
+        if self.being_read:
+            raise RuntimeError("This stream is already being read by another thread or task.")
 
     def check_end(self, *, whole: bool = False) -> None:
-        """Raise unless the stream is complete or, short of `whole`, its reader closed it."""
+        """Raise if the stream failed or was interrupted. With `whole`, also if it was closed."""
         if self._failure is not None:
             raise self._failure
         if not self._complete and (whole or not self.closed):
@@ -78,8 +90,8 @@ class StreamReader(Generic[T]):
         raise NotImplementedError
 
     def _read_step(self, timeout: float | None = None) -> Read:
-        assert self.response.connection is not None
-        return Read(self.response.connection, timeout or self.config.stream_idle_timeout)
+        assert self.response.open_body is not None
+        return Read(self.response.open_body, timeout or self.config.stream_idle_timeout)
 
     def _drain(self) -> Flow[None]:
         """Read the end of the body, after the last event, so that the connection can be reused."""
@@ -93,11 +105,13 @@ class RawReader(StreamReader[bytes]):
     def _items(self) -> ItemFlow[bytes]:
         read = self._read_step()
         while data := (yield read):
+            if self.span is not None:
+                self.span.note_chunk()
             yield data
 
 
 class RawResponseMixin:
-    """What a raw stream of either client tells of its answer."""
+    """What a raw stream of either client tells about its response."""
 
     _reader: StreamReader[bytes]
 
@@ -116,12 +130,12 @@ class RawResponseMixin:
 
     @property
     def is_ui_message_stream(self) -> bool:
-        """Whether the protocol's header got here. If not, a proxy has rewritten the answer."""
+        """Whether the protocol's header got here. If not, a proxy has rewritten the response."""
         return "x-vercel-ai-ui-message-stream" in self._reader.response.headers
 
 
 class EventReader(StreamReader[T]):
-    """Typed events up to one of type `done`. There is no resuming these."""
+    """Typed events up to one of type `done`. These streams cannot be resumed."""
 
     def __init__(self, config: Config, response: Response, result: Any) -> None:
         super().__init__(config, response)
@@ -139,10 +153,6 @@ class EventReader(StreamReader[T]):
         raise NexusConnectionError("The stream ended before its 'done' event.")
 
 
-def open_raw(config: Config, call: Call[Any]) -> Flow[RawReader]:
-    return RawReader(config, (yield from open_stream(config, call)))
-
-
 def open_events(config: Config, call: Call[T]) -> Flow[EventReader[T]]:
     return EventReader(config, (yield from open_stream(config, call)), call.result)
 
@@ -150,7 +160,7 @@ def open_events(config: Config, call: Call[T]) -> Flow[EventReader[T]]:
 def parse_frame(event: Event) -> dict[str, Any] | None:
     """The JSON object in an event, or `None` for noise.
 
-    An event with an id is part of the answer, so to skip it would leave a hole.
+    An event with an id is part of the turn, so skipping it would leave a hole.
     """
     try:
         frame = loads(event.data)

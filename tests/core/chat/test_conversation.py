@@ -1,6 +1,7 @@
 """A conversation keeps its chat, whatever becomes of its token."""
 
 import io
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -12,7 +13,7 @@ from nexus import (
     NexusServerError,
     NexusTimeoutError,
 )
-from tests.support.wire import ok, refusal
+from tests.support.wire import HOLD, PATIENCE, ok, refusal
 
 SESSION = ok({"token": "token-1", "chatId": "c1"})
 
@@ -132,11 +133,43 @@ def test_stop_gives_up_in_time(chat, server):
     with pytest.raises(ValueError, match="timeout"):
         chat.stop(timeout=float("nan"))
     with pytest.raises(NexusTimeoutError) as caught:
-        chat.stop(timeout=0.001)
+        chat.stop(timeout=0.4)
     assert caught.value.last.running
 
 
-def test_drifted_answers_are_named_or_handed_over(api, wire):
+@pytest.mark.parametrize(
+    "slow",
+    [[[HOLD]], [ok({"accepted": True}), [HOLD]], [refusal(429, 30)], [refusal(401), [HOLD]]],
+    ids=["stop", "status", "retry", "new token"],
+)
+def test_the_timeout_of_stop_covers_every_request_and_wait(api, wire, slow):
+    wire.script(SESSION, *slow)
+    chat, began = api.chat.conversation("d1"), time.monotonic()
+    with pytest.raises(NexusTimeoutError) as caught:
+        chat.stop(timeout=0.2)
+    assert caught.value.timeout == 0.2
+    assert time.monotonic() - began < PATIENCE / 2
+
+
+def test_history_gives_the_whole_chat_and_renews_the_token_between_pages(api, wire):
+    def page(*ids, has_more):
+        return ok({"messages": [{"id": id} for id in ids], "hasMore": has_more})
+
+    renewed = ok({"token": "second-token", "chatId": "c1"})
+    wire.script(
+        SESSION,
+        page("3", "4", has_more=True),
+        refusal(401),
+        renewed,
+        page("1", "2", has_more=False),
+    )
+    history = api.chat.conversation("d1").history(limit=2)
+    assert [message.id for message in history] == ["1", "2", "3", "4"]
+    assert wire.requests[-1].query == [("before", "3"), ("limit", "2")]
+    assert wire.requests[-1].headers["x-chat-session-token"] == "second-token"
+
+
+def test_drifted_responses_are_named_or_returned(api, wire):
     wire.script(ok({}), SESSION, ok(None))
     with pytest.raises(NexusError, match="no chat token"):
         api.chat.conversation("d1")

@@ -77,7 +77,7 @@ def test_a_resume_is_a_get_with_the_cursor_and_the_token(api, wire):
 
 
 @pytest.mark.parametrize("end", [FIN, RST])
-def test_a_cut_before_the_first_id_is_never_mended(api, wire, end):
+def test_a_cut_before_the_first_id_is_never_resumed(api, wire, end):
     whole = bytes_of(sse(event({"type": "start"}) + EVENTS[1]))
     for size in range(0, whole.index(EVENTS[1]) + len(EVENTS[1]), 3):
         wire.script([whole[:size], end], resuming(FRAMES))
@@ -163,6 +163,28 @@ def test_a_finished_turn_is_whole_without_its_closing_line(api, wire, failure):
     assert len(wire.requests) <= 2
 
 
+ENDINGS = {
+    "finish": {"type": "finish"},
+    "abort": {"type": "abort"},
+    "error": {"type": "error", "errorText": "Overloaded"},
+}
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+@pytest.mark.parametrize(("end", "resumes"), [(None, 0), (RST, 1)], ids=["in order", "reset"])
+def test_the_turns_own_ending_counts_without_done(api, wire, ending, end, resumes):
+    frames = [*FRAMES[:3], ENDINGS[ending]]
+    wire.script(sse(*events_of(frames), 0.01, end=end), sse())
+    assert dicts(ask(api)) == frames
+    assert len(wire.requests) == 1 + resumes
+
+
+def test_an_error_that_the_turn_went_on_from_is_no_ending(api, wire):
+    frames = [*FRAMES[:2], ENDINGS["error"], *FRAMES[2:]]
+    wire.script(sse(*events_of(frames)[:4]), resuming(frames))
+    assert dicts(ask(api)) == frames
+
+
 def test_a_resume_that_replays_everything_doubles_nothing(api, wire):
     frames = frames_of(*"abcdefghijkl")  # so that 10 must sort after 9
     events = events_of(frames, "turn:with:colons")
@@ -183,7 +205,7 @@ def test_a_resume_into_another_turn_raises(api, wire):
     assert chunks_before(NexusConnectionError, ask(api)) == FRAMES[:3]
 
 
-def test_the_cursor_is_that_of_the_last_chunk_handed_over(api, wire):
+def test_the_cursor_is_that_of_the_last_chunk_yielded(api, wire):
     wire.script(sse(b"".join([*EVENTS, DONE])), resuming(FRAMES))
     ids = []
     with ask(api, on_event_id=ids.append) as stream:
@@ -201,7 +223,7 @@ def test_the_cursor_is_that_of_the_last_chunk_handed_over(api, wire):
 
 
 @pytest.mark.parametrize("sent", [0, 1, 2])
-def test_a_callers_resume_that_is_cut_hands_over_each_opener_once(api, wire, sent):
+def test_a_callers_resume_that_is_cut_yields_each_opener_once(api, wire, sent):
     wire.script(lambda request: sse(*rest_of(FRAMES, request)[:sent], end=FIN), resuming(FRAMES))
     rest = api.chat.resume("d1", token=TOKEN, last_event_id="t1:3")
     assert dicts(rest) == [FRAMES[1], *FRAMES[3:]]

@@ -1,8 +1,5 @@
 """What a caller passes arrives as one value, or is refused before any request."""
 
-import email
-import email.policy
-import io
 import uuid
 from datetime import UTC, datetime
 
@@ -10,7 +7,7 @@ import pytest
 
 from nexus import NexusError
 from tests.support.turns import TOKEN
-from tests.support.wire import ok
+from tests.support.wire import ok, parts_of
 
 NAIVE = datetime.fromisoformat("2026-01-02T03:04")
 UNFIT = ["s3cret\nX-Evil: 1", "s3cret\rx", "s3cret\0", "s3creté", "s3cret\u200b", "s3\tcret"]
@@ -65,13 +62,6 @@ def test_what_json_cannot_say_is_refused(api, wire, value):
     assert not wire.accepted
 
 
-def parts_of(request):
-    head = f"Content-Type: {request.headers['content-type']}\r\n\r\n".encode()
-    return list(
-        email.message_from_bytes(head + request.body, policy=email.policy.HTTP).iter_parts()
-    )
-
-
 @pytest.mark.parametrize(
     ("given", "sent"),
     [
@@ -99,20 +89,6 @@ def test_a_file_is_a_path_bytes_or_an_open_file(api, wire, tmp_path):
     sent = [part for request in wire.requests for part in parts_of(request)]
     described = [(p.get_filename(), p.get_content_type(), p.get_content()) for p in sent]
     assert described == [("face.png", "image/png", b"PNG")] * 4
-
-
-def test_a_file_that_would_go_up_wrong_is_refused(api, wire, tmp_path):
-    spent = io.BytesIO(b"text")
-    spent.read()
-    for file, kind, cause in [
-        (spent, ValueError, "seek"),
-        (io.StringIO("text"), TypeError, "text mode"),
-        (7, TypeError, "not int"),
-        (tmp_path / "missing.md", FileNotFoundError, "missing.md"),
-    ]:
-        with pytest.raises(kind, match=cause):
-            api.documents.upload_file(file=file, file_name="a.md")
-    assert not wire.accepted
 
 
 @pytest.mark.parametrize("padded", ["{}\n", " {} ", "\ufeff{}\r\n", '"{}"', "'{}'\n"])

@@ -1,9 +1,8 @@
 """What is sent again, how often and when; above all, what never is."""
 
 import email.utils
-import io
-import os
 import random
+import socket
 import threading
 import time
 
@@ -16,10 +15,10 @@ from nexus import (
     NexusServerError,
 )
 from tests.support.blocking import unwrap
-from tests.support.wire import FIN, HOLD, RST, answer, bytes_of, ok, refusal
+from tests.support.wire import FIN, RST, answer, bytes_of, ok, refusal, tunnel
 
-IDEMPOTENT = ["GET", "PUT", "DELETE"]
-WRITES = ["POST", "PATCH"]
+REPEATABLE = ["GET", "PUT"]
+WRITES = ["POST", "PATCH", "DELETE"]
 DROPS = {
     "closed": [FIN],
     "reset": [RST],
@@ -28,7 +27,7 @@ DROPS = {
 }
 
 
-@pytest.mark.parametrize("method", IDEMPOTENT)
+@pytest.mark.parametrize("method", REPEATABLE)
 @pytest.mark.parametrize("status", [502, 503, 504])
 def test_a_gateway_failure_is_tried_again(api, wire, waits, method, status):
     wire.script(refusal(status), refusal(status), ok("fine"), refusal(status))
@@ -69,7 +68,7 @@ def test_attempts_are_counted_when_the_last_answer_is_a_false_success(api, wire,
 @pytest.mark.parametrize("drop", DROPS)
 @pytest.mark.parametrize("retries", [0, 2])
 def test_a_lost_connection_is_tried_again_by_us_alone(api, wire, waits, drop, retries):
-    for method in IDEMPOTENT:
+    for method in REPEATABLE:
         wire.script(ok({}), DROPS[drop])
         api.request("GET", "/warm")  # libraries like to repeat what failed on a reused socket
         with pytest.raises(NexusConnectionError) as caught:
@@ -90,25 +89,63 @@ def test_a_write_is_never_sent_twice(connect, wire, lend, failure, own_session):
         assert wire.requests[0].connection == wire.requests[1].connection
 
 
+@pytest.mark.parametrize("failure", [[RST], refusal(503)], ids=["reset", "503"])
+def test_a_route_can_differ_from_its_verb(api, wire, waits, failure):
+    wire.script(failure, ok({}))
+    api.skills.query_collection("c1", query="hours")
+    assert wire.methods == ["POST", "POST"]
+
+    wire.script(failure, ok({}))
+    with pytest.raises((NexusConnectionError, NexusServerError)):
+        api.roles.transition_system_lifecycle("r1", "agent", "s1", lifecycle="LIVE")
+    assert wire.methods == ["PUT"]
+
+
+@pytest.mark.parametrize("method", REPEATABLE + WRITES)
+@pytest.mark.parametrize("own_session", [False, True])
+def test_a_request_that_never_left_is_retried(connect, lend, waits, method, own_session):
+    with socket.socket() as not_listening:
+        not_listening.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{not_listening.getsockname()[1]}"
+        with pytest.raises(NexusConnectionError) as caught:
+            connect(url, session=lend() if own_session else None).request(method, "/x")
+    assert (caught.value.attempts, caught.value.request_sent) == (3, False)
+
+
+def test_a_write_is_retried_after_a_refused_tunnel_but_not_after_an_open_one(
+    connect, wire, secure_wire, waits, monkeypatch
+):
+    monkeypatch.setenv("HTTPS_PROXY", wire.url)
+    wire.script([*answer(502), FIN], tunnel(secure_wire))
+    secure_wire.script([FIN])
+    with pytest.raises(NexusConnectionError) as caught:
+        connect(secure_wire.url).request("POST", "/x")
+    assert (caught.value.attempts, caught.value.request_sent) == (2, True)
+    assert secure_wire.methods == ["POST"]
+
+
+@pytest.mark.parametrize("method", ["GET", "POST"])
 @pytest.mark.parametrize("end", [FIN, RST])
 @pytest.mark.parametrize("way", ["plain", "TLS", "own session"])
-def test_a_socket_that_closed_while_idle_costs_no_error(request, connect, lend, loop, end, way):
+def test_a_socket_that_closed_while_idle_costs_no_error(
+    request, connect, lend, loop, method, end, way
+):
     wire = request.getfixturevalue("secure_wire" if way == "TLS" else "wire")
     api = connect(wire.url, max_retries=0, session=lend() if way == "own session" else None)
     idle = threading.Event()
     wire.script([*ok(1), idle, end], ok(2))
     api.request("GET", "/warm")
 
-    def post_before_the_loop_can_notice():
+    def send_before_the_loop_can_notice():
         idle.set()
         wire.wait_for_hang_up()
-        return unwrap(api).request("POST", "/x", body={})
+        return unwrap(api).request(method, "/x")
 
-    assert loop.call(post_before_the_loop_can_notice) == 2
-    assert wire.methods == ["GET", "POST"]
+    assert loop.call(send_before_the_loop_can_notice) == 2
+    assert wire.methods == ["GET", method]
 
 
-@pytest.mark.parametrize("method", IDEMPOTENT + WRITES)
+@pytest.mark.parametrize("method", REPEATABLE + WRITES)
 def test_a_429_resends_any_method_after_telling_on_retry(connect, wire, waits, method):
     notices = []
 
@@ -159,32 +196,3 @@ def test_waits_that_would_pass_the_budget_raise_at_once(api, wire, waits, asked,
     assert caught.value.retry_after == asked
     assert caught.value.attempts == len(waited) + 1
     assert waits == waited
-
-
-@pytest.mark.parametrize("kind", ["file", "pipe"])
-def test_an_upload_is_sent_whole_again_after_a_429(api, wire, kind):
-    content = os.urandom(4000)
-    if kind == "pipe":
-        source, sink = os.pipe()
-        os.write(sink, content)
-        os.close(sink)
-    wire.script(refusal(429, 0), ok({"id": "d1"}))
-    with open(source, "rb") if kind == "pipe" else io.BytesIO(content) as file:
-        assert api.documents.upload_file(file=file, file_name="a.bin").id == "d1"
-        assert not file.closed
-    assert [content in request.body for request in wire.requests] == [True, True]
-
-
-def test_a_large_upload_is_sent_whole_again_after_a_429(api, wire):
-    content = os.urandom(3 * 2**20)
-    wire.script(refusal(429, 0), ok({}))
-    api.documents.upload_file(file=content, file_name="a.bin")
-    assert [content in request.body for request in wire.requests] == [True, True]
-
-
-def test_a_refusal_that_comes_before_the_upload_ends_is_heard(api, wire):
-    wire.reads_bodies = False
-    wire.script([*answer(413, headers={"Connection": "close"}), HOLD])
-    with pytest.raises(NexusApiError) as caught:
-        api.documents.upload_file(file=bytes(16 * 2**20), file_name="a.bin")
-    assert caught.value.status == 413

@@ -1,0 +1,1 @@
+"""Requests that carry files: finding a file's name and content, and streaming the form."""

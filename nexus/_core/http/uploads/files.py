@@ -1,0 +1,126 @@
+"""Turns whatever the user passed as a file into its name and content, or says why it cannot."""
+
+from __future__ import annotations
+
+import errno
+import inspect
+import io
+import os
+import stat
+from pathlib import Path
+from typing import Any
+
+from nexus._core.http.call import Upload
+from nexus._core.http.uploads.content import (
+    BytesContent,
+    Content,
+    FileContent,
+    PathContent,
+    spooled,
+)
+
+# A web framework's object for an uploaded file, and its attribute that holds the file itself.
+_FRAMEWORK_FILES = {
+    "django.core.files.base.File": "file",
+    "starlette.datastructures.UploadFile": "file",
+    "werkzeug.datastructures.file_storage.FileStorage": "stream",
+}
+_SYSTEM_FILE_SIZE = 4096  # a file in /proc or /sys reports 0 or this, whatever it holds
+_LONGEST_SHOWN = 100
+
+
+def content_of(upload: Upload) -> Content:
+    """The name and content of `upload`. This touches the disk, so an event loop must offload it."""
+    given_name, file = upload.name, upload.file
+    if isinstance(file, tuple):
+        if len(file) != 2:
+            raise TypeError("A named file is a (name, content) pair; its name gives its type")
+        given_name, file = given_name or file[0], file[1]
+        if isinstance(file, str):
+            raise TypeError(
+                f"The content of {given_name!r} is a str, which could be text or a path; "
+                "pass bytes or a Path"
+            )
+    name = _checked_name(given_name or _own_name(file) or upload.fallback_name)
+    if isinstance(file, str | os.PathLike):
+        return _from_path(name, file)
+    if isinstance(file, bytes | bytearray | memoryview):
+        return BytesContent(name, bytes(file))
+    return _from_open_file(name, file)
+
+
+def _own_name(file: object) -> str | None:
+    # On a file uploaded to Flask, `name` is the form's field and `filename` the file's name.
+    name = getattr(file, "filename", None)
+    for path in file, getattr(file, "name", None) if name is None else name:
+        if isinstance(path, str | os.PathLike):
+            return Path(os.fsdecode(path)).name
+    return None
+
+
+def _checked_name(name: object) -> str:
+    if not name:
+        raise ValueError("The server reads this file by its name's extension: pass file_name=")
+    if not isinstance(name, str):
+        raise TypeError(f"A file's name must be a str, not {type(name).__name__}")
+    try:
+        name.encode()
+    except UnicodeEncodeError:
+        raise ValueError(
+            f"The file name {name!r} is not valid Unicode; rename the file, or pass another name"
+        ) from None
+    return name
+
+
+def _from_path(name: str, path: str | os.PathLike[str]) -> Content:
+    try:
+        file = open(path, "rb")  # noqa: SIM115
+    except (OSError, ValueError) as error:
+        if isinstance(error, OSError) and error.errno != errno.ENAMETOOLONG and not _is_text(path):
+            raise  # it names the file and the cause
+        raise FileNotFoundError(
+            f"There is no file {os.fsdecode(path)[:_LONGEST_SHOWN]!r}. A str is read as a path; "
+            "to upload text, pass text.encode()"
+        ) from None
+    with file:
+        status = os.fstat(file.fileno())
+        if stat.S_ISREG(status.st_mode) and status.st_size > _SYSTEM_FILE_SIZE:
+            return PathContent(name, path, status)
+        return spooled(name, file)
+
+
+def _is_text(path: str | os.PathLike[str]) -> bool:
+    return isinstance(path, str) and "\n" in path.strip()
+
+
+def _from_open_file(name: str, file: Any) -> Content:
+    classes = (f"{cls.__module__}.{cls.__qualname__}" for cls in type(file).__mro__)
+    attribute = next(filter(None, map(_FRAMEWORK_FILES.get, classes)), None)
+    if attribute is not None:
+        file = getattr(file, attribute)
+    _check_readable(name, file)
+    if not getattr(file, "seekable", bool)():
+        return spooled(name, file)
+    # A framework's upload is always meant whole, even if a validator has read a part of it.
+    if attribute is None and (position := file.tell()):
+        raise ValueError(
+            f"The file {name!r} is at byte {position:,}, so its start would be missing. "
+            "Call seek(0) first, or pass file.read() to send only the rest"
+        )
+    return FileContent(name, file)
+
+
+def _check_readable(name: str, file: Any) -> None:
+    if not hasattr(file, "read"):
+        kind = type(file).__name__
+        raise TypeError(f"The file {name!r} must be a path, bytes or a binary file, not {kind}")
+    if inspect.iscoroutinefunction(file.read):
+        raise TypeError(f"The file {name!r} is an async file; pass its path or `await file.read()`")
+    if getattr(file, "closed", False) is True:
+        raise ValueError(f"The file {name!r} is closed; upload it before its `with` block ends")
+    try:
+        nothing = file.read(0)
+    except io.UnsupportedOperation:
+        raise ValueError(f"The file {name!r} is not open for reading; open it with 'rb'") from None
+    if isinstance(nothing, str):
+        raise TypeError(f"The file {name!r} is open in text mode; open it with 'rb'")
