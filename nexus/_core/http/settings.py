@@ -46,7 +46,7 @@ def keyed_settings(
 
     settings = keyless_settings(login.base_url or None if base_url is None else base_url)
     if api_key is None and not (login.api_key or _environment("NEXUS_API_KEY")):
-        raise NexusError("No API key: pass api_key= or profile=, or set NEXUS_API_KEY.")
+        raise NexusError("No API key: pass api_key= or set NEXUS_API_KEY.")
     settings.api_key = login.api_key or _environment("NEXUS_API_KEY")
     if api_key is not None:
         settings.api_key = api_key

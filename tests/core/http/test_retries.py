@@ -97,7 +97,7 @@ def test_a_route_can_differ_from_its_verb(api, wire, waits, failure):
 
     wire.script(failure, ok({}))
     with pytest.raises((NexusConnectionError, NexusServerError)):
-        api.roles.transition_system_lifecycle("r1", "agent", "s1", lifecycle="LIVE")
+        api.roles.transition_system_lifecycle("r1", "s1", lifecycle="LIVE")
     assert wire.methods == ["PUT"]
 
 
