@@ -56,7 +56,7 @@ def result(type_: Type) -> str:
 
 @frozen
 class Arguments:
-    """Spells types as arguments. A type that reads the same as a result, an enum, is shared."""
+    """Writes types as arguments. One that is the same in a result, such as an enum, is shared."""
 
     api: Api
 
@@ -82,11 +82,11 @@ class Arguments:
         return [result(type_)]
 
     def name(self, schema: str) -> str:
-        """What arguments call `schema`."""
+        """The name of `schema` as an argument."""
         return schema if self.is_shared(schema) else names.param(schema)
 
     def is_shared(self, schema: str) -> bool:
-        """Whether arguments use the type in `nexus.models`, for want of any difference."""
+        """Whether arguments use the type from `nexus.models`, since theirs would be the same."""
         return not isinstance(self.api.schemas[schema], Object) and all(
             isinstance(member, Literals | Scalar) and member != Scalar("time")
             for member in self.api.members(Ref(schema))

@@ -134,7 +134,7 @@ class Api:
         return found
 
     def members(self, type_: Type) -> list[Type]:
-        """What `type_` may be, with aliases and nested unions opened."""
+        """What `type_` may be, with aliases resolved and nested unions flattened."""
         if isinstance(type_, Ref) and isinstance(alias := self.schemas[type_.name], Alias):
             return self.members(alias.type)
         if isinstance(type_, UnionOf):
@@ -163,7 +163,7 @@ def mentions(thing: Type | Schema) -> Iterator[str]:
 
 
 def union(types: Iterable[Type]) -> Type:
-    """The plainest type that allows all of `types`: flat, with no repeats, and null last."""
+    """The simplest type that allows all of `types`: flat, with no repeats, and null last."""
     flat = [m for t in types for m in (t.members if isinstance(t, UnionOf) else (t,))]
     if ANY in flat:
         return ANY

@@ -22,7 +22,7 @@ from codegen.api import (
     mentions,
 )
 
-# Times and integers are our own reading of a name. The API promises only a string and a number.
+# We infer times and integers from field names. The API promises only a string or a number.
 _KINDS = {"time": "string", "integer": "number"}
 
 _WITHOUT_SHAPE = {

@@ -1,4 +1,4 @@
-"""Every naming rule. Names go one way, from the document to Python, and are never computed back."""
+"""Every naming rule. Python names come from wire names, and are never converted back."""
 
 import keyword
 import re

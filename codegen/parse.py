@@ -2,7 +2,8 @@
 
 The parser validates the document, resolves its references and types every field, parameter and
 response. Its API is unstable, so no other module imports it. It skips what it cannot read, with a
-warning; here that is an error. Order and `x-` keys, which it drops, come from the document.
+warning, which this module turns into an error. It also drops the order of fields and the `x-` keys,
+so those are read from the document itself.
 """
 
 from __future__ import annotations
@@ -59,7 +60,7 @@ _SCALARS: Mapping[type, Scalar] = {
     FileProperty: FILE,
 }
 
-# Ends each component's title, so that no name which the parser invents can clash with one of ours.
+# A suffix for each component's title, so that no name which the parser invents can equal ours.
 _TITLE_END = " component"
 
 

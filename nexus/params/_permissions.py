@@ -64,7 +64,9 @@ class UpdateResourceTypeVisibilityBodyParam(TypedDict):
     """Arguments of `permissions.update_resource_type_visibility`."""
 
     resource_type: Annotated[PermissionResourceType, Wire("resourceType")]
-    """The type to open or close. `vibe_app` and `access_card` are always closed, and give a 400."""
+    """The type to open or close. Two types cannot be opened and give a 400, namely `access_card`
+    and `vibe_app`.
+    """
 
     visibility: ResourceVisibility | None
     """Who may use a resource that has no grants. `open` means all members, and `closed` only its

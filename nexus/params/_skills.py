@@ -239,6 +239,9 @@ class CreateExternalToolBodyParam(TypedDict):
     auth: ExternalToolAuthParam | Model
     """How Nexus authenticates to the endpoint. Use `{"type": "none"}` for an open API."""
 
+    documentation: NotRequired[str]
+    """Notes on how to use the tool, which are shown with it."""
+
 
 class TaskFewShotInputParam(TypedDict):
     """Part of `CreateTaskBodyParam`, `UpdateTaskBodyParam`."""
@@ -319,6 +322,9 @@ class CreateTaskBodyParam(TypedDict):
     """What goes in and what comes out. For text in and text out, give `expected_input` and
     `expected_output`.
     """
+
+    allow_duplicate: NotRequired[Annotated[bool, Wire("allowDuplicate")]]
+    """With `True`, create the task even if another one has exactly this prompt."""
 
 
 class DuplicateTaskBodyParam(TypedDict):

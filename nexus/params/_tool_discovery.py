@@ -23,6 +23,11 @@ class ExecuteToolDirectBodyParam(TypedDict):
     takes the tool's first active one.
     """
 
+    access_card_id: NotRequired[Annotated[str, Wire("accessCardId")]]
+    """An access card of this credential, which limits what the call may do. Without it, the call
+    has all the account's rights.
+    """
+
 
 class GetToolDetailParamsParam(TypedDict):
     """Arguments of `tools.get`."""

@@ -362,6 +362,7 @@ class SkillsResource(Resource):
         output_format: Literal["text", "json", "template"] | Unset | None = UNSET,
         few_shots: Sequence[TaskFewShotInputParam | Model] | Unset | None = UNSET,
         generation: CreateTaskBodyGenerationParam | Model,
+        allow_duplicate: bool | Unset | None = UNSET,
     ) -> TaskDetail:
         """Create an AI task.
 
@@ -389,6 +390,8 @@ class SkillsResource(Resource):
             few_shots: Examples that the model sees, in this order, before the real input.
             generation: What goes in and what comes out. For text in and text out, give
                 `expected_input` and `expected_output`.
+            allow_duplicate: With `True`, create the task even if another one has exactly this
+                prompt.
         """
         return self._driver.call(
             Call(
@@ -408,6 +411,7 @@ class SkillsResource(Resource):
                         "output_format": output_format,
                         "few_shots": few_shots,
                         "generation": generation,
+                        "allow_duplicate": allow_duplicate,
                     },
                 ),
                 result=TaskDetail,
@@ -662,6 +666,7 @@ class SkillsResource(Resource):
         open_api_spec: str,
         endpoint_url: str,
         auth: ExternalToolAuthParam | Model,
+        documentation: str | Unset | None = UNSET,
     ) -> ExternalToolDetail:
         """Make a tool out of an OpenAPI document.
 
@@ -679,6 +684,7 @@ class SkillsResource(Resource):
             endpoint_url: The base URL of all the actions. The `servers` in the document are
                 ignored.
             auth: How Nexus authenticates to the endpoint. Use `{"type": "none"}` for an open API.
+            documentation: Notes on how to use the tool, which are shown with it.
         """
         return self._driver.call(
             Call(
@@ -693,6 +699,7 @@ class SkillsResource(Resource):
                         "open_api_spec": open_api_spec,
                         "endpoint_url": endpoint_url,
                         "auth": auth,
+                        "documentation": documentation,
                     },
                 ),
                 result=ExternalToolDetail,

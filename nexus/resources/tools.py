@@ -234,12 +234,13 @@ class ToolDiscoveryResource(Resource):
         action: str,
         input: Mapping[str, Any] | Unset | None = UNSET,
         credential_id: str | Unset | None = UNSET,
+        access_card_id: str | Unset | None = UNSET,
     ) -> ExecuteToolDirectResponse:
         """Run one action of a tool.
 
-        Warning: The action really happens, with all the rights of the connected account. `success`
-        can be `True` although the action failed, so read `result` too. Nexus does not check `input`
-        against the action's parameters.
+        Warning: The action really happens, with all the rights of the account unless you pass
+        `access_card_id`. `success` can be `True` although the action failed, so read `result` too.
+        Nexus does not check `input` against the action's parameters.
 
         `POST /tools/{toolId}/execute`. Deadline: 600 s. Not retried if the server may already have
         acted on it.
@@ -251,6 +252,8 @@ class ToolDiscoveryResource(Resource):
                 values before it runs the action.
             credential_id: The account to act on, from `tools.credentials` or `credentials.list`. By
                 default Nexus takes the tool's first active one.
+            access_card_id: An access card of this credential, which limits what the call may do.
+                Without it, the call has all the account's rights.
         """
         return self._driver.call(
             Call(
@@ -259,7 +262,12 @@ class ToolDiscoveryResource(Resource):
                 path={"tool_id": tool_id},
                 body=encode(
                     ExecuteToolDirectBodyParam,
-                    {"action": action, "input": input, "credential_id": credential_id},
+                    {
+                        "action": action,
+                        "input": input,
+                        "credential_id": credential_id,
+                        "access_card_id": access_card_id,
+                    },
                 ),
                 result=ExecuteToolDirectResponse,
                 timeout=LONG_RUNNING_TIMEOUT,

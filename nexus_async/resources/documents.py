@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 from uuid import UUID
 
-from nexus._core.http.call import Call, FileInput, Upload
+from nexus._core.http.call import LONG_RUNNING_TIMEOUT, Call, FileInput, Upload
 from nexus._core.model import Model
 from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
@@ -322,10 +322,10 @@ class AsyncDocumentsResource(AsyncResource):
         """Delete a document from the knowledge base and from all its collections.
 
         Warning: This cannot be undone. Deleting a folder also deletes everything in it, which can
-        take more than 30 seconds. The service continues after a timeout, so allow a longer one for
-        a large folder.
+        take longer than 30 seconds. After a timeout, the service goes on deleting.
 
-        `DELETE /documents/{documentId}`. Not retried if the server may already have acted on it.
+        `DELETE /documents/{documentId}`. Deadline: 600 s. Not retried if the server may already
+        have acted on it.
 
         Args:
             document_id: The document's id, as `documents.list` or the call that added it returns
@@ -337,6 +337,7 @@ class AsyncDocumentsResource(AsyncResource):
                 "/documents/{documentId}",
                 path={"document_id": document_id},
                 result=DeleteDocumentResponse,
+                timeout=LONG_RUNNING_TIMEOUT,
             )
         )
 

@@ -162,8 +162,8 @@ class AsyncPermissionsResource(AsyncResource):
         Not retried if the server may already have acted on it.
 
         Args:
-            resource_type: The type to open or close. `vibe_app` and `access_card` are always
-                closed, and give a 400.
+            resource_type: The type to open or close. Two types cannot be opened and give a 400,
+                namely `access_card` and `vibe_app`.
             visibility: Who may use a resource that has no grants. `open` means all members, and
                 `closed` only its creator and admins. `None` returns the type to the organization's
                 default.

@@ -42,7 +42,7 @@ export function groupOf(node) {
   return path.basename(node.getSourceFile().fileName, ".d.ts").replaceAll("-", "_");
 }
 
-/** A type's fields, inherited ones first, less those that can hold no value. */
+/** A type's fields, inherited ones first, without those that can hold no value. */
 export function fieldsOf(type) {
   const inherited = (type.getBaseTypes() ?? []).flatMap(fieldsOf).map((field) => field.name);
   const names = new Set([...inherited, ...type.getProperties().map((symbol) => symbol.name)]);

@@ -25,8 +25,9 @@ methods:
   delete:
     summary: Delete a document from the knowledge base and from all its collections.
     warning: >-
-      This cannot be undone. Deleting a folder also deletes everything in it, which can take more than 30 seconds. The service continues after a timeout, so
-      allow a longer one for a large folder.
+      This cannot be undone. Deleting a folder also deletes everything in it, which can take longer than 30 seconds. After a timeout, the service goes on
+      deleting.
+    deadline: { seconds: 600 }
   getDownloadUrl:
     summary: Get a temporary link that saves a document's file.
     warning: Text documents, crawled pages and folders have no file, so they give a 404.

@@ -109,3 +109,10 @@ methods:
   deleteCollection:
     summary: Delete a collection and keep its documents.
     warning: This cannot be undone.
+
+# The official types lack these fields, which the vendor's CLI has in its contract for the routes.
+fields:
+  CreateTaskBody:
+    allowDuplicate: { schema: { type: boolean } }
+  CreateExternalToolBody:
+    documentation: { schema: { type: string } }

@@ -18,5 +18,11 @@ methods:
   execute:
     summary: Run one action of a tool.
     warning: >-
-      The action really happens, with all the rights of the connected account. `success` can be `True` although the action failed, so read `result` too. Nexus
+      The action really happens, with all the rights of the account unless you pass `access_card_id`.
+      `success` can be `True` although the action failed, so read `result` too. Nexus
       does not check `input` against the action's parameters.
+
+# The official type lacks this field, which the vendor's CLI documents for the route.
+fields:
+  ExecuteToolDirectBody:
+    accessCardId: { schema: { type: string } }

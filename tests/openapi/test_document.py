@@ -104,6 +104,7 @@ def test_the_long_running_methods_have_ten_minutes():
     assert methods_where(lambda each: each.get("x-deadline") == {"seconds": 600}) == {
         "analytics.exportCsv",
         "cueTranscripts.export",
+        "documents.delete",
         "goldenConversations.generate",
         "promptAssistant.chat",
         "skills.executeTask",

@@ -15,7 +15,7 @@ types:
   RevokePermissionResponse:
     revokedCount: The number of grants that were revoked, counting those from `cascade_subject_ids`. It is 0 if none matched.
   UpdateResourceTypeVisibilityBody:
-    resourceType: The type to open or close. `vibe_app` and `access_card` are always closed, and give a 400.
+    resourceType: The type to open or close. Two types cannot be opened and give a 400, namely `access_card` and `vibe_app`.
     visibility: >-
       Who may use a resource that has no grants. `open` means all members, and `closed` only its creator and admins.
       `None` returns the type to the organization's default.

@@ -122,6 +122,7 @@ types:
   GenerateDocumentTemplateResponse:
     url: A signed link that works for about an hour, for anyone who has it. Nexus keeps no record of the document.
   CreateTaskBody:
+    allowDuplicate: With `True`, create the task even if another one has exactly this prompt.
     customModelId: An id from `custom_models.list`, of a model that uses the OpenAI protocol. `model_name` and `model_provider` then name the fallback.
     prompt: The instructions for the model. A task can be saved without them, but cannot run.
     temperature: How much the output varies between runs, from 0 upwards. It is 0.7 for a new task by default.
@@ -193,6 +194,7 @@ types:
     output: What the task produced, in the form that `output_type` names.
     outputType: The form of `output`, such as `"TEXT"`, `"JSON"` or `"TEMPLATE"`.
   CreateExternalToolBody:
+    documentation: Notes on how to use the tool, which are shown with it.
     imageUrl: The address of a logo, ideally a square PNG or SVG.
   UpdateExternalToolBody:
     description: A text that says what the tool is for. `None` removes it.

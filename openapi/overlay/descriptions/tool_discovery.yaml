@@ -23,6 +23,7 @@ methods:
 
 types:
   ExecuteToolDirectBody:
+    accessCardId: An access card of this credential, which limits what the call may do. Without it, the call has all the account's rights.
     action: The `key` of one of the actions that `tools.get` returns.
     input: The action's arguments, by parameter name. Nexus removes empty strings and `None` values before it runs the action.
     credentialId: The account to act on, from `tools.credentials` or `credentials.list`. By default Nexus takes the tool's first active one.

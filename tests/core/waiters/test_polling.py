@@ -42,7 +42,7 @@ def flaky():
         yield start
 
 
-def test_dropped_connections_are_outlasted(flaky, connect):
+def test_the_wait_goes_on_after_dropped_connections(flaky, connect):
     client = connect(flaky(*["drop"] * 5, PENDING, "drop", READY))
     assert client.documents.wait("d1", interval=0).status == "READY"
 
@@ -62,7 +62,7 @@ def test_the_time_limit_bounds_the_poll_in_flight(flaky, connect):
 
 
 @pytest.mark.parametrize("status", [400, 401, 403, 404])
-def test_a_failure_that_will_not_pass_is_raised_at_once(client, server, status):
+def test_a_permanent_failure_is_raised_at_once(client, server, status):
     server.fail(ROUTE, status)
     with pytest.raises(nexus.NexusApiError) as raised:
         client.documents.wait("d1")

@@ -125,7 +125,7 @@ def test_every_waiter_is_tested_here():
 
 
 @each_waiter
-def test_it_outlasts_trouble_and_unknown_states_until_the_job_ends(client, server, wait):
+def test_it_polls_through_errors_and_unknown_states_until_the_job_ends(client, server, wait):
     for status in (429, 500, 502, 503, 504):
         server.fail(wait.route, status)
     for end in wait.done:
