@@ -1,10 +1,12 @@
-"""These tests speak plain HTTP, so that the server is judged apart from our client."""
+"""These tests speak plain HTTP, so that the server is checked independently of our client."""
 
 import json
 import time
 
 import pytest
 import requests
+
+from nexus.testing import LocalNexus
 
 
 class Http:
@@ -48,7 +50,7 @@ class Visitor(Http):
         return self.events("GET /chat/stream", headers={"Last-Event-ID": cursor})
 
     def events(self, route, body=None, **options):
-        """Sends at once, and gives an iterator of (id, data). A comment is (None, its line)."""
+        """Sends at once, and returns an iterator of (id, data). A comment is (None, its line)."""
         response = self.send(route, body, stream=True, **options)
         assert response.status_code == 200, response.text
         assert response.headers["Content-Type"] == "text/event-stream"
@@ -66,6 +68,17 @@ def _events(response):
                 fields = dict(line.split(": ", 1) for line in event.decode().split("\n"))
                 data = fields.get("data", event.decode())
                 yield fields.get("id"), json.loads(data) if data.startswith("{") else data
+
+
+@pytest.fixture
+def processing_time():
+    return 0
+
+
+@pytest.fixture
+def server(processing_time):
+    with LocalNexus(processing_time=processing_time) as server:
+        yield server
 
 
 @pytest.fixture
@@ -89,6 +102,14 @@ def visit(api, server):
 @pytest.fixture
 def visitor(visit):
     return visit()
+
+
+@pytest.fixture
+def upload(api):
+    def upload(name, content="text", **form):
+        return api("POST /documents/file", files={"file": (name, content)}, data=form)["id"]
+
+    return upload
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""`fail`, `respond` and `requests`, and what each control says to a mistake."""
+"""`fail`, `respond` and `requests`, and the error that each method raises for a mistake."""
 
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
@@ -25,6 +25,17 @@ def test_a_failed_request_changes_nothing(server, visitor):
     server.fail("POST /deployments/{id}/chat", 429, retry_after=0)
     assert visitor.send("POST /chat", {"content": "Hi"}).headers["Retry-After"] == "0"
     assert server.chats == {}
+
+
+def test_a_failure_after_the_work_keeps_the_work(api, server, visitor):
+    server.fail("POST /skills/collections", 504, times=2, after=True)
+    for _ in range(2):  # the second would be a 409, which the gateway hides too
+        assert api.refused("POST /skills/collections", {"name": "help"})[0] == 504
+    assert api("GET /skills/collections")["total"] == 1
+
+    server.fail("POST /deployments/{id}/chat", 502, after=True)
+    assert visitor.refused("POST /chat", {"content": "Hi"})[0] == 502
+    assert [data["delta"] for _, data in visitor.resume() if "delta" in data] == ["Hi"]
 
 
 @pytest.mark.parametrize(
@@ -134,6 +145,9 @@ def test_controls_work_from_many_threads(client, server):
         (lambda s: s.respond("POST /deployments/{id}/chat", []), ValueError, r"reply\(\)"),
         (lambda s: s.reply({"type": "start"}), TypeError, "list of chunks"),
         (lambda s: s.reply(["one", "two"]), TypeError, "list of chunks"),
+        (lambda s: s.fail_document(b"a.md"), TypeError, "a document's name"),
+        (lambda s: s.fail_document("a.md", times=0), ValueError, "times"),
+        (lambda s: s.reply(str.upper, hold_after=-1), ValueError, "hold_after"),
         (lambda s: s.reply(None), TypeError, "takes text"),
         (lambda s: s.reply("Hi", delay=-1), ValueError, "delay"),
         (lambda s: s.reply("Hi", stop_delay="1"), TypeError, "stop_delay"),

@@ -47,6 +47,50 @@ def test_a_body_cannot_set_what_the_server_owns(api, hire):
     assert after == before | {"updatedAt": after["updatedAt"]}
 
 
+@pytest.mark.parametrize(
+    "fault", [{"firstName": ""}, {"lastName": ""}, {"role": ""}, {"tone": "x"}]
+)
+def test_an_empty_name_or_a_removed_field_is_refused(api, server, fault):
+    agent = f"/agents/{server.agent_id}"
+    before = api(f"GET {agent}")
+    assert (
+        api.refused("POST /agents", {"firstName": "A", "lastName": "B", "role": "C"} | fault)[0]
+        == 400
+    )
+    assert api.refused(f"PATCH {agent}", {"bio": "B"} | fault)[0] == 400
+    assert (api(f"GET {agent}"), len(api("GET /agents"))) == (before, 1)
+
+
+def test_one_model_field_merges_and_a_config_replaces(api, hire):
+    agent = hire()
+    assert api(f"GET {agent}")["model"] == "DEFAULT"
+    config = {"modelName": "one", "modelProvider": "ANTHROPIC"}
+    api(f"PATCH {agent}", {"modelConfig": config | {"temperature": 0.5}})
+    merged = api(f"PATCH {agent}", {"modelName": "two"})
+    assert merged["modelConfig"] == config | {"modelName": "two", "temperature": 0.5}
+    replaced = api(f"PATCH {agent}", {"modelConfig": config})
+    assert (replaced["modelConfig"], replaced["modelName"]) == (config, "one")
+
+
+def test_a_prompt_that_was_read_back_is_not_wrapped_again(api, hire):
+    agent = hire(prompt="one")
+    stored = api(f"GET {agent}")["prompt"]
+    assert api(f"PATCH {agent}", {"prompt": stored})["prompt"] == stored
+
+
+def test_a_checkpoint_keeps_the_old_draft_and_a_restore_does_not(api, hire):
+    agent = hire()
+    first = api(f"POST {agent}/versions", {"prompt": "one"})["id"]
+    api(f"POST {agent}/versions", {"prompt": "two"})
+    assert text_of(api(f"POST {agent}/versions/{first}/restore")["prompt"]) == "one"
+    assert history(api, agent) == [
+        ("CHECKPOINT", "one", True),
+        ("AUTO", "one", False),
+        ("CHECKPOINT", "two", False),
+    ]
+    assert api.refused(f"DELETE {agent}/versions/{first}")[0] == 409
+
+
 def test_writing_the_prompt_keeps_the_old_draft_and_publishes(api, hire):
     agent = hire(prompt="one")
     api(f"PATCH {agent}", {"prompt": "two"})
@@ -101,15 +145,37 @@ def test_deleting_an_agent_leaves_no_reference_to_it(api, server):
     assert [(one["agentId"], one["agentName"]) for one in api("GET /deployments")] == [(None, None)]
 
 
-def test_a_deployment_merges_its_settings(api):
-    made = api("POST /deployments", {"name": "Shop", "type": "EMBED", "settings": {"a": 1}})
-    path = f"/deployments/{made['id']}"
-    edited = api(f"PATCH {path}", {"settings": {"b": 2}, "isActive": False})
-    assert edited["settings"] == {"a": 1, "b": 2}
+@pytest.mark.parametrize("settings", [{}, {"settings": {}}])
+def test_an_embed_deployment_needs_settings(api, settings):
+    status, message = api.refused("POST /deployments", {"name": "D", "type": "EMBED"} | settings)
+    assert (status, "securitySettings" in message) == (400, True)
+
+
+def test_each_group_of_settings_merges_key_by_key(api):
+    settings = {"embedSettings": {"a": 1, "list": [1], "deep": {"x": 1}}, "other": {"b": 2}}
+    made = api("POST /deployments", {"name": "Shop", "type": "EMBED", "settings": settings})
+    change = {"embedSettings": {"list": [], "deep": {"y": 2}}}
+    edited = api(f"PATCH /deployments/{made['id']}", {"settings": change, "isActive": False})
+    assert edited["settings"] == settings | {"embedSettings": {"a": 1} | change["embedSettings"]}
     assert [one["name"] for one in api("GET /deployments?isActive=false")] == ["Shop"]
+
+
+def test_the_embed_config_is_a_group_of_an_embed_deployments_settings(api, server):
+    path = f"/deployments/{server.deployment_id}"
     before = api(f"GET {path}/embed-config")
-    api(f"PATCH {path}/embed-config", {"displayName": "Shop bot"})
+    api(f"PATCH {path}/embed-config", {"displayName": "Shop bot", "misspelt": 1})
     assert api(f"GET {path}/embed-config") == before | {"displayName": "Shop bot"}
+    assert api(f"GET {path}")["settings"]["embedSettings"]["displayName"] == "Shop bot"
+    other = f"/deployments/{api('POST /deployments', {'name': 'D', 'type': 'API'})['id']}"
+    assert api.refused(f"GET {other}/embed-config")[0] == 400
+    assert api.refused(f"PATCH {other}/embed-config", {})[0] == 400
+
+
+def test_an_anonymous_session_must_be_allowed(api, server):
+    path = f"/deployments/{server.deployment_id}"
+    assert api.refused(f"POST {path}/chat-session/anonymous")[0] == 404
+    api(f"PATCH {path}", {"settings": {"securitySettings": {"allowAnonymousChatSessions": True}}})
+    assert api(f"POST {path}/chat-session/anonymous")["token"]
 
 
 def test_a_later_change_leaves_a_recorded_request_as_it_was_sent(api, server):
