@@ -1,4 +1,4 @@
-"""An asyncio session that lends the agent a Python function and prints its answer as it forms.
+"""An asyncio session that gives the agent a Python function and prints its answer word by word.
 
 This runs on the scripted stand-in. Leave out `cli_path` to use the real CLI.
 """

@@ -13,7 +13,7 @@ from nexus.testing import ScriptedCortex
 def decide(
     tool_name: str, tool_input: dict[str, Any], context: cortex.ToolPermissionContext
 ) -> cortex.PermissionResult:
-    if tool_name not in ("Read", "Edit", "Write"):
+    if tool_name.lower() not in ("read", "edit", "write"):
         return cortex.Deny("Only file tools are allowed here.")
     if PurePath(tool_input["resource"]).name.startswith(".env"):
         return cortex.Deny("Secrets are off limits.")
@@ -23,7 +23,7 @@ def decide(
 def main() -> None:
     with ScriptedCortex() as cli:
         turn = cli.turn().say("I will move the port into the settings.")
-        turn.use_tool("Edit", {"resource": "settings.py"}).use_tool("Write", {"resource": ".env"})
+        turn.use_tool("Edit", {"file_path": "settings.py"}).use_tool("Write", {"file_path": ".env"})
         turn.say("settings.py is done. Please add PORT to .env yourself.")
 
         prompt = "Make the port configurable"
@@ -34,7 +34,7 @@ def main() -> None:
                         print(block.text)
 
         for call in cli.tool_calls:
-            print("allowed:" if call.allowed else "denied:", call.name, call.input["resource"])
+            print("allowed:" if call.allowed else "denied:", call.name, call.input["file_path"])
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Drives the Snowflake Cortex Code CLI from plain Python.
 
-`query` runs prompts to their end, and `create_session` holds a conversation.
+`run` returns the answer to one prompt, `query` yields the agent's messages as it works, and
+`create_session` holds a conversation.
 """
 
 from nexus.cortex._callbacks import (
@@ -16,10 +17,21 @@ from nexus.cortex._callbacks import (
     Signal,
     ToolPermissionContext,
 )
-from nexus.cortex._client import Query, Session, create_session, fork_session, query
-from nexus.cortex._errors import CortexError
-from nexus.cortex._framing import Prompt
-from nexus.cortex._mcp import McpServers, SdkMcpServer, Tool, create_sdk_mcp_server, tool
+from nexus.cortex._client import Query, Session, create_session, fork_session, query, run
+from nexus.cortex._errors import CortexError, CortexTimeoutError
+from nexus.cortex._hook_inputs import (
+    HookInput,
+    NotificationHookInput,
+    PermissionRequestHookInput,
+    PostToolUseFailureHookInput,
+    PostToolUseHookInput,
+    PreCompactHookInput,
+    PreToolUseHookInput,
+    StopHookInput,
+    SubagentStartHookInput,
+    SubagentStopHookInput,
+    UserPromptSubmitHookInput,
+)
 from nexus.cortex._messages import (
     AssistantMessage,
     ContentBlock,
@@ -44,9 +56,11 @@ from nexus.cortex._options import (
     Options,
     OutputFormat,
     PermissionMode,
+    Prompt,
     SettingSource,
     SystemPromptPreset,
 )
+from nexus.cortex._tools import McpServers, SdkMcpServer, Tool, create_sdk_mcp_server, tool
 
 __all__ = [
     "AgentDefinition",
@@ -55,21 +69,29 @@ __all__ = [
     "CanUseTool",
     "ContentBlock",
     "CortexError",
+    "CortexTimeoutError",
     "Deny",
     "Effort",
     "Hook",
     "HookContext",
     "HookEvent",
+    "HookInput",
     "HookMatcher",
     "HookOutput",
     "LocalPlugin",
     "McpServers",
     "Message",
+    "NotificationHookInput",
     "Options",
     "OutputFormat",
     "ParseErrorEvent",
     "PermissionMode",
+    "PermissionRequestHookInput",
     "PermissionResult",
+    "PostToolUseFailureHookInput",
+    "PostToolUseHookInput",
+    "PreCompactHookInput",
+    "PreToolUseHookInput",
     "Prompt",
     "Query",
     "ResultMessage",
@@ -78,7 +100,10 @@ __all__ = [
     "SettingSource",
     "Signal",
     "StderrEvent",
+    "StopHookInput",
     "StreamEvent",
+    "SubagentStartHookInput",
+    "SubagentStopHookInput",
     "SystemMessage",
     "SystemPromptPreset",
     "TextBlock",
@@ -90,9 +115,11 @@ __all__ = [
     "UnknownBlock",
     "UnknownMessage",
     "UserMessage",
+    "UserPromptSubmitHookInput",
     "create_sdk_mcp_server",
     "create_session",
     "fork_session",
     "query",
+    "run",
     "tool",
 ]

@@ -7,15 +7,17 @@ from typing import Any, Literal, Protocol, TypeAlias
 
 from attrs import frozen
 
+from nexus.cortex._secrets import MaskedRepr
+
 
 class Signal(Protocol):
     """A `threading.Event` in `nexus.cortex`, an `asyncio.Event` in `nexus_async.cortex`."""
 
     def is_set(self) -> bool:
-        """Whether it has been set."""
+        """Whether the event has been set."""
 
     def set(self) -> None:
-        """Set it."""
+        """Set the event."""
 
     @property
     def wait(self) -> Callable[..., Any]:
@@ -27,8 +29,11 @@ class Allow:
     """Lets a tool call run.
 
     Attributes:
-        updated_input: The input to use instead, such as the answers to `AskUserQuestion`.
-        updated_permissions: Rules to keep, such as those in `context.permission_suggestions`.
+        updated_input: The input to use instead. A `PreToolUse` hook can change any tool's input.
+            `can_use_tool` and `PermissionRequest` hooks can change only that of `AskUserQuestion`
+            and `ExitPlanMode`; for another tool, a change denies the call.
+        updated_permissions: Rules to save, such as those in `context.permission_suggestions`.
+            A `PreToolUse` hook cannot set them.
     """
 
     updated_input: Mapping[str, Any] | None = None
@@ -48,9 +53,9 @@ class Deny:
     interrupt: bool = False
 
 
-@frozen(kw_only=True)
-class ToolPermissionContext:
-    """What `can_use_tool` is told besides the call. `signal` is set once no answer is wanted."""
+@frozen(kw_only=True, repr=False)
+class ToolPermissionContext(MaskedRepr):
+    """Details of a permission request. `signal` is set when the CLI stops waiting for it."""
 
     signal: Signal
     tool_use_id: str | None = None
@@ -62,19 +67,18 @@ class ToolPermissionContext:
 
 @frozen(kw_only=True)
 class HookContext:
-    """What a hook is told besides its input. `signal` is set once no answer is wanted."""
+    """The third argument of a hook. `signal` is set when the CLI stops waiting for the hook."""
 
     signal: Signal
 
 
-PermissionResult: TypeAlias = Allow | Deny
+PermissionResult: TypeAlias = Allow | Deny | Mapping[str, Any]
 CanUseTool: TypeAlias = Callable[
     [str, dict[str, Any], ToolPermissionContext], PermissionResult | Awaitable[PermissionResult]
 ]
-HookOutput: TypeAlias = Mapping[str, Any] | None
-Hook: TypeAlias = Callable[
-    [dict[str, Any], str | None, HookContext], HookOutput | Awaitable[HookOutput]
-]
+HookOutput: TypeAlias = Allow | Deny | Mapping[str, Any] | None
+# The input is `Any` so that a hook may declare its own event's type, `HookInput` or a plain dict.
+Hook: TypeAlias = Callable[[Any, str | None, HookContext], HookOutput | Awaitable[HookOutput]]
 HookEvent: TypeAlias = Literal[
     "PreToolUse",
     "PostToolUse",
@@ -94,9 +98,12 @@ class HookMatcher:
     """Hooks for one event.
 
     Attributes:
-        matcher: A pattern that the CLI matches, as `"Write|Edit"` for tools. `None` matches all.
+        matcher: A tool's name, a list such as `"Write, Edit"`, or a regular expression for the
+            whole name. Case is ignored. `None`, `""` and `"*"` match everything. `Notification`
+            matches its `notification_type` instead, and `PreCompact` its `trigger`.
         hooks: Functions of `(input, tool_use_id, context)` that return a dict or `None`.
-        timeout: The seconds for which the CLI waits for each.
+            `PreToolUse` and `PermissionRequest` hooks may also return `Allow()` or `Deny()`.
+        timeout: How many seconds the CLI waits for each hook.
     """
 
     matcher: str | None = None

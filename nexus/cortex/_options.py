@@ -1,4 +1,4 @@
-"""Every option, declared once for both packages. `_plan` says what each one does."""
+"""Every option, declared once for both packages. `_config` turns them into a command line."""
 
 from __future__ import annotations
 
@@ -8,11 +8,12 @@ from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 from uuid import UUID
 
 from nexus.cortex._callbacks import CanUseTool, HookEvent, HookMatcher, Signal
-from nexus.cortex._mcp import McpServers
+from nexus.cortex._tools import McpServers
 
+Prompt: TypeAlias = str | Mapping[str, Any]
 StrPath: TypeAlias = str | os.PathLike[str]
 PermissionMode: TypeAlias = Literal["default", "plan", "autoAcceptPlans", "bypassPermissions"]
-Effort: TypeAlias = Literal["minimal", "low", "medium", "high", "max"]
+Effort: TypeAlias = Literal["minimal", "low", "medium", "high", "xhigh", "max"]
 SettingSource: TypeAlias = Literal["user", "project", "local"]
 
 
@@ -38,7 +39,7 @@ class OutputFormat(TypedDict):
 
 
 class AgentDefinition(TypedDict):
-    """A sub-agent to which the agent may hand work."""
+    """A sub-agent to which the agent may delegate work."""
 
     description: str
     prompt: str
@@ -46,19 +47,19 @@ class AgentDefinition(TypedDict):
     model: NotRequired[str]
 
 
-class Options(TypedDict, total=False):
-    """The keywords of `query`, `create_session` and `fork_session`. `None` means left out."""
+class CommonOptions(TypedDict, total=False):
+    """Every option but `output_type`, which `run` declares itself in order to type its result."""
 
     cli_path: StrPath | None
-    """The CLI. Else `CORTEX_CODE_CLI_PATH`, `cortex` on `PATH`, or `~/.local/bin/cortex`."""
+    """The CLI. By default `CORTEX_CODE_CLI_PATH`, then `PATH`, then the installer's location."""
     cwd: StrPath | None
     """The directory in which the agent works."""
     additional_directories: Sequence[StrPath] | None
-    """More directories that it may use."""
+    """More directories that the agent may use."""
     env: Mapping[str, str | None] | None
-    """Variables laid over `os.environ`; `None` removes one."""
+    """Environment variables to add to `os.environ`. A value of `None` removes the variable."""
     user: str | int | None
-    """The OS user, with that user's groups, as whom the CLI runs."""
+    """Run the CLI as this OS user, with that user's groups."""
     connection: str | None
     """A connection in `~/.snowflake/connections.toml`."""
     profile: str | None
@@ -67,6 +68,10 @@ class Options(TypedDict, total=False):
     """Which settings files to load; `[]` loads none."""
     plugins: Sequence[StrPath | LocalPlugin] | None
     """Directories of plugins."""
+    only_explicit_plugins: bool
+    """Load no plugins except those that were asked for explicitly. Needs CLI 1.1.87."""
+    only_explicit_skills: bool
+    """Load no skills except those that were asked for explicitly. Needs CLI 1.1.87."""
     snowflake_sandbox: bool
     """Use the Snowflake sandbox."""
     extra_args: Mapping[str, str | None] | None
@@ -84,17 +89,19 @@ class Options(TypedDict, total=False):
     """Text to add to the system prompt."""
     agents: Mapping[str, AgentDefinition] | None
     """Sub-agents, by name."""
+    max_subagent_depth: int | None
+    """How many levels deep sub-agents may start other sub-agents, from 1 to 5."""
     output_format: OutputFormat | None
-    """Asks for an answer in JSON, found in a result's `structured_output`."""
+    """Ask for an answer in JSON, which a result has in `structured_output`."""
     include_partial_messages: bool
     """Also send `stream_event` messages, as the text is written."""
 
     resume: str | UUID | None
-    """The id of a session to go on with."""
+    """The id of a session to continue."""
     resume_session_at: str | UUID | None
     """With `resume`: the id of the last message to keep."""
     continue_: bool
-    """Go on with the latest session."""
+    """Continue the latest session."""
     fork_session: bool
     """With `resume`: work on a copy, under a new id."""
     session_id: str | UUID | None
@@ -103,13 +110,13 @@ class Options(TypedDict, total=False):
     permission_mode: PermissionMode | None
     """How tool calls are approved."""
     allow_dangerously_skip_permissions: bool
-    """Permits `bypassPermissions`; alone it changes nothing."""
+    """Permit the mode `bypassPermissions`. On its own, this changes nothing."""
     allowed_tools: Sequence[str] | None
-    """Tools that run without asking."""
+    """Tools that run without asking. They are sent as typed, so use runtime ids such as `bash`."""
     disallowed_tools: Sequence[str] | None
-    """Tools that never run."""
+    """Tools that never run. Each is sent as typed and as its runtime id."""
     can_use_tool: CanUseTool | None
-    """Decides on a tool call: `(tool_name, input, context)` to `Allow()` or `Deny()`."""
+    """A function of `(tool_name, input, context)` that returns `Allow()` or `Deny()`."""
     permission_prompt_tool_name: str | None
     """An MCP tool that decides instead of `can_use_tool`."""
     hooks: Mapping[HookEvent, Sequence[HookMatcher]] | None
@@ -120,10 +127,20 @@ class Options(TypedDict, total=False):
     """Turn MCP servers off."""
 
     abort_event: Signal | None
-    """Setting it interrupts the turn, once; the session lives on."""
+    """Setting this event interrupts the turn. If the CLI does not stop it, the session closes."""
     stderr: Callable[[str], object] | None
-    """A function that gets each line of the CLI's stderr."""
+    """A function that gets every line of the CLI's stderr, in order."""
     max_buffer_size: int | None
-    """The longest line of output to accept, in bytes: 64 MiB."""
+    """The longest line of output to accept, in bytes. The default is 64 MiB."""
     control_timeout: float | None
-    """The seconds to wait for the answer to a control request: 60. A turn has no deadline."""
+    """How many seconds to wait for the response to a control request. The default is 60."""
+
+
+class Options(CommonOptions, total=False):
+    """The keywords of `run`, `query`, `create_session` and `fork_session`.
+
+    A value of `None` is the same as leaving the option out.
+    """
+
+    output_type: Any
+    """A type that pydantic can validate. A result then has the validated answer in `output`."""

@@ -1,96 +1,140 @@
-"""Query and Session for asyncio: thin shells over the protocol and the task pump."""
+"""The async functions and classes. Each call runs a routine of the state machine on the pump."""
 
 from __future__ import annotations
 
 from collections.abc import AsyncGenerator, AsyncIterable, Coroutine, Iterable
-from typing import Any, Self, TypeAlias, Unpack
+from typing import Any, Self, TypeAlias, Unpack, overload
 from uuid import UUID
 
-from nexus.cortex._controls import Controls
-from nexus.cortex._framing import Prompt
-from nexus.cortex._messages import Message
-from nexus.cortex._options import Options
-from nexus.cortex._plan import Plan, fork_options
-from nexus.cortex._prompts import QueryProtocol
-from nexus.cortex._protocol import Protocol
-from nexus.cortex._steps import Flow, T
-from nexus_async.cortex._pump import Event, Pump
+from nexus.cortex._config.config import CliConfig, fork_options
+from nexus.cortex._controls import ControlMethods
+from nexus.cortex._effects import Routine, T
+from nexus.cortex._messages import Message, ResultMessage
+from nexus.cortex._options import CommonOptions, Options, Prompt
+from nexus.cortex._protocol.machine import StateMachine
+from nexus.cortex._protocol.query import QueryMachine
+from nexus.cortex._protocol.session import SessionMachine, TurnCursor
+from nexus_async.cortex._pump import CallbackSignal, TaskPump
 
 _Awaited: TypeAlias = Coroutine[Any, Any, T]
+_Json: TypeAlias = dict[str, Any]
 _Prompts: TypeAlias = Prompt | Iterable[Prompt] | AsyncIterable[Prompt]
 
 
-class _Handle(Controls[_Awaited[None], _Awaited[dict[str, Any]], _Awaited[list[dict[str, Any]]]]):
-    def __init__(self, protocol: Protocol) -> None:
-        super().__init__(protocol)
-        self._pump = Pump(protocol)
+class _AsyncHandle(
+    ControlMethods[_Awaited[None], _Awaited[str], _Awaited[_Json], _Awaited[list[_Json]]]
+):
+    def __init__(self, machine: StateMachine) -> None:
+        super().__init__(machine)
+        self._pump = TaskPump(machine)
 
-    async def _run(self, flow: Flow[T]) -> T:
-        return await self._pump.run(flow)
+    async def _run(self, routine: Routine[T]) -> T:
+        return await self._pump.run(routine)
 
     async def close(self) -> None:
-        """End the CLI and all that it started: end of input, 2 s, SIGTERM, 2 s, SIGKILL."""
+        """End the CLI and all that it started: close stdin, wait 2 s, SIGTERM, 2 s, SIGKILL."""
         await self._pump.close()
 
     async def __aenter__(self) -> Self:
-        await self._run(self._protocol.start())
+        await self._run(self._machine.start())
         return self
 
     async def __aexit__(self, *exc_info: object) -> None:
         await self.close()
 
 
-class Query(_Handle):
+class Query(_AsyncHandle):
     """The messages of a `query`. It closes itself after the last one. Any task may use it."""
 
-    _protocol: QueryProtocol
+    _machine: QueryMachine
 
     def __aiter__(self) -> Self:
         return self
 
     async def __anext__(self) -> Message:
-        if (message := await self._run(self._protocol.next_message())) is None:
+        if (message := await self._run(self._machine.next_message())) is None:
             raise StopAsyncIteration
         return message
 
     async def stream_input(self, prompts: _Prompts) -> None:
-        """Queue more prompts, behind those already given."""
-        await self._run(self._protocol.stream_input(prompts))
+        """Queue more prompts, after those already given."""
+        await self._run(self._machine.stream_input(prompts))
 
 
-class Session(_Handle):
+class Session(_AsyncHandle):
     """A conversation of many turns, made by `create_session`. Any task may use it."""
+
+    _machine: SessionMachine
+
+    async def ask(self, prompt: Prompt, *, timeout: float | None = None) -> ResultMessage:
+        """Take one turn and return its result. See `nexus.cortex.Session.ask` for the errors."""
+        return await self._run(self._machine.ask(prompt, timeout))
 
     async def send(self, message: Prompt) -> None:
         """Start a turn, with a string or a user frame. This does not wait for the agent."""
-        await self._run(self._protocol.send(message))
+        # Nothing is awaited after the prompt is queued, so a cancelled call has sent nothing.
+        await self._run(self._machine.send(message, TurnCursor()))
 
     async def stream(self) -> AsyncGenerator[Message, None]:
-        """The messages up to and including the next `result`. Leaving early loses none."""
-        self._protocol.refuse_if_closed()
-        while message := await self._run(self._protocol.next_message()):
+        """Yield the messages of the next turn, up to and including its `result`.
+
+        If you leave early, the next `stream()` continues this turn. If you also send another
+        prompt, the next `stream()` skips the rest of this turn instead.
+        """
+        self._machine.refuse_if_closed()
+        cursor = TurnCursor()
+        while message := await self._run(self._machine.next_message(cursor)):
             yield message
             if message.type == "result":
                 return
 
 
-def query(prompt: _Prompts, **options: Unpack[Options]) -> Query:
-    """Run a prompt, or several in turn, and iterate over the agent's messages with `async for`.
+@overload
+async def run(
+    prompt: Prompt,
+    *,
+    output_type: type[T],
+    timeout: float | None = None,
+    **options: Unpack[CommonOptions],
+) -> ResultMessage[T]: ...
+@overload
+async def run(
+    prompt: Prompt, *, timeout: float | None = None, **options: Unpack[Options]
+) -> ResultMessage[Any]: ...
+async def run(
+    prompt: Prompt, *, output_type: Any = None, timeout: float | None = None, **options: Any
+) -> ResultMessage[Any]:
+    """Start the CLI, take one turn, close the CLI, and return the turn's result.
 
-    The CLI starts at the query's first use. `Options` describes the keywords.
+    See `nexus.cortex.run` for the arguments and errors.
     """
-    return Query(QueryProtocol(Plan(options, awaits=True), Event, prompt))
+    config = CliConfig({**options, "output_type": output_type}, allow_async=True)
+    machine = QueryMachine(config, CallbackSignal)
+    pump = TaskPump(machine)
+    try:
+        return await pump.run(machine.run(prompt, timeout))
+    finally:
+        await pump.wait_for_cancelled_jobs()
+
+
+def query(prompt: _Prompts, **options: Unpack[Options]) -> Query:
+    """Run a prompt, or several one after another, and iterate over the agent's messages.
+
+    The CLI starts when the query is first used. `Options` describes the keywords.
+    """
+    return Query(QueryMachine(CliConfig(options, allow_async=True), CallbackSignal, prompt))
 
 
 async def create_session(**options: Unpack[Options]) -> Session:
     """Start the CLI for a conversation of many turns. `Options` describes the keywords."""
-    return await Session(Protocol(Plan(options, awaits=True), Event)).__aenter__()
+    machine = SessionMachine(CliConfig(options, allow_async=True), CallbackSignal)
+    return await Session(machine).__aenter__()
 
 
-async def fork_session(  # type: ignore[misc]  # `session_id` shadows the option of that name
+async def fork_session(  # type: ignore[misc]  # `session_id` shadows the option of that name.
     session_id: str | UUID, up_to_message_id: str | None = None, **options: Unpack[Options]
 ) -> str:
     """Copy a saved session, whole or up to a message, and return the copy's id for `resume`."""
-    plan = Plan(fork_options(session_id, up_to_message_id, options), awaits=True)
-    protocol = QueryProtocol(plan, Event, ())
-    return await Pump(protocol).run(protocol.forked_id())
+    config = CliConfig(fork_options(session_id, up_to_message_id, options), allow_async=True)
+    machine = QueryMachine(config, CallbackSignal)
+    return await TaskPump(machine).run(machine.forked_id())

@@ -1,8 +1,13 @@
-"""Pumps the protocol on the event loop: a transport for each pipe, a task for each job.
+"""Runs the state machine on the event loop.
 
-The loop lets one party in at a time, so there is no lock. A plain function of the user's runs on a
-thread of its own, since it may block. No task refers to the Query or Session, so dropping it is
-noticed.
+The machine decides what should happen, and this pump makes it happen. It has a transport for each
+of the CLI's three pipes, a task that supervises the process, and a task for each background job.
+The user's own task runs the routine behind each call.
+
+The loop runs only one of these at a time, so there is no lock. Every change goes through `_update`,
+which then starts new jobs, writes new frames and wakes all waiting routines. A callback that is a
+plain function runs on a thread of its own, because it may block. No task refers to the Query or
+Session, so an unused one is garbage collected and its CLI is closed.
 """
 
 from __future__ import annotations
@@ -17,22 +22,31 @@ from collections.abc import Callable
 from typing import Any
 
 from nexus.cortex._checks import is_async
+from nexus.cortex._effects import (
+    BackgroundJob,
+    CallOutcome,
+    CallUserCode,
+    Effect,
+    Routine,
+    T,
+    WaitUntil,
+)
 from nexus.cortex._errors import CortexError
-from nexus.cortex._process import Child, refuse_if_inherited, watch, wind_down
-from nexus.cortex._protocol import Protocol, State
+from nexus.cortex._process.child import CliProcess, refuse_if_inherited
+from nexus.cortex._protocol.machine import CliState, StateMachine
+from nexus.cortex._protocol.supervisor import shut_down, watch
 from nexus.cortex._pump import start_thread
-from nexus.cortex._steps import Flow, Invoke, Outcome, Step, T, Wait
 
 if sys.platform == "win32":
-    from asyncio.windows_utils import Popen  # its pipes are of the kind that the loop can use
+    from asyncio.windows_utils import Popen  # The loop can use only this kind of pipe.
 else:
     from subprocess import Popen
 
-_UNWIND = 0.25  # seconds for cancelled callbacks to finish
+_CANCEL_TIMEOUT = 0.25  # The seconds that `close` gives cancelled callbacks to finish.
 
 
-class Event(asyncio.Event):
-    """A callback's `signal`: awaited on the loop, and blocking on a plain callback's thread."""
+class CallbackSignal(asyncio.Event):
+    """A callback's `signal`. `wait` is awaited on the loop, and blocks on any other thread."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -53,7 +67,7 @@ class Event(asyncio.Event):
         return self.is_set()
 
 
-class _Output(asyncio.Protocol):
+class _PipeReader(asyncio.Protocol):
     def __init__(self, receive: Callable[[bytes], None]) -> None:
         self._receive = receive
 
@@ -64,7 +78,7 @@ class _Output(asyncio.Protocol):
         self._receive(b"")
 
 
-class _Input(asyncio.BaseProtocol):
+class _PipeWriter(asyncio.BaseProtocol):
     def __init__(self, on_broken: Callable[[], None]) -> None:
         self._on_broken = on_broken
 
@@ -73,152 +87,163 @@ class _Input(asyncio.BaseProtocol):
             self._on_broken()
 
 
-class Pump:
-    """Does the I/O of one protocol, on the loop that first uses it."""
+class TaskPump:
+    """Does the I/O of one state machine, on the loop that first uses it."""
 
-    def __init__(self, protocol: Protocol) -> None:
-        self._child: Child | None = None
-        self._protocol = protocol
+    def __init__(self, machine: StateMachine) -> None:
+        self._process: CliProcess | None = None
+        self._machine = machine
         self._changed = asyncio.Event()
         self._context = contextvars.copy_context()
         self._supervisor: asyncio.Task[None] | None = None
-        self._jobs: set[asyncio.Task[Any]] = set()
+        self._jobs: set[asyncio.Task[Any]] = set()  # The loop keeps only weak references to tasks.
+        self._cancel_on_close: set[asyncio.Task[Any]] = set()
         self._stdin: asyncio.WriteTransport | None = None
         self._outputs: list[asyncio.ReadTransport] = []
 
-    async def run(self, flow: Flow[T]) -> T:
-        """Perform a call of the owner's."""
-        refuse_if_inherited(self._child)
+    async def run(self, routine: Routine[T]) -> T:
+        """Run the routine behind one of the user's calls."""
+        refuse_if_inherited(self._process)
         loop = asyncio.get_running_loop()
         if self._supervisor and self._supervisor.get_loop() is not loop:
             raise CortexError("This session belongs to the event loop that started it.")
         try:
-            return await self._drive(flow)
+            return await self._drive(routine)
         except asyncio.CancelledError:
-            await self._drive(self._protocol.abandon(by_keyboard=False))
+            await self._drive(self._machine.abandon(by_keyboard=False))
             raise
 
     async def close(self) -> None:
-        if self._protocol.closed and self._protocol.has_ended():
+        if self._machine.closed and self._machine.has_ended():
             return
-        if self._child and self._child.is_inherited:
+        if self._process and self._process.is_inherited:
             return
-        self._jobs.discard(asyncio.current_task())  # a callback that closes is not cancelled for it
-        await self.run(self._protocol.close())
-        if self._jobs:
-            await asyncio.wait(self._jobs, timeout=_UNWIND)
+        self._cancel_on_close.discard(asyncio.current_task())  # A callback may be the caller.
+        await self.run(self._machine.close())
+        await self.wait_for_cancelled_jobs()
 
-    async def _drive(self, flow: Flow[T]) -> T:
+    async def wait_for_cancelled_jobs(self) -> None:
+        if self._cancel_on_close:
+            await asyncio.wait(self._cancel_on_close, timeout=_CANCEL_TIMEOUT)
+
+    async def _drive(self, routine: Routine[T]) -> T:
         result = None
         while True:
             try:
-                step = self._tell(flow.send, result)
+                effect = self._update(routine.send, result)
             except StopIteration as done:
                 return done.value  # type: ignore[no-any-return]
-            result = await self._perform(step)
+            result = await self._perform(effect)
 
-    async def _perform(self, step: Step) -> Any:
-        if isinstance(step, Invoke):
-            return await _invoke(step)
-        if isinstance(step, Wait):
+    async def _perform(self, effect: Effect) -> Any:
+        if isinstance(effect, CallUserCode):
+            return await _call_user_code(effect)
+        if isinstance(effect, WaitUntil):
             with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(step.timeout):
-                    while not step.until():
+                async with asyncio.timeout(effect.timeout):
+                    while not effect.condition():
                         await self._changed.wait()
-            return bool(step.until())
-        return self._tell(self._launch)
+            return bool(effect.condition())
+        return self._update(self._launch)
 
-    def _tell(self, change: Callable[..., T], *args: object) -> T:
-        """Make a change to the protocol, and act on what follows from it."""
+    def _update(self, change: Callable[..., T], *args: object) -> T:
+        """Make a change to the machine, and act on its consequences."""
         try:
             return change(*args)
         finally:
-            self._flush()
+            self._react()
 
-    def _flush(self) -> None:
-        protocol = self._protocol
-        while protocol.jobs:
-            work = self._drive(protocol.jobs.popleft())
-            job = asyncio.create_task(work, context=self._context.copy())
-            self._jobs.add(job)
-            job.add_done_callback(self._jobs.discard)
+    def _react(self) -> None:
+        machine = self._machine
+        while machine.jobs:
+            self._start_job(machine.jobs.popleft())
         if self._stdin is not None:
-            while protocol.outgoing and not self._stdin.is_closing():
-                self._stdin.write(protocol.outgoing.popleft())
-            if protocol.outgoing:  # the CLI has closed its end
-                protocol.stop()
-            if protocol.is_stopping():
+            while machine.outgoing and not self._stdin.is_closing():
+                self._stdin.write(machine.outgoing.popleft())
+            if machine.outgoing:  # The CLI has closed its end of the pipe.
+                machine.stop()
+            if machine.is_stopping():
                 self._stdin.close()
-        if protocol.closed and protocol.has_ended():
-            for job in self._jobs:
-                if not job.cancelling() and job is not asyncio.current_task():
-                    job.cancel()
+        if machine.closed and machine.has_ended():
+            for task in self._cancel_on_close:
+                if not task.cancelling() and task is not asyncio.current_task():
+                    task.cancel()
         self._changed.set()
         self._changed.clear()
 
-    def _launch(self) -> None:
-        if self._protocol.state is State.NEW:
-            child = self._child = Child(self._protocol.plan, self._hang_up, Popen)
-            self._supervisor = asyncio.create_task(self._supervise(child))
-            self._supervisor.add_done_callback(lambda _: self._tell(self._release, child))
-            self._protocol.launched(child.pid)
+    def _start_job(self, job: BackgroundJob) -> None:
+        task = asyncio.create_task(self._drive(job.routine), context=self._context.copy())
+        self._jobs.add(task)
+        task.add_done_callback(self._jobs.discard)
+        if not job.survives_close:
+            self._cancel_on_close.add(task)
+            task.add_done_callback(self._cancel_on_close.discard)
 
-    async def _supervise(self, child: Child) -> None:
-        protocol, loop = self._protocol, asyncio.get_running_loop()
-        await self._connect(child.stdout, protocol.receive_stdout)
-        await self._connect(child.stderr, protocol.receive_stderr)
-        writer = _Input(lambda: self._tell(protocol.stop))
-        self._stdin, _ = await loop.connect_write_pipe(lambda: writer, child.stdin)
+    def _launch(self) -> None:
+        if self._machine.state is CliState.NEW:
+            config = self._machine.config
+            process = self._process = CliProcess(config, config.arguments, self._on_exit, Popen)
+            self._supervisor = asyncio.create_task(self._supervise(process))
+            self._supervisor.add_done_callback(lambda _: self._update(self._release, process))
+            self._machine.launched(process.pid)
+
+    async def _supervise(self, process: CliProcess) -> None:
+        machine, loop = self._machine, asyncio.get_running_loop()
+        await self._connect(process.stdout, machine.receive_stdout)
+        await self._connect(process.stderr, machine.receive_stderr)
+        writer = _PipeWriter(lambda: self._update(machine.stop))
+        self._stdin, _ = await loop.connect_write_pipe(lambda: writer, process.stdin)
         try:
-            await self._drive(watch(child, protocol))
-        except asyncio.CancelledError:  # the loop is shutting down, and waits for this task
-            protocol.begin_close()
-        await self._drive(wind_down(child, protocol))
+            await self._drive(watch(process, machine))
+        except asyncio.CancelledError:  # The loop is shutting down, and waits for this task.
+            machine.begin_close()
+        await self._drive(shut_down(process, machine))
 
     async def _connect(self, pipe: object, receive: Callable[[bytes], None]) -> None:
-        reader = _Output(lambda data: self._tell(receive, data))
+        reader = _PipeReader(lambda data: self._update(receive, data))
         transport, _ = await asyncio.get_running_loop().connect_read_pipe(lambda: reader, pipe)
         self._outputs.append(transport)
 
-    def _release(self, child: Child) -> None:
-        """Follows the supervisor however it ended, even if it was cancelled before it began."""
+    def _release(self, process: CliProcess) -> None:
+        """Clean up after the supervisor, even if it was cancelled before it could start."""
         for transport in self._outputs:
             transport.close()
         if self._stdin is None:
-            child.discard()
+            process.discard()
         elif self._stdin.get_write_buffer_size():
             self._stdin.abort()
-        child.kill()
-        self._protocol.end(child.exit_code)
+        process.kill()
+        self._machine.end(process.exit_code)
 
-    def _hang_up(self) -> None:
+    def _on_exit(self) -> None:
         """The interpreter is exiting, and the loop may never run again."""
-        assert self._child is not None
-        self._protocol.closed = True
-        self._child.stdin.close()
+        assert self._process is not None
+        self._machine.closed = True
+        self._process.stdin.close()
+        # asyncio has no public way to drop a pending task without a warning on stderr.
         for task in (self._supervisor, *self._jobs):
             task._log_destroy_pending = False  # type: ignore[union-attr]
 
 
-async def _invoke(step: Invoke) -> Outcome:
+async def _call_user_code(effect: CallUserCode) -> CallOutcome:
     try:
-        outcome = step.perform() if is_async(step.function) else await _on_thread(step)
-        return Outcome(await outcome.value) if inspect.isawaitable(outcome.value) else outcome
+        outcome = effect.perform() if is_async(effect.function) else await _on_thread(effect)
+        return CallOutcome(await outcome.value) if inspect.isawaitable(outcome.value) else outcome
     except GeneratorExit:
         raise
-    except BaseException as error:  # cancellation too: the job answers if it still can, and ends
-        await asyncio.sleep(0)  # if the whole loop is ending, let the supervisor close first
-        return Outcome(error=error)
+    except BaseException as error:  # Even a cancelled job responds to the CLI if it still can.
+        await asyncio.sleep(0)  # If the whole loop is ending, let the supervisor close first.
+        return CallOutcome(error=error)
 
 
-async def _on_thread(step: Invoke) -> Outcome:
-    # Not `to_thread`: a few blocked callbacks would fill its pool, and hold up the exit.
+async def _on_thread(effect: CallUserCode) -> CallOutcome:
+    # With `to_thread`, a few blocked callbacks would fill its pool and delay the exit.
     loop = asyncio.get_running_loop()
-    outcomes: asyncio.Queue[Outcome] = asyncio.Queue()
+    outcomes: asyncio.Queue[CallOutcome] = asyncio.Queue()
 
     def perform() -> None:
-        outcome = step.perform()
-        with contextlib.suppress(RuntimeError):  # the loop has closed meanwhile
+        outcome = effect.perform()
+        with contextlib.suppress(RuntimeError):  # The loop may have closed by now.
             loop.call_soon_threadsafe(outcomes.put_nowait, outcome)
 
     start_thread(contextvars.copy_context(), perform)

@@ -1,4 +1,4 @@
-"""Both Cortex clients behind one sync face, and the stand-in CLI for them to drive."""
+"""Both Cortex clients behind one sync interface, and the stand-in CLI for them to drive."""
 
 import asyncio
 import contextlib
@@ -30,10 +30,11 @@ def cli():
 def wrap(cli, tmp_path):
     """Makes a shell script to use as the CLI. In it, `play` runs the stand-in."""
 
-    def wrap(body):
+    def wrap(body, version="play"):
         path = tmp_path / "wrapped-cli"
         alias = f"""alias play='{cli.path} "$@"'"""
-        path.write_text(f"#!/bin/sh\nPATH={os.defpath}\n{alias}\n{body}\n")
+        answer_version = f'if [ "$1" = --version ]; then {version}; exit; fi'
+        path.write_text(f"#!/bin/sh\nPATH={os.defpath}\n{alias}\n{answer_version}\n{body}\n")
         path.chmod(0o755)
         return path
 
@@ -42,10 +43,10 @@ def wrap(cli, tmp_path):
 
 @pytest.fixture
 def short_grace(monkeypatch):
-    monkeypatch.setattr("nexus.cortex._process.GRACE", 0.1)
+    monkeypatch.setattr("nexus.cortex._process.child.GRACE", 0.1)
 
 
-class Driver:
+class CortexUnderTest:
     """The functions of the package under test. They run on the stand-in unless told otherwise."""
 
     def __init__(self, flavour, loop, cli, stack):
@@ -66,8 +67,11 @@ class Driver:
     def session(self, **options):
         return self._stack.enter_context(contextlib.closing(self.call("create_session", **options)))
 
-    def run(self, prompt="Hi", **options):
+    def messages(self, prompt="Hi", **options):
         return list(self.query(prompt, **options))
+
+    def run(self, prompt="Hi", **options):
+        return self.call("run", prompt, **options)
 
     def event(self):
         """An event of the package's kind, and a function that calls its methods safely."""
@@ -78,18 +82,18 @@ class Driver:
         """A plain function or an `async def`, from a generator that yields where one awaits."""
 
         def plain(*args):
-            flow, value = steps(*args), None
+            generator, value = steps(*args), None
             try:
                 while True:
-                    value = flow.send(value)
+                    value = generator.send(value)
             except StopIteration as done:
                 return done.value
 
         async def awaiting(*args):
-            flow, value = steps(*args), None
+            generator, value = steps(*args), None
             try:
                 while True:
-                    value = await flow.send(value)
+                    value = await generator.send(value)
             except StopIteration as done:
                 return done.value
 
@@ -101,4 +105,10 @@ class Driver:
 @pytest.fixture
 def cortex(flavour, loop, cli):
     with contextlib.ExitStack() as stack:
-        yield Driver(flavour, loop, cli, stack)
+        yield CortexUnderTest(flavour, loop, cli, stack)
+
+
+@pytest.fixture(params=["query", "session"])
+def start(request, cortex):
+    """Makes a Query or a Session."""
+    return getattr(cortex, request.param)

@@ -1,4 +1,4 @@
-"""Queries, sessions and the control methods."""
+"""The life of queries and sessions, and the prompts of a query."""
 
 import asyncio
 import json
@@ -11,11 +11,6 @@ import pytest
 import nexus.cortex
 from nexus.cortex import CortexError
 from tests.cortex.helpers import eventually, is_running, results, subtypes, types
-
-
-@pytest.fixture(params=["query", "session"])
-def start(request, cortex):
-    return getattr(cortex, request.param)
 
 
 def test_a_query_starts_at_its_first_use_and_closes_past_its_result(cortex, cli):
@@ -49,7 +44,7 @@ def test_each_prompt_goes_after_the_previous_result(cortex, cli, kind):
 
 @pytest.mark.parametrize("kind", [list, iter])
 def test_no_prompts(cortex, cli, kind):
-    assert results(cortex.run(kind([]))) == cli.prompts == []
+    assert results(cortex.messages(kind([]))) == cli.prompts == []
 
 
 def test_a_generator_of_prompts_sees_the_previous_result_and_stays_on_one_thread(cli):
@@ -94,9 +89,9 @@ def test_an_exception_from_the_prompts_reaches_the_reader(cortex):
 
 
 @pytest.mark.parametrize("prompt", [None, 5, b"Hi", {"content": "Hi"}, [5], range(1)])
-def test_what_is_no_prompt(cortex, prompt):
+def test_what_is_not_a_prompt(cortex, prompt):
     with pytest.raises(CortexError, match="A prompt is a string or a dict"):
-        cortex.run(prompt)
+        cortex.messages(prompt)
 
 
 def test_close_frees_a_reader_whose_prompts_are_blocked(cortex):
@@ -111,122 +106,9 @@ def test_close_frees_a_reader_whose_prompts_are_blocked(cortex):
     prompts.put(None)
 
 
-def test_a_session_streams_turn_by_turn_and_loses_nothing(cortex, cli):
-    cli.turn().say("One").say("Two")
-    with cortex.session() as session:
-        session.send("a")
-        assert next(iter(session.stream())).type == "system"
-        assert next(iter(session.stream())).content[0].text == "One"
-        session.send({"type": "control_request", "message": {"content": "b"}, "uuid": "u"})
-        assert types(session.stream()) == ["assistant", "result"]
-        assert results(session.stream()) == ["You said: b"]
-        assert is_running(session.pid)
-    assert not is_running(session.pid)
-    assert (cli.received[-1]["type"], cli.received[-1]["uuid"]) == ("user", "u")
-
-
-def test_a_session_hears_of_background_tasks_between_turns(cortex, cli):
-    cli.turn().result().emit({"type": "system", "subtype": "task_notification", "task_id": "t"})
-    session = cortex.session()
-    session.send("Hi")
-    list(session.stream())
-    assert next(iter(session.stream())).task_id == "t"
-
-
-def test_control_requests(start, cli):
-    status, servers = {"mcpServers": [{"name": "db"}]}, {"db": {"command": "db"}}
-    cli.answer("mcp_status", status)
-    cli.answer("mcp_authenticate", {"url": "u"})
-    agent = start(allow_dangerously_skip_permissions=True)
-    assert agent.set_permission_mode("bypassPermissions") is None
-    agent.set_model("auto")
-    agent.stop_task("t")
-    assert agent.get_mcp_status() == status
-    assert agent.set_mcp_servers(servers) == {"added": ["db"], "removed": [], "errors": {}}
-    agent.reconnect_mcp_server("db")
-    assert agent.authenticate_mcp_server("db") == {"url": "u"}
-    agent.toggle_mcp_server("db", False)
-    assert cli.prompts == []
-    assert agent.interrupt() is None
-    assert cli.requests[1:] == [
-        {"subtype": "set_permission_mode", "mode": "bypassPermissions"},
-        {"subtype": "set_model", "model": "auto"},
-        {"subtype": "stop_task", "task_id": "t"},
-        {"subtype": "mcp_status"},
-        {"subtype": "mcp_set_servers", "servers": servers},
-        {"subtype": "mcp_reconnect", "serverName": "db"},
-        {"subtype": "mcp_authenticate", "serverName": "db"},
-        {"subtype": "mcp_toggle", "serverName": "db", "enabled": False},
-        {"subtype": "interrupt"},
-    ]
-
-
-def test_what_the_cli_announced(start, cli):
-    def announced(agent):
-        lists = [agent.supported_commands(), agent.supported_models(), agent.supported_agents()]
-        return [*lists, agent.account_info()]
-
-    assert announced(start()) == [[], [], [], {}]
-    answer = {"commands": [{"name": "c"}], "models": [{}], "agents": [{}, {}], "account": {"a": 1}}
-    cli.answer("initialize", answer)
-    agent = start()
-    agent.initialization_result().clear()
-    assert agent.initialization_result() == answer
-    assert announced(agent) == list(answer.values())
-
-
-def test_a_bad_or_unpermitted_mode_is_not_sent(start, cli):
-    agent = start()
-    with pytest.raises(CortexError, match="allow_dangerously_skip_permissions"):
-        agent.set_permission_mode("bypassPermissions")
-    with pytest.raises(CortexError, match="must be one of"):
-        agent.set_permission_mode("BYPASSPERMISSIONS")
-    agent.set_model("m")
-    assert subtypes(cli) == ["set_model"]
-
-
-def test_a_refused_request_leaves_the_session_open(cortex, cli):
-    cli.refuse("set_model", "No such model")
-    session = cortex.session()
-    with pytest.raises(CortexError, match="refused set_model: No such model") as caught:
-        session.set_model("m")
-    assert caught.value.exit_code is None
-    session.send("Hi")
-    assert results(session.stream()) == ["You said: Hi"]
-
-
-def test_an_unanswered_request_times_out_but_a_turn_does_not(cortex, cli, monkeypatch):
-    cli.ignore("stop_task")
-    cli.turn().pause(0.15).say("Late")
-    session = cortex.session()
-    # Set only now, so that a slow machine cannot fail the handshake.
-    monkeypatch.setattr(cortex.raw(session)._protocol.plan, "control_timeout", 0.05)
-    with pytest.raises(CortexError, match=r"answer stop_task within control_timeout \(0.05 s\)"):
-        session.stop_task("t")
-    session.send("Hi")
-    assert results(session.stream()) == ["Late"]
-
-
-def test_answers_come_in_any_order(cortex, cli):
-    def answer(request_id, name):
-        response = {"subtype": "success", "request_id": request_id, "response": {"name": name}}
-        return {"type": "control_response", "response": response}
-
-    cli.ignore("mcp_authenticate")
-    cli.turn().emit(answer("unasked", "")).emit(answer("r3", "b")).emit(answer("r2", "a"))
-    session = cortex.session()
-    with ThreadPoolExecutor() as pool:
-        calls = []
-        for name in "ab":
-            calls.append(pool.submit(session.authenticate_mcp_server, name))
-            eventually(lambda: len(subtypes(cli)) == len(calls))
-        session.send("Hi")
-        assert [call.result() for call in calls] == [{"name": "a"}, {"name": "b"}]
-
-
-def test_frames_may_precede_the_handshakes_answer(cortex, cli):
+def test_frames_may_precede_the_handshakes_response(cortex, cli):
     cli.startup.emit({"type": "early"}).ask("can_use_tool", tool_name="Read", input={})
-    assert types(cortex.run(can_use_tool=lambda *_: nexus.cortex.Allow()))[0] == "early"
+    assert types(cortex.messages(can_use_tool=lambda *_: nexus.cortex.Allow()))[0] == "early"
     assert cli.answers[0]["response"]["behavior"] == "allow"
 
 
@@ -236,29 +118,6 @@ def test_interrupting_a_query_that_has_not_started(cortex, cli, kind):
     query = cortex.query(kind(["Hi"]))
     query.interrupt()
     assert list(query)[-1].subtype == "error_during_execution"
-
-
-def test_abort_event_interrupts_once_each_time_it_is_set(cortex, cli):
-    for _ in range(2):
-        cli.turn().pause()
-    event, call = cortex.event()
-    session = cortex.session(abort_event=event)
-    for _ in range(2):
-        call("clear")
-        session.send("Work")
-        call("set")
-        assert list(session.stream())[-1].is_error
-    session.send("Still there?")
-    assert results(session.stream()) == ["You said: Still there?"]
-    assert subtypes(cli) == ["interrupt"] * 2
-
-
-def test_an_abort_event_that_is_already_set_stops_a_querys_first_turn(cortex, cli):
-    cli.turn().pause()
-    event, call = cortex.event()
-    call("set")
-    assert cortex.run(abort_event=event)[-1].is_error
-    assert subtypes(cli) == ["interrupt"]
 
 
 def test_large_writes_from_many_threads_while_nobody_reads(cortex, cli):

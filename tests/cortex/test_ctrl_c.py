@@ -1,4 +1,4 @@
-"""Ctrl-C at each point of a read at which Python can run a signal handler. Sync client only."""
+"""Ctrl-C at each point of a call at which Python can run a signal handler. Sync client only."""
 
 import contextlib
 import gc
@@ -9,7 +9,7 @@ import threading
 import pytest
 
 from nexus import cortex
-from tests.cortex.helpers import is_running, subtypes, types
+from tests.cortex.helpers import is_running, results, subtypes, types
 
 
 @contextlib.contextmanager
@@ -50,7 +50,7 @@ def test_a_session_is_interrupted_once_and_loses_nothing(cli):
         assert next(session.stream()).subtype == "init"
         for point in itertools.count():
             session.send("Hi")
-            arrived.acquire()  # with the whole turn at hand, each read takes the same path
+            arrived.acquire()  # With the whole turn buffered, each read takes the same path.
             seen = []
             with ctrl_c_at(point, cortex.Session.stream) as landed:
                 seen.extend(session.stream())
@@ -60,18 +60,18 @@ def test_a_session_is_interrupted_once_and_loses_nothing(cli):
             assert types(seen) == ["assistant", "result"], landed
             if not landed:
                 break
-        session.set_model("m")  # so all that was sent is on record
-    assert {"turn", "take", "notify_all"} <= set(hits)
+        session.set_model("m")  # Afterwards, everything that was sent is in the record.
+    assert {"read_turn", "take", "notify_all"} <= set(hits)
     assert subtypes(cli) == ["interrupt"] * len(hits) + ["set_model"]
 
 
-def test_ctrl_c_just_as_a_wait_lets_go_of_its_lock(cli):
+def test_ctrl_c_just_as_a_wait_releases_its_lock(cli):
     def profile(_, event, function):
         if event == "c_return" and function.__name__ == "_release_save":
             raise KeyboardInterrupt
 
     def read():
-        sys.setprofile(profile)  # Python takes it off once it has raised
+        sys.setprofile(profile)  # Python removes it once it has raised.
         list(session.stream())
 
     cli.turn().pause()
@@ -89,3 +89,25 @@ def test_a_query_closes_however_early_in_a_read(cli):
                 next(query)
             assert landed
             assert not is_running(query.pid)
+
+
+def test_a_prompt_after_an_interrupted_send_gets_its_own_answer(cli):
+    with cortex.create_session(cli_path=cli.path) as session:
+        for point in itertools.count():
+            with ctrl_c_at(point, cortex.Session.send) as landed:
+                session.send("Lost")
+            if not landed:
+                break
+            session.send(str(point))
+            assert results(session.stream()) == [f"You said: {point}"], landed
+    assert 1 < cli.prompts.count("Lost") < point  # Some were sent, and some were not.
+
+
+def test_a_prompt_after_an_interrupted_stream_gets_its_own_answer(cli):
+    with cortex.create_session(cli_path=cli.path) as session:
+        for point in range(25):
+            session.send("Left")
+            with ctrl_c_at(point, cortex.Session.stream) as landed:
+                list(session.stream())
+            session.send(str(point))
+            assert results(session.stream()) == [f"You said: {point}"], landed

@@ -29,8 +29,8 @@ def start(flavour, cli):
         else:
             source = f"import asyncio\nfrom nexus_async import cortex\n{source}"
         prelude = (
-            "import os, signal, sys, threading, nexus.cortex._process\n"
-            "nexus.cortex._process.GRACE = nexus.cortex._process._LEFTOVER_GRACE = 0.1\n"
+            "import os, signal, sys, threading, nexus.cortex._process.child\n"
+            "child = nexus.cortex._process.child; child.GRACE = child._LEFTOVER_GRACE = 0.1\n"
             "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         )
         process = subprocess.Popen(
@@ -97,7 +97,7 @@ def test_a_fork_neither_uses_nor_ends_nor_holds_its_parents_cli(start, cli):
         """
         import atexit, warnings
         warnings.simplefilter("ignore", DeprecationWarning)  # of forking with threads
-        nexus.cortex._process.GRACE = 600  # so close returns only if the CLI sees stdin end
+        nexus.cortex._process.child.GRACE = 600  # so close returns only if the CLI sees stdin end
         session = await cortex.create_session()
         (done, say_done), (release, say_release) = os.pipe(), os.pipe()
         if not os.fork():
@@ -184,6 +184,7 @@ def test_what_each_import_loads():
         assert "nexus.cortex" not in sys.modules
         from nexus import cortex
         from nexus.testing import ScriptedCortex
-        assert not {"asyncio", "aiohttp", "nexus_async"} & sys.modules.keys()
+        assert cortex.run("Hi", cli_path=ScriptedCortex().path).output is None
+        assert not {"asyncio", "aiohttp", "nexus_async", "pydantic"} & sys.modules.keys()
     """
     subprocess.run([sys.executable, "-c", textwrap.dedent(source)], cwd=ROOT, check=True)

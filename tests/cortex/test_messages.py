@@ -1,19 +1,21 @@
-"""What the CLI writes comes out as typed messages, however it is cut up or spoiled."""
+"""What the CLI writes comes out as typed messages, however it is split or corrupt."""
 
+import copy
 import itertools
 import json
 import pickle
 import threading
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import nexus.cortex as sdk
-from nexus.cortex._plan import Plan
-from nexus.cortex._protocol import Protocol
+from nexus.cortex._config.config import CliConfig
+from nexus.cortex._protocol.machine import StateMachine
 from nexus.testing import ScriptedCortex
-from tests.cortex.helpers import eventually, of_type, results, types
+from tests.cortex.helpers import of_type, results, types
 
 SCHEMA = {"type": "json_schema", "schema": {"type": "object"}}
 
@@ -22,7 +24,7 @@ def read(cortex, cli, *frames, **options):
     turn = cli.turn()
     for frame in frames:
         turn.emit(frame)
-    messages = cortex.run(**options)[1 : len(frames) + 1]
+    messages = cortex.messages(**options)[1 : len(frames) + 1]
     assert [message.to_dict() for message in messages] == list(frames)
     assert pickle.loads(pickle.dumps(messages)) == messages
     return messages
@@ -93,9 +95,52 @@ def test_results(cortex, cli, subtype):
         "structured_output": {"camelCase": 1},
     }
     cli.turn().result(subtype, **fields)
-    result = cortex.run()[-1]
+    result = cortex.messages()[-1]
     assert (type(result), result.subtype) == (sdk.ResultMessage, subtype)
     assert {name: getattr(result, name) for name in fields} == fields
+
+
+def test_the_newer_attributes(cortex, cli):
+    init = {key: [key] for key in ("mcp_servers", "agents", "skills", "plugins", "slash_commands")}
+    names = "tool_use_id description task_type usage last_tool_name status summary output_file"
+    task = {name: name for name in names.split()}
+    thinking = {"type": "thinking", "thinking": "Hm", "signature": "s"}
+    messages = assistant, user, system, notice, result = read(
+        cortex,
+        cli,
+        {"type": "assistant", "message": {"id": "m", "content": [thinking]}, "error": "limit"},
+        {"type": "user", "uuid": "u", "tool_use_result": {"a": 1}},
+        {"type": "system", "subtype": "init", "permissionMode": "plan", **init},
+        {"type": "system", "subtype": "task_progress", **task},
+        {"type": "result", "subtype": "success", "stop_reason": "end", "duration_api_ms": 5},
+    )
+    assert (assistant.message_id, assistant.error) == ("m", "limit")
+    assert (assistant.content[0].signature, user.tool_use_result) == ("s", {"a": 1})
+    assert [each.uuid for each in messages] == [None, "u", None, None, None]
+    assert ({key: getattr(system, key) for key in init}, system.permission_mode) == (init, "plan")
+    assert {name: getattr(notice, name) for name in task} == task
+    assert (result.stop_reason, result.duration_api_ms, result.is_error) == ("end", 5, False)
+
+
+def test_an_absent_is_error_follows_the_subtype(cortex, cli):
+    subtypes = ["success", "error", "error_max_structured_output_retries"]
+    for subtype in subtypes:
+        cli.turn().result(subtype, is_error=None)
+    flags = [each.is_error for each in of_type("result", cortex.messages(subtypes))]
+    assert flags == [False, True, True]
+
+
+def test_pickles_of_an_earlier_release_gain_the_newer_attributes():
+    stored = Path(__file__).parents[1] / "stored" / "pickles-11bd92a"
+    messages = init, assistant, result = pickle.loads(
+        (stored / "cortex_messages.pickle").read_bytes()
+    )
+    assert (init.skills, assistant.message_id, result.uuid, result.output) == (None,) * 4
+    assert pickle.loads(pickle.dumps(messages)) == copy.deepcopy(messages) == messages
+    assert (
+        repr(assistant) == "AssistantMessage(content=[TextBlock(text='Fixed.')], model='scripted')"
+    )
+    assert pickle.loads((stored / "cortex_error.pickle").read_bytes()).result is None
 
 
 def test_structured_output(cortex, cli):
@@ -103,21 +148,21 @@ def test_structured_output(cortex, cli):
     cli.turn().say('{"a": 2}')
     cli.turn().say("no JSON")
     cli.turn().result("error_max_turns", result="[1]")
-    outputs = of_type("result", cortex.run(list("abcd"), output_format=SCHEMA))
+    outputs = of_type("result", cortex.messages(list("abcd"), output_format=SCHEMA))
     assert [each.structured_output for each in outputs] == [{"a": 1}, {"a": 2}, None, None]
-    assert cortex.run(["a", "b"])[-1].structured_output is None
+    assert cortex.messages(["a", "b"])[-1].structured_output is None
 
 
 def test_partial_messages(cortex, cli):
     cli.turn().say("One two")
-    events = of_type("stream_event", cortex.run(include_partial_messages=True))
+    events = of_type("stream_event", cortex.messages(include_partial_messages=True))
     assert [each.event for each in events] == [
         {"type": "content_block_delta", "delta": {"type": "text_delta", "text": text}}
         for text in ("One ", "two")
     ]
 
 
-def test_unknown_and_misshapen_frames_are_handed_over(cortex, cli):
+def test_unknown_and_malformed_frames_are_yielded(cortex, cli):
     frames = [
         {"type": "rate_limit", "session_id": "s", "until": 5},
         {"type": ["a"]},
@@ -133,7 +178,7 @@ def test_unknown_and_misshapen_frames_are_handed_over(cortex, cli):
     assert (messages[3].content, messages[4].content[0]) == (None, 5)
 
 
-def test_spoiled_lines_become_parse_errors(cortex, cli):
+def test_corrupt_lines_become_parse_errors(cortex, cli):
     lines = [
         b"Welcome!",
         b"[1]",
@@ -142,7 +187,7 @@ def test_spoiled_lines_become_parse_errors(cortex, cli):
         b'{"a":' + b"1" * 5000 + b"}",
     ]
     cli.turn().write(b"\n".join(lines) + b"\n").say("Still here")
-    messages = cortex.run()
+    messages = cortex.messages()
     errors = of_type("parse_error", messages)
     assert [each.raw for each in errors] == [line.decode(errors="replace") for line in lines]
     assert "JSON object" in errors[1].error
@@ -157,19 +202,19 @@ def test_crlf_blank_lines_and_an_unterminated_last_line(cortex, cli):
     cli.turn().write(b'\r\n\n  \n{"type":"x"}\r\n' + line[:cut]).pause(0.02).write(
         line[cut:]
     ).exit()
-    messages = cortex.run()
+    messages = cortex.messages()
     assert (types(messages), results(messages)) == (["system", "x", "result"], [text])
 
 
 def test_a_line_of_40_megabytes(cortex, cli):
     cli.turn().write(b'{"type":"result","result":"').write(b"x" * 40, times=10**6).write(b'"}\n')
-    assert cortex.run()[1].result.count("x") == 40_000_000
+    assert cortex.messages()[1].result.count("x") == 40_000_000
 
 
 def test_a_line_past_64_mebibytes_is_refused_before_it_ends(cortex, cli):
     cli.turn().write(b"x" * 65, times=1 << 20).pause()
     with pytest.raises(sdk.CortexError, match=r"max_buffer_size \(67,108,864 bytes\)"):
-        cortex.run()
+        cortex.messages()
 
 
 def test_max_buffer_size_is_exact(cortex, cli):
@@ -183,65 +228,14 @@ def test_max_buffer_size_is_exact(cortex, cli):
         session.send("Again")
 
 
-def test_stderr_comes_as_messages_and_to_the_callback(cortex, cli, caplog):
-    def report(line):
-        lines.append(line)
-        raise ValueError("A faulty callback")
-
-    lines = []
-    cli.turn().stderr("one\r").stderr("twö")
-    events = of_type("stderr", cortex.run(stderr=report))
-    assert [each.data for each in events] == lines == ["one", "twö"]
-    assert events[0].to_dict() == {"type": "stderr", "data": "one"}
-    assert "A faulty callback" in caplog.text
-
-
-def test_an_async_stderr_callback_is_for_the_async_client(cortex, cli, caplog):
-    async def report(line):
-        lines.append(line)
-        raise ValueError("A faulty callback")
-
-    lines = []
-    cli.turn().stderr("one").stderr("two")
-    if cortex.is_async:
-        cortex.run(stderr=report)
-        assert lines == ["one", "two"]
-        assert "A faulty callback" in caplog.text
-    else:
-        with pytest.raises(sdk.CortexError, match="stderr must be a plain function"):
-            cortex.run(stderr=report)
-
-
-@pytest.mark.parametrize(
-    ("line", "times"), [("x" * 999, 4000), ("x" * 3_000_000, 1)], ids=["lines", "one"]
-)
-def test_a_flood_of_stderr_loses_only_its_oldest_lines(cortex, cli, line, times):
-    release, lines = threading.Event(), []
-    cli.turn().stderr("first").stderr(line, times=times).stderr("last").exit()
-    session = cortex.session(stderr=lambda line: release.wait() and lines.append(line))
-    session.send("Hi")
-    eventually(lambda: "ready" not in repr(session))  # all was drained, with the callback stuck
-    release.set()
-    eventually(lambda: "last" in lines)
-    seen = []
-    with pytest.raises(sdk.CortexError) as caught:
-        seen.extend(session.stream())
-    kept = [each.data for each in of_type("stderr", seen)]
-    assert (seen[0].subtype, kept[-1], "first" in kept) == ("init", "last", False)
-    assert 1 << 19 < sum(map(len, kept)) <= 1 << 20
-    assert sum(map(len, lines)) <= 2 << 20  # the batch that was stuck, and the backlog
-    assert caught.value.stderr.endswith("x\nlast")
-    assert len(caught.value.stderr) <= 4096
-
-
 frames = st.builds(lambda text: {"type": "note", "text": text}, st.text(max_size=12))
-spoiled = st.binary(min_size=1, max_size=8).map(lambda data: b"?" + data.hex().encode() + b"\xff")
-outputs = st.lists(st.tuples(frames | spoiled, st.sampled_from([b"\n", b"\r\n", b"\n \r\n"])))
+corrupt = st.binary(min_size=1, max_size=8).map(lambda data: b"?" + data.hex().encode() + b"\xff")
+outputs = st.lists(st.tuples(frames | corrupt, st.sampled_from([b"\n", b"\r\n", b"\n \r\n"])))
 
 
 @st.composite
 def split_output(draw):
-    """Output in pieces, and what it holds: frames, and the text of spoiled lines."""
+    """Output in pieces, and what it holds: frames, and the text of corrupt lines."""
     data, expected = b"", []
     for item, ending in draw(outputs):
         is_frame = isinstance(item, dict)
@@ -262,13 +256,10 @@ def test_any_split_of_the_output_gives_the_same_messages(case):
     pieces, expected = case
     bytewise = [bytes([byte]) for byte in b"".join(pieces)]
     for split in (pieces, bytewise):
-        protocol = Protocol(Plan({}, awaits=False), threading.Event)
+        machine = StateMachine(CliConfig({}, allow_async=False), threading.Event)
         for piece in [*split, b""]:
-            protocol.receive_stdout(piece)
-        seen = []
-        while protocol._inbox:
-            seen.append(content(protocol._inbox.take()))
-        assert seen == expected
+            machine.receive_stdout(piece)
+        assert [content(message) for _, message in machine.inbox.upcoming.messages] == expected
 
 
 @settings(max_examples=8, suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -280,4 +271,4 @@ def test_split_output_over_real_pipes(cortex, case):
         for piece in pieces:
             turn.write(piece).pause(0.001)
         turn.write(b"\n")
-        assert [content(each) for each in cortex.run(cli_path=cli.path)[1:-1]] == expected
+        assert [content(each) for each in cortex.messages(cli_path=cli.path)[1:-1]] == expected

@@ -1,19 +1,20 @@
-"""Each option reaches the CLI by the right road, and a bad one is refused before any process."""
+"""Each option reaches the CLI by the right route, and a bad one is refused before any process."""
 
 import json
 import os
 import pwd
-import sys
 import tempfile
 import uuid
 from pathlib import Path
 
+import psutil
 import pytest
 
 from nexus.cortex import Allow, CortexError, HookMatcher, Options
 from tests.cortex.helpers import of_type, results
 
 ALWAYS = ["--output-format", "stream-json", "--input-format", "stream-json"]
+FEATURES = "CORTEX_CODE_EXPERIMENTAL_FEATURES"
 SAFETY = "allow_dangerously_skip_permissions"
 
 
@@ -28,15 +29,15 @@ def flags(cli):
 
 
 def test_defaults_and_none_send_nothing(cortex, cli):
-    cortex.run(**dict.fromkeys(Options.__annotations__.keys() - {"cli_path"}))
-    cortex.run(permission_mode="default", continue_=False, **{SAFETY: True})
+    cortex.messages(**dict.fromkeys(Options.__annotations__.keys() - {"cli_path"}))
+    cortex.messages(permission_mode="default", continue_=False, **{SAFETY: True})
     assert [launch["arguments"] for launch in cli.launches] == [ALWAYS, ALWAYS]
     assert cli.requests == [{"subtype": "initialize", "hooks": None}] * 2
 
 
 def test_flags(cortex, cli, tmp_path):
     schema, identity = {"type": "object", "title": "é; $(x)"}, uuid.UUID(int=7)
-    cortex.run(
+    cortex.messages(
         model="auto",
         connection="my connection; echo $HOME",
         profile="p",
@@ -44,12 +45,14 @@ def test_flags(cortex, cli, tmp_path):
         resume_session_at="m1",
         session_id=identity,
         max_turns=3,
-        effort="max",
+        effort="xhigh",
         continue_=True,
         fork_session=True,
         no_mcp=True,
         include_partial_messages=True,
         snowflake_sandbox=True,
+        only_explicit_plugins=True,
+        only_explicit_skills=True,
         allowed_tools=["Read", "Bash(git log:*)"],
         disallowed_tools=("Write",),
         additional_directories=["/a", Path("b"), "~/c"],
@@ -68,7 +71,7 @@ def test_flags(cortex, cli, tmp_path):
             ("--resume-session-at", "m1"),
             ("--session-id", str(identity)),
             ("--max-turns", "3"),
-            ("--effort", "max"),
+            ("--effort", "xhigh"),
             ("--continue",),
             ("--fork-session",),
             ("--no-mcp",),
@@ -77,6 +80,9 @@ def test_flags(cortex, cli, tmp_path):
             ("--allowed-tools", "Read"),
             ("--allowed-tools", "Bash(git log:*)"),
             ("--disallowed-tools", "Write"),
+            ("--disallowed-tools", "write"),
+            ("--only-explicit-plugins",),
+            ("--only-explicit-skills",),
             ("--add-dir", "/a"),
             ("--add-dir", "b"),
             ("--add-dir", f"{tmp_path}/c"),
@@ -102,20 +108,20 @@ def test_flags(cortex, cli, tmp_path):
     ],
 )
 def test_permission_modes(cortex, cli, mode, flag):
-    cortex.run(permission_mode=mode, **{SAFETY: mode == "bypassPermissions"})
+    cortex.messages(permission_mode=mode, **{SAFETY: mode == "bypassPermissions"})
     assert flags(cli) == [(flag,)]
 
 
 def test_handshake(cortex, cli):
     agents = {"critic": {"description": "d", "prompt": "p", "tools": ["Read"], "model": "auto"}}
-    cortex.run(
+    cortex.messages(
         can_use_tool=lambda *_: Allow(),
         system_prompt="Whole",
         append_system_prompt="More",
         setting_sources=[],
         agents=agents,
         hooks={
-            "PreToolUse": [HookMatcher("Write", [print, print], timeout=5)],
+            "PreToolUse": [HookMatcher("a|b", [print, print], timeout=5)],
             "Stop": [HookMatcher(hooks=[print])],
         },
     )
@@ -129,7 +135,7 @@ def test_handshake(cortex, cli):
         "agents": agents,
         "hooks": {
             "PreToolUse": [
-                {"matcher": "Write", "hookCallbackIds": ["hook_0", "hook_1"], "timeout": 5}
+                {"matcher": "(?:[aA]|[bB])", "hookCallbackIds": ["hook_0", "hook_1"], "timeout": 5}
             ],
             "Stop": [{"matcher": None, "hookCallbackIds": ["hook_2"]}],
         },
@@ -137,20 +143,44 @@ def test_handshake(cortex, cli):
 
 
 def test_a_presets_text_goes_before_the_appended_text(cortex, cli):
-    cortex.run(system_prompt={"type": "preset", "append": "One"}, append_system_prompt="Two")
-    cortex.run(system_prompt={"type": "preset"})
+    cortex.messages(system_prompt={"type": "preset", "append": "One"}, append_system_prompt="Two")
+    cortex.messages(system_prompt={"type": "preset"})
     bare = {"subtype": "initialize", "hooks": None}
     assert cli.requests == [bare | {"appendSystemPrompt": "One\nTwo"}, bare]
 
 
-def test_env_is_laid_over_the_environment(cortex, wrap, monkeypatch):
+def test_env_is_added_to_the_environment(cortex, wrap, monkeypatch):
     for name in ("KEPT", "CHANGED", "REMOVED"):
         monkeypatch.setenv(name, "old")
     path = wrap('echo "$KEPT $CHANGED ${REMOVED-gone} $ENABLE_COCO_CNG_SANDBOX" >&2; play')
     env = {"CHANGED": "new", "REMOVED": None}
-    [line] = of_type("stderr", cortex.run(cli_path=path, env=env, snowflake_sandbox=True))
+    [line] = of_type("stderr", cortex.messages(cli_path=path, env=env, snowflake_sandbox=True))
     assert line.data == "old new gone 1"
     assert os.environ["CHANGED"] == "old"
+
+
+def test_cwd_and_max_subagent_depth_set_variables(cortex, tmp_path, monkeypatch):
+    def variables(**options):
+        session = cortex.session(**options)
+        return psutil.Process(session.pid).environ()
+
+    assert json.loads(variables(max_subagent_depth=1)[FEATURES]) == {"maxSubagentDepth": 1}
+    monkeypatch.setenv(FEATURES, '{"other": true, "maxSubagentDepth": 1}')
+    (link := tmp_path / "link").symlink_to(tmp_path)  # A shell would replace a wrong PWD itself.
+    env = variables(max_subagent_depth=5, cwd=link)
+    assert json.loads(env[FEATURES]) == {"other": True, "maxSubagentDepth": 5}
+    assert env["PWD"] == str(link)
+
+
+def test_disallowed_tools_are_sent_in_both_spellings(cortex, cli):
+    given = ["WebSearch, Bash(rm -rf, ls | Wc)|read", "SQLExecute Edit (*.PY),", "mcp__Db__getRow"]
+    cortex.run(disallowed_tools=iter(given), allowed_tools=["Read, Glob"])
+    assert [value for flag, value in flags(cli) if flag == "--allowed-tools"] == ["Read, Glob"]
+    assert [value for flag, value in flags(cli) if flag == "--disallowed-tools"] == [
+        *("Bash(rm -rf, ls | Wc)", "Edit(*.PY)", "SQLExecute", "WebSearch"),
+        *("bash(rm -rf, ls | Wc)", "edit(*.PY)", "mcp__Db__getRow", "read", "sql_execute"),
+        "web_search",
+    ]
 
 
 def test_relative_paths_mean_the_callers_directory(cortex, cli, wrap, tmp_path, monkeypatch):
@@ -169,11 +199,11 @@ def test_where_the_cli_is_looked_for(cortex, cli, tmp_path, monkeypatch):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(f'#!/bin/sh\nexec {cli.path} {place} "$@"\n')
         path.chmod(0o755)
-        cortex.run(**{"cli_path": None, **options})
+        cortex.messages(**{"cli_path": None, **options})
         return cli.launches[-1]["arguments"][0] == place
 
     with pytest.raises(CortexError, match=f"no `cortex` on PATH, and no {tmp_path}/.local/bin/"):
-        cortex.run(cli_path=None)
+        cortex.messages(cli_path=None)
     assert found_after_adding(".local/bin/cortex")
     assert found_after_adding("bin/cortex")
     monkeypatch.setenv("CORTEX_CODE_CLI_PATH", "~/named\n")
@@ -194,46 +224,6 @@ def test_user(cortex):
     uid, *groups = map(int, caught.value.stderr.split())
     assert uid == user.pw_uid
     assert 0 not in groups
-
-
-def test_prompts_and_secrets_travel_on_stdin_alone(cortex, cli, caplog):
-    caplog.set_level("DEBUG")
-    servers = {
-        "db": {"command": "db", "args": ["--token=secret-1"], "env": {"KEY": "secret-2"}},
-        "web": {
-            "type": "http",
-            "url": "https://x/?k=secret-3",
-            "headers": {"A": "Bearer secret-4"},
-        },
-    }
-    cli.answer("mcp_set_servers", {"errors": {"web": "401: secret-1 secret-2 secret-3 secret-4"}})
-    cli.turn().stderr("token secret-4").exit(1)
-    prompt = '-x "secret-5"\n\u2028 \ud83d $(é) '
-    query = cortex.query(
-        prompt, mcp_servers=servers, system_prompt="secret-6", env={"TOKEN": "secret-7"}
-    )
-    with pytest.raises(CortexError, match=r"token \*\*\*") as caught:
-        list(query)
-    assert cli.prompts == [prompt]
-    assert cli.received[1]["request"] == {"subtype": "mcp_set_servers", "servers": servers}
-    assert cli.launches[0]["arguments"] == ALWAYS
-    assert '"web": "401: *** *** *** ***"' in caplog.text
-    assert "secret" not in f"{caplog.text} {query!r} {caught.value!r} {vars(caught.value)}".replace(
-        "secrets_travel", ""
-    )
-
-
-@pytest.mark.parametrize(
-    ("setting", "quoted"),
-    [
-        ("postgres://me:hunter2@db/x", "hunter2"),
-        ("a\\b\"c'é-hunter2", "a\\b\"c'é-hunter2"),
-    ],
-)
-def test_a_secret_is_starred_out_however_it_is_quoted(cortex, cli, caplog, setting, quoted):
-    cli.answer("mcp_set_servers", {"errors": {"db": f"Bad password {quoted}"}})
-    cortex.run(mcp_servers={"db": {"command": "db", "env": {"LOGIN": setting}}})
-    assert '{"db": "Bad password ***"}' in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -257,6 +247,14 @@ def test_a_secret_is_starred_out_however_it_is_quoted(cortex, cli, caplog, setti
         ({"extra_args": {"k=v": None}}, "one flag's name"),
         ({"extra_args": {"output-format": "text"}}, "needs stream-json"),
         ({"model": "a\0b"}, "null byte"),
+        ({"max_subagent_depth": 0}, "max_subagent_depth must be above zero"),
+        ({"max_subagent_depth": 6}, "max_subagent_depth must be from 1 to 5"),
+        ({"max_subagent_depth": 2, "env": {FEATURES: "[1]"}}, f"needs {FEATURES}"),
+        ({"max_subagent_depth": 2, "env": {FEATURES: "on"}}, f"needs {FEATURES}"),
+        ({"disallowed_tools": ["Bash, --plan"]}, 'must not start with "-"'),
+        ({"disallowed_tools": ["Bash(rm"]}, "balanced brackets"),
+        ({"disallowed_tools": ["(rm)"]}, "must start with the name of a tool"),
+        ({"disallowed_tools": [","]}, "disallowed_tools is empty"),
         ({"max_turns": -1}, "max_turns must be above zero"),
         ({"max_turns": True}, "max_turns must be a whole number"),
         ({"max_buffer_size": 0}, "max_buffer_size must be above zero"),
@@ -300,14 +298,14 @@ def test_a_secret_is_starred_out_however_it_is_quoted(cortex, cli, caplog, setti
     ids=lambda value: ",".join(value) if isinstance(value, dict) else "",
 )
 def test_bad_options_start_no_process(cortex, cli, options, complaint):
-    for start in (cortex.run, cortex.session):
+    for start in (cortex.messages, cortex.session):
         with pytest.raises(CortexError, match=complaint):
             start(**options)
     assert cli.launches == []
 
 
 def test_the_safety_flag_permits_a_bypass_in_extra_args(cortex, cli):
-    cortex.run(extra_args={"dangerously-allow-all-tool-calls": None}, **{SAFETY: True})
+    cortex.messages(extra_args={"dangerously-allow-all-tool-calls": None}, **{SAFETY: True})
     assert flags(cli) == [("--dangerously-allow-all-tool-calls",)]
 
 
@@ -316,13 +314,5 @@ def test_a_misspelt_option_is_a_type_error(cortex):
         cortex.query(disallowedTools=["Bash"])
 
 
-@pytest.mark.parametrize("name", ["cortex.cmd", "CORTEX.BAT", "cortex.cmd. "])
-def test_a_batch_file_is_refused_on_windows(cortex, tmp_path, monkeypatch, name):
-    monkeypatch.setattr("nexus.cortex._process.sys", type(sys)("sys"))
-    monkeypatch.setattr("nexus.cortex._process.sys.platform", "win32", raising=False)
-    with pytest.raises(CortexError, match="is a batch file"):
-        cortex.run(cli_path=tmp_path / name)
-
-
 def test_an_endless_control_timeout(cortex):
-    assert results(cortex.run(control_timeout=float("inf"))) == ["You said: Hi"]
+    assert results(cortex.messages(control_timeout=float("inf"))) == ["You said: Hi"]

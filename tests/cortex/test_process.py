@@ -1,4 +1,4 @@
-"""A CLI that dies is a prompt error, and one that will not die is made to."""
+"""A CLI that dies causes an error at once, and one that will not exit is killed."""
 
 import asyncio
 import gc
@@ -55,7 +55,7 @@ def test_an_exit_right_after_the_handshake(cortex, wrap):
             next(messages)
 
 
-def test_a_last_reply_counts_though_its_thread_wakes_after_the_exit(wrap, monkeypatch):
+def test_a_last_response_counts_though_its_thread_wakes_after_the_exit(wrap, monkeypatch):
     wait_for = threading.Condition.wait_for
 
     def wake_late(condition, predicate, timeout=None):
@@ -106,12 +106,12 @@ def test_a_death_fails_waiting_calls_and_signals_callbacks(cortex, cli):
 def test_an_exit_while_a_child_holds_the_pipes(cortex, cli, wrap):
     cli.turn().say("Half").exit(3)
     with pytest.raises(CortexError, match="exit code 3") as caught:
-        cortex.run(cli_path=wrap("sleep 600 & echo $! >&2; play"))
+        cortex.messages(cli_path=wrap("sleep 600 & echo $! >&2; play"))
     assert not is_running(int(caught.value.stderr))
 
 
 def test_an_exit_while_a_process_outside_the_group_holds_the_pipes(cortex, cli, monkeypatch):
-    monkeypatch.setattr("nexus.cortex._process._DRAIN", 0.5)
+    monkeypatch.setattr("nexus.cortex._protocol.supervisor._DRAIN_TIMEOUT", 0.5)
     cli.turn().write(b'{"type": "result", "result": "No newline"}').exit(3)
     session = cortex.session()
     with open(f"/proc/{session.pid}/fd/1", "wb"):
@@ -126,7 +126,7 @@ def test_a_cli_that_closes_a_pipe_and_lives_on(cortex, wrap, short_grace, pipe):
     steps = [f"exec {pipe}", f"echo '{READY}'"]
     path = wrap("\n".join(["read _", *(steps if "<" in pipe else steps[::-1]), "exec sleep 600"]))
     with pytest.raises(CortexError) as caught:
-        cortex.run(cli_path=path)
+        cortex.messages(cli_path=path)
     assert caught.value.exit_code == -signal.SIGTERM
 
 
@@ -150,19 +150,19 @@ def test_an_error_result_then_an_exit_is_no_error_unless_prompts_remain(cortex, 
 
 
 def test_an_exit_while_the_prompts_are_blocked(cortex, cli, monkeypatch):
-    monkeypatch.setattr("nexus.cortex._prompts._ITERATOR_PATIENCE", 0.05)
+    monkeypatch.setattr("nexus.cortex._protocol.query._ITERATOR_TIMEOUT", 0.05)
     cli.turn().result().exit(4)
     prompts = queue.SimpleQueue()
     prompts.put("a")
     with pytest.raises(CortexError, match="exit code 4"):
-        cortex.run(iter(prompts.get, None))
+        cortex.messages(iter(prompts.get, None))
     prompts.put(None)
 
 
 def test_a_failed_handshake_closes_the_cli(cortex, cli):
     cli.refuse("mcp_set_servers", "No MCP")
     with pytest.raises(CortexError, match="refused mcp_set_servers: No MCP"):
-        cortex.run(mcp_servers={"db": {"command": "db"}})
+        cortex.messages(mcp_servers={"db": {"command": "db"}})
     cli.refuse("initialize", "Too old")
     with pytest.raises(CortexError, match="refused initialize: Too old"):
         cortex.session()
@@ -179,7 +179,7 @@ def test_close_gives_the_cli_time_to_save(cortex, wrap, tmp_path):
 
 
 def test_close_escalates_to_the_whole_group(cortex, wrap, tmp_path, monkeypatch):
-    monkeypatch.setattr("nexus.cortex._process.GRACE", 0.3)
+    monkeypatch.setattr("nexus.cortex._process.child.GRACE", 0.3)
     stubborn = "(trap '' TERM; exec sleep 600) &"
     path = wrap(f"{stubborn}\ntrap ': > {tmp_path}/term' TERM\nplay\nwhile :; do wait; done")
     session = cortex.session(cli_path=path)
@@ -193,7 +193,7 @@ def test_close_escalates_to_the_whole_group(cortex, wrap, tmp_path, monkeypatch)
 def test_a_cli_that_closes_stdin_in_the_middle_of_a_write(cortex, wrap, short_grace):
     path = wrap(f"read _; echo '{READY}'; head -c 1 >/dev/null; exec sleep 600 <&-")
     with pytest.raises(CortexError, match="ended unexpectedly"):
-        cortex.run("x" * 2_000_000, cli_path=path)
+        cortex.messages("x" * 2_000_000, cli_path=path)
 
 
 def test_close_does_not_wait_for_a_cli_that_has_stopped_reading(cortex, wrap, short_grace):
@@ -215,7 +215,9 @@ def test_a_clean_end_leaves_no_child_thread_task_or_descriptor(cortex, cli, wrap
     cli.turn().stderr("Note").use_tool("Read")
     path = wrap("sleep 600 >/dev/null 2>&1 & echo $! >&2; play")
     before, lines = resources(), []
-    cortex.run(iter(["Hi"]), cli_path=path, can_use_tool=lambda *_: Allow(), stderr=lines.append)
+    cortex.messages(
+        iter(["Hi"]), cli_path=path, can_use_tool=lambda *_: Allow(), stderr=lines.append
+    )
     assert not is_running(int(lines[0]))
     eventually(lambda: not leaked())
 

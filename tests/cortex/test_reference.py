@@ -72,7 +72,7 @@ def test_hooks(cortex, cli, capsys):
 
     cli.turn().use_tool("Read", {"file_path": "a.py"}).use_tool("Write", {"file_path": "b.py"})
     hooks = {"PostToolUse": [HookMatcher(matcher="Write", hooks=[report])]}
-    session = cortex.session(cwd=Path.cwd(), hooks=hooks, allowed_tools=["Read", "Write"])
+    session = cortex.session(cwd=Path.cwd(), hooks=hooks, allowed_tools=["read", "write"])
     session.send("Go")
     assert results(session.stream()) == [""]
     assert capsys.readouterr().out == "File written: b.py\n"
@@ -110,7 +110,11 @@ def test_error_handling(cortex, cli, capsys):
 
 @pytest.mark.parametrize(
     ("name", "line"),
-    [("cortex_guard", "denied: Write .env"), ("cortex_async", "Order 1042 has shipped.")],
+    [
+        ("cortex_guard", "denied: Write .env"),
+        ("cortex_async", "Order 1042 has shipped."),
+        ("cortex_review", "app.py:12: The loop"),
+    ],
 )
 def test_examples(name, line, capsys):
     runpy.run_path(Path(__file__).parents[2] / "examples" / f"{name}.py", run_name="__main__")

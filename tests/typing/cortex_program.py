@@ -2,7 +2,8 @@
 
 import asyncio
 import threading
-from typing import Any, assert_type
+from dataclasses import dataclass
+from typing import Any, TypedDict, assert_type
 
 from nexus import cortex
 from nexus_async import cortex as async_cortex
@@ -15,6 +16,41 @@ def decide(name: str, _: dict[str, Any], context: cortex.ToolPermissionContext) 
 
 async def hook(_: dict[str, Any], tool_use_id: str | None, context: cortex.HookContext) -> None:
     await context.signal.wait()
+
+
+def guard(hook_input: cortex.PreToolUseHookInput, _: str | None, __: object) -> cortex.HookOutput:
+    hook_input["tool_nme"]  # type: ignore[typeddict-item]
+    return cortex.Deny() if hook_input["tool_input"] else None
+
+
+def audit(hook_input: cortex.HookInput, _: str | None, __: cortex.HookContext) -> None:
+    if hook_input["hook_event_name"] == "UserPromptSubmit":
+        assert_type(hook_input["prompt"], str)
+
+
+class Order(TypedDict):
+    id: int
+
+
+@cortex.tool("find", "Finds an order", Order, annotations={"readOnlyHint": True})
+def find(arguments: Order) -> dict[str, Any]:
+    return {"content": []}
+
+
+@dataclass
+class Review:
+    score: int
+
+
+def typed_answers(options: cortex.Options) -> None:
+    hooks = [cortex.HookMatcher("Bash", [guard, audit])]
+    assert_type(cortex.run("a", output_type=Review, hooks={"PreToolUse": hooks}).output, Review)
+    assert_type(cortex.run("a", output_type=list[Review], timeout=5).output, list[Review])
+    assert_type(cortex.run("a", output_type=Review | None).output, Any)
+    assert_type(cortex.run("a", **options), cortex.ResultMessage)
+    with cortex.create_session(output_type=Review) as session:
+        assert_type(session.ask("a", timeout=5), cortex.ResultMessage)
+        assert_type(session.load_session("id", fork=True), str)
 
 
 def plain() -> None:
@@ -41,6 +77,8 @@ async def awaited() -> None:
         hooks={"Stop": [cortex.HookMatcher(hooks=[hook])]}, abort_event=asyncio.Event()
     ) as session:
         assert_type(await session.account_info(), dict[str, Any])
+        assert_type(await session.load_session("id"), str)
+        assert_type((await async_cortex.run("a", output_type=Review)).output, Review)
         session.interrupt()  # type: ignore[unused-coroutine]
         async for message in session.stream():
             if message.type == "stderr":

@@ -1,7 +1,7 @@
-"""Writes the script that `player.py` acts out, and reads back what happened.
+"""Writes the script that the `player` process plays, and reads back what happened.
 
-The two meet only in files: the script is read when the process starts, and the process appends to
-a record before it acts, so whatever the client has seen is already on record.
+The two communicate only through files. The process reads the script when it starts. It appends to
+a record before it acts, so whatever the client has seen is already in the record.
 """
 
 from __future__ import annotations
@@ -17,15 +17,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+_START_PLAYER = (
+    "import sys; sys.path.append(sys.argv[1]); from player.main import main; main(*sys.argv[2:])"
+)
+
 
 @dataclass(frozen=True)
 class ScriptedToolCall:
-    """What became of a `use_tool` step.
+    """The outcome of a `use_tool` step.
 
     Attributes:
         name: The tool.
-        input: Its input, with any change that a hook or `can_use_tool` made.
-        allowed: Whether it was let through.
+        input: Its input, with any change from a guard that the CLI would accept.
+        allowed: Whether it was allowed to run.
         output: What the agent was told: the tool's output, or why it was denied.
     """
 
@@ -45,7 +49,7 @@ class ScriptedTurn:
         self._add = add
 
     def say(self, text: str) -> Self:
-        """Send text; first word by word, if the client asked for partial messages."""
+        """Send text. If the client asked for partial messages, it is first sent word by word."""
         return self._step("speak", kind="text", text=text)
 
     def think(self, text: str) -> Self:
@@ -63,9 +67,13 @@ class ScriptedTurn:
     ) -> Self:
         """Call a tool, through the client's hooks, tool lists, mode and `can_use_tool`.
 
-        Nothing is really done: an allowed call gives `output`, as an error if it `fails`. Only an
-        in-process tool, named `mcp__<server>__<tool>`, does run. `context` is sent along with the
+        The tool does not really run: an allowed call returns `output`, as an error if it `fails`.
+        Only an in-process tool, named `mcp__<server>__<tool>`, does run. `context` is sent with the
         permission request, as in `blocked_path="/etc"`.
+
+        As in the CLI, matchers and tool lists are compared with the runtime id (`web_search` for
+        `WebSearch`), and `can_use_tool` sees only `{"action": ..., "resource": ...}`, where the
+        resource is the command or path in `input`.
         """
         call = {"name": name, "tool_input": dict(input or {}), "output": output, "fails": fails}
         return self._step("use_tool", **call, context=context)
@@ -75,7 +83,7 @@ class ScriptedTurn:
         return self._step("hook", event=event, fields=fields)
 
     def ask(self, subtype: str, **fields: Any) -> Self:
-        """Send any control request and wait for its answer, which `answers` then holds."""
+        """Send any control request and wait for its response, which `answers` then holds."""
         return self._step("ask", request={"subtype": subtype, **fields})
 
     def emit(self, frame: Mapping[str, Any]) -> Self:
@@ -108,24 +116,34 @@ class ScriptedTurn:
 
 
 class ScriptedCortex:
-    """A stand-in for the CLI: a real process that acts out a script. Pass `path` as `cli_path`.
+    """A stand-in for the CLI: a real process that plays a script. Pass `path` as `cli_path`.
 
-    Write the script before the client starts it; each start plays it from the top. A prompt with no
-    turn of its own is answered with "You said: <prompt>".
+    Write the script before the client starts it; each start plays it from the beginning. A prompt
+    with no turn of its own is answered with "You said: <prompt>".
+
+    Args:
+        version: The version that `--version` prints. That call does not count as a launch.
 
     Attributes:
         path: The executable.
-        startup: Steps to take before the handshake is answered.
+        startup: Steps to take before it responds to the handshake.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *, version: str = "1.2.46") -> None:
         self._home = Path(tempfile.mkdtemp(prefix="scripted-cortex-"))
-        atexit.register(self.close)  # not at garbage collection: `path` may be all that is kept
+        # Garbage collection would be too early, because the user may keep only `path`.
+        atexit.register(self.close)
         self._turns = 0
         self.startup = self._recorder(0)
         self.path = self._home / "cortex"
-        player = [sys.executable, "-IS", Path(__file__).with_name("player.py"), self._home]
-        self.path.write_text(f'#!/bin/sh\nexec {shlex.join(map(str, player))} "$@"\n', "utf-8")
+        banner = shlex.quote(f"Cortex Code v{version.removeprefix('v')}")
+        player = [sys.executable, "-ISc", _START_PLAYER, Path(__file__).parent, self._home, version]
+        self.path.write_text(
+            "#!/bin/sh\n"
+            f'if [ "$1" = --version ]; then echo {banner}; exit; fi\n'
+            f'exec {shlex.join(map(str, player))} "$@"\n',
+            "utf-8",
+        )
         self.path.chmod(0o700)
         (self._home / "script").touch()
         (self._home / "record").touch()
@@ -137,16 +155,17 @@ class ScriptedCortex:
         return self._recorder(self._turns)
 
     def answer(self, subtype: str, response: Mapping[str, Any]) -> None:
-        """Set the answer to a kind of control request, such as `initialize` or `mcp_status`."""
-        self._append({"on": subtype, "reply": {"subtype": "success", "response": dict(response)}})
+        """Set the response to a kind of control request, such as `initialize` or `mcp_status`."""
+        success = {"subtype": "success", "response": dict(response)}
+        self._append({"on": subtype, "response": success})
 
     def refuse(self, subtype: str, error: str) -> None:
-        """Answer a kind of control request with an error."""
-        self._append({"on": subtype, "reply": {"subtype": "error", "error": error}})
+        """Respond to a kind of control request with an error."""
+        self._append({"on": subtype, "response": {"subtype": "error", "error": error}})
 
     def ignore(self, subtype: str) -> None:
-        """Never answer a kind of control request."""
-        self._append({"on": subtype, "reply": None})
+        """Never respond to a kind of control request."""
+        self._append({"on": subtype, "response": None})
 
     @property
     def launches(self) -> list[dict[str, Any]]:
@@ -170,12 +189,12 @@ class ScriptedCortex:
 
     @property
     def answers(self) -> list[dict[str, Any]]:
-        """The client's answers to the stand-in's requests, each with a `response` or an `error`."""
+        """The client's responses to the stand-in's requests. Each has `response` or `error`."""
         return [each["response"] for each in self.received if each["type"] == "control_response"]
 
     @property
     def tool_calls(self) -> list[ScriptedToolCall]:
-        """What became of each `use_tool` step."""
+        """The outcome of each `use_tool` step."""
         return [ScriptedToolCall(**each) for each in self._read("tool_call")]
 
     def close(self) -> None:

@@ -1,8 +1,9 @@
-"""The life of the CLI's process, for both pumps.
+"""The CLI's process, from its start to its end, for both pumps.
 
-The CLI leads a session of its own, so that one signal reaches whatever it started. Three things see
-that none of it stays behind: `wind_down` in the normal course, an `atexit` handler, and a watchdog
-for when the interpreter is killed or calls `os._exit`. A forked copy of this process owns no CLI.
+The CLI runs in a process group of its own, so that one signal reaches everything that it started.
+Three mechanisms make sure that nothing is left running: `terminate` on a normal close, an `atexit`
+handler, and a watchdog process for when the interpreter is killed or calls `os._exit`. After a
+fork, the CLI still belongs to the parent alone.
 """
 
 from __future__ import annotations
@@ -11,7 +12,6 @@ import atexit
 import contextlib
 import itertools
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -19,58 +19,62 @@ import time
 from collections.abc import Callable, Iterator
 from typing import IO, Any, cast
 
+from nexus.cortex._config.config import CliConfig
 from nexus.cortex._errors import CortexError
-from nexus.cortex._plan import Plan
-from nexus.cortex._protocol import Protocol
-from nexus.cortex._steps import Flow, Wait
+from nexus.cortex._process.executable import find_cli
 
-GRACE = 2.0  # seconds from the end of stdin to SIGTERM, and from that to SIGKILL
-_LEFTOVER_GRACE = 0.25  # for the CLI's children; short, as an unreaped one looks alive for ever
-_DRAIN = 1.0  # for pipes that a process outside the group holds open, and a slow `stderr` callback
-_TICK = 0.05  # neither a process nor a `threading.Event` can be waited for along with other things
-_POLL = 0.005
-_SIGKILL = 9  # Windows has no name for it
+GRACE = 2.0  # The seconds from closing stdin to SIGTERM, and from SIGTERM to SIGKILL.
+# The wait for the CLI's children is short, because one that nobody reaps looks alive for ever.
+_LEFTOVER_GRACE = 0.25
+POLL_INTERVAL = 0.005
+_SIGKILL = 9  # Windows has no `signal.SIGKILL`.
 
-# Its stdin is a pipe that only this process holds, so `read` returns when this process is gone.
+# Only this process holds the watchdog's stdin, so `read` returns when this process is gone.
 _WATCHDOG = 'read _; for name in TERM KILL; do sleep "$2"; kill -s $name -- "-$1" || exit; done'
 
-_children: set[Child] = set()
+_running: set[CliProcess] = set()
 
 
-class Child:
-    """A running CLI. `hang_up` is called if the interpreter exits first, and must close stdin."""
+class CliProcess:
+    """A running CLI.
+
+    `on_exit` is called if the interpreter exits first, and must close stdin. With `output`, the
+    process writes to that file and has no pipes.
+    """
 
     def __init__(
         self,
-        plan: Plan,
-        hang_up: Callable[[], None],
+        config: CliConfig,
+        arguments: list[str],
+        on_exit: Callable[[], None],
         popen: Callable[..., subprocess.Popen[bytes]] = subprocess.Popen,
+        output: IO[bytes] | None = None,
     ) -> None:
-        cli = _find_cli(plan)
-        if plan.cwd is not None and not os.path.isdir(plan.cwd):
-            raise CortexError(f"cwd is not a directory: {plan.cwd}")
-        self.hang_up = hang_up
+        cli = find_cli(config.cli_path, config.env)
+        if config.cwd is not None and not os.path.isdir(config.cwd):
+            raise CortexError(f"cwd is not a directory: {config.cwd}")
+        self.on_exit = on_exit
         self.is_inherited = False
         self._processes: list[subprocess.Popen[bytes]] = []
         try:
             self._cli = popen(
-                [cli, *plan.arguments],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                bufsize=0,  # a buffer has a lock, which a daemon thread could hold at exit or fork
-                cwd=plan.cwd,
-                env=plan.env,
+                [cli, *arguments],
+                stdin=subprocess.PIPE if output is None else subprocess.DEVNULL,
+                stdout=subprocess.PIPE if output is None else output,
+                stderr=subprocess.PIPE if output is None else output,
+                bufsize=0,  # A buffer has a lock, which a daemon thread could hold at exit or fork.
+                cwd=config.cwd,
+                env=config.env,
                 start_new_session=True,
-                **_identity(plan.user),
+                **_identity(config.user),
             )
         except (OSError, ValueError) as error:
-            as_user = "" if plan.user is None else f" as the user {plan.user!r}"
+            as_user = "" if config.user is None else f" as the user {config.user!r}"
             raise CortexError(f"Could not start {cli}{as_user}: {error}") from None
         self.pid = self._cli.pid
         self.stdin, self.stdout, self.stderr = cast("list[IO[bytes]]", _pipes(self._cli))
         self._processes.append(self._cli)
-        _children.add(self)
+        _running.add(self)
         try:
             self._start_watchdog()
         except BaseException:
@@ -94,8 +98,8 @@ class Child:
     def exit_code(self) -> int | None:
         return self._cli.poll()
 
-    def ending(self) -> Iterator[None]:
-        """End the group, as gently as it allows. The caller pauses at each yield."""
+    def terminate(self) -> Iterator[None]:
+        """End the group, with as little force as possible. The caller pauses at each yield."""
         yield from _poll(lambda: self.exit_code is not None, GRACE)
         self._signal(signal.SIGTERM)
         yield from _poll(lambda: self.exit_code is not None, GRACE)
@@ -105,9 +109,9 @@ class Child:
         self.kill()
 
     def kill(self) -> None:
-        """End the group and the watchdog now. From here on the pid may be another's."""
+        """End the group and the watchdog now. Afterwards the pid may belong to another process."""
         self._signal(_SIGKILL)
-        _children.discard(self)
+        _running.discard(self)
         for process in self._processes:
             with contextlib.suppress(OSError, subprocess.TimeoutExpired):
                 process.kill()
@@ -121,18 +125,18 @@ class Child:
         _close_pipes(self._cli)
 
     def disown(self) -> None:
-        """Let go, in a fork: its copies of the pipes would keep them from ever closing."""
+        """In a forked process, close our copies of the pipes, or the CLI would never see EOF."""
         self.is_inherited = True
         for process in self._processes:
             _close_pipes(process)
-            process.poll()  # finds no such child, which quiets `Popen.__del__`
+            process.poll()  # This finds no such child, which stops `Popen.__del__` from warning.
 
     def _is_gone(self) -> bool:
         return self.exit_code is not None and not self._signal(0)
 
     def _signal(self, number: int) -> bool:
-        """Signal the group, and say whether anyone was in it."""
-        if self not in _children:
+        """Signal the group, and return whether any process was in it."""
+        if self not in _running:
             return False
         if sys.platform == "win32":
             if number and self.exit_code is None:
@@ -140,28 +144,13 @@ class Child:
             return False
         try:
             os.killpg(self.pid, number)
-        except (ProcessLookupError, PermissionError):  # macOS says the latter of zombies
+        except (ProcessLookupError, PermissionError):  # macOS raises the latter for zombies.
             return False
         return True
 
 
-def watch(child: Child, protocol: Protocol) -> Flow[None]:
-    """Return once the CLI has exited or is to be stopped."""
-    while child.exit_code is None and not protocol.is_stopping():
-        protocol.tick()
-        yield Wait(protocol.is_stopping, _TICK)
-
-
-def wind_down(child: Child, protocol: Protocol) -> Flow[None]:
-    """End the process group, and read what is left in the pipes."""
-    protocol.stop()
-    for _ in child.ending():
-        yield Wait(lambda: False, _POLL)
-    yield Wait(protocol.is_drained, _DRAIN)
-
-
-def refuse_if_inherited(child: Child | None) -> None:
-    if child is not None and child.is_inherited:
+def refuse_if_inherited(process: CliProcess | None) -> None:
+    if process is not None and process.is_inherited:
         raise CortexError("This session belongs to the process that started it, not to a fork.")
 
 
@@ -180,27 +169,8 @@ def _close_pipes(process: subprocess.Popen[bytes]) -> None:
         pipe.close()
 
 
-def _find_cli(plan: Plan) -> str:
-    default = os.path.expanduser("~/.local/bin/cortex")
-    named = plan.cli_path
-    cli = shutil.which(named or "cortex", path=plan.env.get("PATH", os.defpath)) or named or default
-    cli = os.path.abspath(cli)
-    # Windows runs these through cmd.exe, whose quoting an argument can break out of.
-    if sys.platform == "win32" and cli.lower().rstrip(". ").endswith((".cmd", ".bat")):
-        raise CortexError(
-            f"{cli} is a batch file, which is unsafe to run. Set cli_path to an .exe."
-        )
-    if not os.path.exists(cli):
-        where = cli if named else f"no `cortex` on PATH, and no {default}"
-        raise CortexError(
-            f"The Cortex Code CLI was not found: {where}. "
-            "Install it, or set cli_path or CORTEX_CODE_CLI_PATH."
-        )
-    return cli
-
-
 def _identity(user: Any) -> dict[str, Any]:
-    """`Popen`'s arguments to run as `user`. Its own `user` alone would keep root's groups."""
+    """`Popen`'s arguments to run as `user`. Passing only `user` would keep root's groups."""
     if user is None:
         return {}
     if sys.platform == "win32":
@@ -219,19 +189,19 @@ def _identity(user: Any) -> dict[str, Any]:
 
 @atexit.register
 def _end_all() -> None:
-    children = list(_children)
-    for child in children:
-        child.hang_up()
-    with contextlib.suppress(KeyboardInterrupt):  # the user is tired of waiting
-        for _ in itertools.zip_longest(*(child.ending() for child in children)):
-            time.sleep(_POLL)
-    for child in children:
-        child.kill()
+    processes = list(_running)
+    for process in processes:
+        process.on_exit()
+    with contextlib.suppress(KeyboardInterrupt):  # Ctrl-C skips the grace periods.
+        for _ in itertools.zip_longest(*(process.terminate() for process in processes)):
+            time.sleep(POLL_INTERVAL)
+    for process in processes:
+        process.kill()
 
 
 def _disown_all() -> None:
-    while _children:
-        _children.pop().disown()
+    while _running:
+        _running.pop().disown()
 
 
 if sys.platform != "win32":

@@ -1,0 +1,1 @@
+"""Checks the options, and turns them into a command line, an environment and a handshake."""

@@ -1,0 +1,1 @@
+"""Finds the CLI, asks for its version, and starts and ends its process."""

@@ -1,0 +1,52 @@
+"""Builds typed messages from frames. This never fails, whatever a frame contains."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import json
+from collections.abc import Mapping
+from typing import Any, cast, get_args
+
+from attrs import fields
+
+from nexus.cortex._config.config import CliConfig
+from nexus.cortex._messages import ContentBlock, Message, UnknownBlock, UnknownMessage, flatten
+
+_BLOCKS = {fields(kind).type.default: kind for kind in get_args(ContentBlock)}
+_MESSAGES = {fields(kind).type.default: kind for kind in get_args(Message)}
+
+
+def parse_message(frame: dict[str, Any], config: CliConfig) -> Message:
+    values = flatten(frame)
+    private: dict[str, Any] = {"frame": frame, "masker": config.masker}
+    match values:
+        case {"type": "assistant" | "user", "content": list(content)}:
+            values = values | {"content": [_parse_block(block, config) for block in content]}
+        case {"type": "result"} if config.expects_json:
+            if values.get("structured_output") is None and not values["is_error"]:
+                with contextlib.suppress(KeyError, TypeError, ValueError, RecursionError):
+                    values = values | {"structured_output": json.loads(values["result"])}
+            if validator := config.output_validator:
+                # Validation may run the user's code, so it waits until `output` is read.
+                private["validate"] = functools.cache(lambda: validator.validate(frame))
+    return cast(Message, _build(_MESSAGES, UnknownMessage, values, private))
+
+
+def _parse_block(block: object, config: CliConfig) -> object:
+    if not isinstance(block, dict):
+        return block
+    return _build(_BLOCKS, UnknownBlock, block, {"frame": block, "masker": config.masker})
+
+
+def _build(
+    kinds: Mapping[str, Any], unknown: Any, values: dict[str, Any], private: dict[str, Any]
+) -> object:
+    tag = values.get("type")
+    kind = kinds.get(tag, unknown) if isinstance(tag, str) else unknown
+    return kind(**private, **{name: values.get(name) for name in _public_names(kind)})
+
+
+@functools.cache
+def _public_names(kind: Any) -> list[str]:
+    return [each.name for each in fields(kind) if not each.name.startswith("_")]

@@ -1,0 +1,174 @@
+"""`run`, `ask` and `output_type`: one call gives a validated answer or an error."""
+
+import dataclasses
+import datetime
+import json
+import pickle
+import sys
+from collections.abc import Callable
+
+import pydantic
+import pytest
+
+from nexus import NexusTimeoutError
+from nexus.cortex import CortexError, CortexTimeoutError
+from tests.cortex.helpers import is_running, of_type, subtypes
+
+
+class Review(pydantic.BaseModel, strict=True):
+    score: int
+    due: datetime.date
+
+
+@dataclasses.dataclass
+class Point:
+    x: int
+
+
+ANSWER = {"score": 4, "due": "2026-01-02"}
+REVIEW = Review(score=4, due=datetime.date(2026, 1, 2))
+
+
+@pytest.fixture(params=["run", "ask"])
+def ask(request, cortex):
+    def ask(prompt="Hi", timeout=None, **options):
+        return cortex.session(**options).ask(prompt, timeout=timeout)
+
+    return cortex.run if request.param == "run" else ask
+
+
+@pytest.fixture
+def short_interrupt(monkeypatch):
+    monkeypatch.setattr("nexus.cortex._protocol.ask._INTERRUPT_TIMEOUT", 0.05)
+
+
+def test_run_returns_the_result_and_closes(cortex, cli):
+    result = cortex.run("Hello", timeout=60)
+    assert (result.type, result.result, result.output) == ("result", "You said: Hello", None)
+    assert not is_running(cli.launches[0]["pid"])
+
+
+def test_a_failed_turn_is_an_error_with_its_result(ask, cli):
+    cli.turn().result("error_max_turns", errors=["One", "Two"]).exit(1)
+    with pytest.raises(CortexError, match=r"error_max_turns\): One; Two") as caught:
+        ask()
+    assert pickle.loads(pickle.dumps(caught.value)).result.errors == ["One", "Two"]
+
+
+def test_other_errors_have_no_result(ask, cli):
+    cli.turn().say("Half").exit(3)
+    with pytest.raises(CortexError, match="exit code 3") as caught:
+        ask()
+    assert (caught.value.result, caught.value.exit_code) == (None, 3)
+
+
+def test_run_closes_after_a_failed_turn(cortex, cli):
+    cli.turn().result("error")
+    with pytest.raises(CortexError):
+        cortex.run()
+    assert not is_running(cli.launches[0]["pid"])
+
+
+def test_a_timeout_interrupts_and_leaves_the_session_usable(cortex, cli):
+    cli.turn().pause()
+    session = cortex.session()
+    with pytest.raises(CortexTimeoutError, match=r"\(0.05 s\). The turn was interrupted") as caught:
+        session.ask("Slow", timeout=0.05)
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert isinstance(error, NexusTimeoutError)
+    assert (error.timeout, error.result, error.last) == (0.05, None, None)
+    assert (session.ask("Next").result, subtypes(cli)) == ("You said: Next", ["interrupt"])
+
+
+def test_a_turn_that_ignores_the_interrupt_is_closed(cortex, cli, short_interrupt):
+    cli.ignore("interrupt")
+    cli.turn().pause()
+    session = cortex.session()
+    with pytest.raises(CortexTimeoutError, match="the CLI was closed"):
+        session.ask("Slow", timeout=0.05)
+    assert not is_running(session.pid)
+
+
+@pytest.mark.parametrize("stage", ["version", "handshake", "turn"])
+def test_the_timeout_of_run_covers_every_stage(cortex, cli, wrap, tmp_path, stage):
+    cli.turn().pause()
+    if stage == "handshake":
+        cli.ignore("initialize")
+    note_pid = f"echo $$ >> {tmp_path}/pids"
+    hang = f"{note_pid}; exec sleep 600"
+    path = wrap(f"{note_pid}; play", version=hang if stage == "version" else note_pid)
+    with pytest.raises(CortexTimeoutError):
+        cortex.run(cli_path=path, disallowed_tools=["Bash"], timeout=0.5)
+    assert not any(is_running(int(pid)) for pid in (tmp_path / "pids").read_text().split())
+
+
+@pytest.mark.parametrize(
+    ("output_type", "answer", "expected"),
+    [(Review, ANSWER, REVIEW), (list[Point], [{"x": 1}], [Point(1)]), (int | None, None, None)],
+)
+def test_a_typed_answer_from_the_field_or_the_text(cortex, cli, output_type, answer, expected):
+    cli.turn().say(json.dumps(answer))
+    cli.turn().result(result="null", structured_output=answer)
+    assert cortex.run(output_type=output_type).output == expected
+    session = cortex.session(output_type=output_type)
+    for result in (session.ask("a"), session.ask("b")):
+        assert result.output == pickle.loads(pickle.dumps(result)).output == expected
+    arguments = cli.launches[0]["arguments"]
+    schema = json.loads(arguments[arguments.index("--json-schema") + 1])
+    assert schema == pydantic.TypeAdapter(output_type).json_schema()
+
+
+@pytest.mark.parametrize(
+    ("fields", "complaint"),
+    [
+        ({"structured_output": ANSWER | {"score": "high"}}, "score: Input should be a valid int"),
+        ({"result": "Looks good"}, "the answer: Invalid JSON"),
+        ({"result": None}, "without an answer"),
+    ],
+)
+def test_an_invalid_answer_is_an_error_with_its_result(ask, cli, fields, complaint):
+    class Local(Review):
+        """Pickle cannot import this class, but the error must still survive a task queue."""
+
+    cli.turn().result(**fields)
+    with pytest.raises(CortexError, match=complaint) as caught:
+        ask(output_type=Local)
+    assert pickle.loads(pickle.dumps(caught.value)).result == caught.value.result is not None
+
+
+def test_a_query_raises_only_when_the_output_is_read(cortex, cli):
+    cli.turn().say("{}")
+    cli.turn().result("error_max_structured_output_retries", result=json.dumps(ANSWER))
+    cli.turn().say(json.dumps(ANSWER))
+    *bad, good = of_type("result", cortex.messages(list("abc"), output_type=Review))
+    for result, complaint in zip(bad, ["Field required", "The turn failed"], strict=True):
+        with pytest.raises(CortexError, match=complaint) as caught:
+            _ = result.output
+        assert caught.value.result is result
+    assert good.output is good.output
+    assert (good.output, good.structured_output) == (REVIEW, ANSWER)
+
+
+@pytest.mark.parametrize(
+    ("options", "complaint"),
+    [
+        ({"output_type": Review, "output_format": {}}, "not both"),
+        ({"output_type": type("Plain", (), {})}, "output_type cannot be used"),
+        ({"output_type": Callable[[], int]}, "output_type cannot be used"),
+        ({"output_type": {"type": "object"}}, "use output_format"),
+        ({"timeout": 0}, "timeout must be above zero"),
+        ({"timeout": "5"}, "timeout must be a number"),
+        ({"prompt": ["a", "b"]}, "A prompt is a string or a dict"),
+    ],
+)
+def test_bad_arguments_start_no_process(cortex, cli, options, complaint):
+    with pytest.raises(CortexError, match=complaint):
+        cortex.run(**options)
+    assert cli.launches == []
+
+
+def test_output_type_needs_pydantic(cortex, cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pydantic", None)
+    with pytest.raises(CortexError, match="the 'pydantic' extra"):
+        cortex.run(output_type=int)
+    assert cli.launches == []

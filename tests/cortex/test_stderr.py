@@ -1,0 +1,103 @@
+"""The CLI's stderr, as messages and through the callback."""
+
+import asyncio
+import threading
+import time
+
+import pytest
+
+import nexus.cortex as sdk
+from tests.cortex.helpers import eventually, of_type, results
+
+
+def test_stderr_comes_as_messages_and_to_the_callback(cortex, cli, caplog):
+    def report(line):
+        lines.append(line)
+        raise ValueError("A faulty callback")
+
+    lines = []
+    cli.turn().stderr("one\r").stderr("twö")
+    events = of_type("stderr", cortex.messages(stderr=report))
+    assert [each.data for each in events] == lines == ["one", "twö"]
+    assert events[0].to_dict() == {"type": "stderr", "data": "one"}
+    assert "A faulty callback" in caplog.text
+
+
+def test_an_async_stderr_callback_is_for_the_async_client(cortex, cli, caplog):
+    async def report(line):
+        lines.append(line)
+        raise ValueError("A faulty callback")
+
+    lines = []
+    cli.turn().stderr("one").stderr("two")
+    if cortex.is_async:
+        cortex.messages(stderr=report)
+        assert lines == ["one", "two"]
+        assert "A faulty callback" in caplog.text
+    else:
+        with pytest.raises(sdk.CortexError, match="stderr must be a plain function"):
+            cortex.messages(stderr=report)
+
+
+@pytest.mark.parametrize(
+    ("line", "times"), [("x" * 999, 4000), ("x" * 3_000_000, 1)], ids=["lines", "one"]
+)
+def test_a_flood_of_stderr_loses_only_old_messages_and_no_callback_line(cortex, cli, line, times):
+    release, lines = threading.Event(), []
+    cli.turn().stderr("first").stderr(line, times=times).stderr("last").exit()
+    session = cortex.session(stderr=lambda line: release.wait() and lines.append(line))
+    session.send("Hi")
+    eventually(
+        lambda: "ready" not in repr(session)
+    )  # All was read, although the callback is stuck.
+    release.set()
+    eventually(lambda: "last" in lines)
+    seen = []
+    with pytest.raises(sdk.CortexError) as caught:
+        seen.extend(session.stream())
+    kept = [each.data for each in of_type("stderr", seen)]
+    assert (seen[0].subtype, kept[-1], "first" in kept) == ("init", "last", False)
+    assert 1 << 19 < sum(map(len, kept)) <= 1 << 20
+    assert lines == ["first", *[line] * times, "last"]
+    assert caught.value.stderr.endswith("x\nlast")
+    assert len(caught.value.stderr) <= 4096
+
+
+def test_the_callback_gets_blank_lines_and_survives_its_own_exit(cortex, cli):
+    def report(line):
+        lines.append(line)
+        raise SystemExit
+
+    lines = []
+    cli.turn().stderr("one\n\n two ")
+    events = of_type("stderr", cortex.messages(stderr=report))
+    assert (lines, [each.data for each in events]) == (["one", "", " two "], ["one", " two "])
+
+
+@pytest.mark.parametrize("call", ["run", "messages"])
+def test_the_end_waits_for_a_slow_callback(cortex, cli, monkeypatch, call):
+    def report(line):
+        yield (asyncio.sleep if cortex.is_async else time.sleep)(0.02)
+        lines.append(line)
+
+    monkeypatch.setattr("nexus.cortex._protocol.supervisor._DRAIN_TIMEOUT", 0.2)
+    lines, expected = [], [str(number) for number in range(25)]
+    cli.turn().stderr("\n".join(expected))
+    getattr(cortex, call)(stderr=cortex.callback(report))
+    assert lines == expected
+
+
+def test_a_stuck_callback_does_not_block_the_end_and_still_gets_every_line(
+    cortex, cli, monkeypatch
+):
+    def report(line):
+        yield release.wait()
+        lines.append(line)
+
+    monkeypatch.setattr("nexus.cortex._protocol.supervisor._DRAIN_TIMEOUT", 0.2)
+    monkeypatch.setattr("nexus.cortex._protocol.stderr._STALL_TIMEOUT", 0.05)
+    lines, (release, call) = [], cortex.event()
+    cli.turn().stderr("one").stderr("two").say("Done")
+    assert results(cortex.messages(stderr=cortex.callback(report))) == ["Done"]
+    call("set")
+    eventually(lambda: lines == ["one", "two"])
