@@ -50,8 +50,8 @@ bench: $(VENV)/.dev interop/node_modules ## Measure each workload beside its bas
 fuzz: $(VENV)/.fuzz ## Fuzz the event splitter and the error reader
 	$(BIN)/python tools/fuzz.py $(ARGS)
 
-soak: $(VENV)/.base ## Run 2,000 chat turns through cuts and rate limits
-	$(BIN)/python tools/soak.py $(ARGS)
+soak: $(VENV)/.base ## Run a burst, a 1 GB upload, and 2,000 chat turns through cuts and rate limits
+	$(BIN)/python -m tools.soak
 
 constraints: ## Pin the newest releases of everything that development needs
 	rm -rf build/pins

@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks import asynchronous, chart, scale, server, synchronous
 
 WORKLOADS = {w.__name__: w for group in (synchronous, asynchronous, scale) for w in group.WORKLOADS}
-CHARTED = ("call", "page", "stream", "cold", "async1", "async200", "astream")
+CHARTED = ("call", "tls", "page", "stream", "text", "cold", "async1", "async200", "astream")
 
 
 def main() -> int:

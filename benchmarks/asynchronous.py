@@ -19,22 +19,22 @@ _Ours: TypeAlias = Callable[[AsyncNexusClient], Awaitable[None]]
 
 def async1(url: str) -> Figure:
     ratio = _compare(url, _bare_call, _our_call, at_once=1, times=400)
-    return Figure("Async calls, in turn", "bare aiohttp", 1.3, ratio)
+    return Figure("Async calls, in turn", "bare aiohttp", 1.2, ratio)
 
 
 def async200(url: str) -> Figure:
     ratio = _compare(url, _bare_call, _our_call, at_once=200, times=3)
-    return Figure("Async calls, 200 at once", "bare aiohttp", 1.3, ratio)
+    return Figure("Async calls, 200 at once", "bare aiohttp", 1.2, ratio)
 
 
 def astream(url: str) -> Figure:
     ratio = _compare(url, _bare_stream, _our_stream, at_once=200, times=1)
-    return Figure("200 async streams of 50 paced chunks", "bare aiohttp", 2.3, ratio)
+    return Figure("200 async streams of 50 paced chunks", "bare aiohttp", 1.8, ratio)
 
 
 async def _bare_call(session: aiohttp.ClientSession, url: str) -> None:
-    async with session.get(f"{url}/api/public/v1/agents/a1", headers=KEY) as answer:
-        assert (await answer.json())["data"]["id"]
+    async with session.get(f"{url}/api/public/v1/agents/a1", headers=KEY) as response:
+        assert (await response.json())["data"]["id"]
 
 
 async def _our_call(client: AsyncNexusClient) -> None:
@@ -44,8 +44,8 @@ async def _our_call(client: AsyncNexusClient) -> None:
 async def _bare_stream(session: aiohttp.ClientSession, url: str) -> None:
     deltas, rest = [], b""
     route = f"{url}/api/public/v1/deployments/paced-50-5/chat"
-    async with session.post(route, json={"content": "Hi"}, headers=TOKEN) as answer:
-        async for piece in answer.content.iter_any():
+    async with session.post(route, json={"content": "Hi"}, headers=TOKEN) as response:
+        async for piece in response.content.iter_any():
             *events, rest = (rest + piece).split(b"\n\n")
             for event in events:
                 data = event.partition(b"data: ")[2]

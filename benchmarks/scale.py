@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import multiprocessing
+import tempfile
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from typing import TypeAlias
@@ -12,7 +13,7 @@ from nexus import ChatStream, NexusClient
 
 _Work: TypeAlias = Callable[[NexusClient, int], object]
 
-_LEAST_PEAK = 2**20  # below this, a peak is noise
+_LEAST_PEAK = 2 * 2**20  # below this, a peak is noise
 
 
 def growth_event(url: str) -> Figure:
@@ -44,6 +45,17 @@ def flat_raw(url: str) -> Figure:
             assert sum(map(len, raw)) > kilobytes * 1000
 
     return _flat("10 MB of stream_raw", 10_000, relay)
+
+
+def flat_upload(url: str) -> Figure:
+    client = NexusClient("benchmark", url)
+
+    def upload(size: int) -> None:
+        with tempfile.NamedTemporaryFile() as file:
+            file.truncate(size)
+            assert client.documents.upload_file(file=file.name).to_dict()["size"] > size
+
+    return _flat("Upload of 1 GB", 10**9, upload)
 
 
 def kept(url: str) -> Figure:
@@ -97,4 +109,4 @@ def _flat(workload: str, size: int, work: Callable[[int], object]) -> Figure:
     )
 
 
-WORKLOADS = (growth_event, growth_message, growth_page, flat_pages, flat_raw, kept)
+WORKLOADS = (growth_event, growth_message, growth_page, flat_pages, flat_raw, flat_upload, kept)

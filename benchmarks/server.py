@@ -1,8 +1,11 @@
-"""A server with canned answers, in its own process, so that only the client is measured.
+"""A server with canned responses, in its own process, so that only the client is measured.
 
 A chat's deployment id says what to stream: `<framing>-<deltas>-<characters>`, where the framing is
 `chunked` (all at once, a chunk an event), `paced` (the same, an event every 10 ms), or `held` and
 `heldclose` (one delta and then silence, chunked or delimited by the connection's end).
+
+`/limited` has a rate limit, and an upload is counted and dropped. With a certificate the server
+uses TLS, and closes each connection after one response.
 """
 
 from __future__ import annotations
@@ -12,18 +15,27 @@ import contextlib
 import functools
 import json
 import re
+import ssl
 import subprocess
 import sys
-from collections.abc import Iterator
+import time
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from urllib.parse import parse_qsl, urlsplit
 
+RATE_LIMIT = 20  # requests a second
+
+_requests_by_second: Counter[int] = Counter()
+_TOO_MANY = b"HTTP/1.1 429 Too Many Requests\r\nRetry-After: 1\r\nContent-Length: 0\r\n\r\n"
+_CLOSE = b"\r\nConnection: close\r\n"
 _STREAM_HEAD = b"HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\n"
 
 
 @contextlib.contextmanager
-def running() -> Iterator[str]:
-    """Start the server, and give its URL."""
-    with subprocess.Popen([sys.executable, __file__], stdout=subprocess.PIPE, text=True) as process:
+def running(*certificate: str) -> Iterator[str]:
+    """Start the server, and yield its URL. `certificate` is the path of a PEM file with its key."""
+    command = [sys.executable, __file__, *certificate]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             assert process.stdout is not None
             yield process.stdout.readline().strip()
@@ -57,6 +69,10 @@ def _document(target: str, is_list: bool) -> bytes:
     else:
         settings = {"modelName": "gpt-4.1", "modelProvider": "OPEN_AI"}
         fields = {"data": {**_agent(1), "modelConfig": settings, "prompt": "Be brief. " * 30}}
+    return _success(fields)
+
+
+def _success(fields: Mapping[str, object]) -> bytes:
     body = json.dumps({"success": True, **fields}, separators=(",", ":")).encode()
     head = f"HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: {len(body)}"
     return f"{head}\r\n\r\n".encode() + body
@@ -96,21 +112,40 @@ async def _serve(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> 
     with contextlib.closing(writer), contextlib.suppress(OSError, asyncio.IncompleteReadError):
         while True:
             head = (await reader.readuntil(b"\r\n\r\n")).decode()
-            if length := re.search(r"(?i)content-length: (\d+)", head):
-                await reader.readexactly(int(length[1]))
+            length = re.search(r"(?i)content-length: (\d+)", head)
+            size = left = int(length[1]) if length else 0
+            while left:
+                left -= len(await reader.readexactly(min(left, 2**16)))
             method, target, _ = head.split(" ", 2)
             if chat := re.search(r"/(\w+)-(\d+)-(\d+)/chat$", target):
                 await _stream(writer, chat[1], int(chat[2]), int(chat[3]))
+            elif "multipart/form-data" in head:
+                writer.write(_success({"data": {"size": size}}))
+            elif target.endswith("/limited") and _is_over_the_limit():
+                writer.write(_TOO_MANY)
+            elif writer.get_extra_info("sslcontext"):
+                return writer.write(_document(target, False).replace(b"\r\n", _CLOSE, 1))
             else:
                 writer.write(_document(target, method == "GET" and "?" in target))
             await writer.drain()
 
 
-async def _main() -> None:
-    server = await asyncio.start_server(_serve, "127.0.0.1", backlog=1024)
-    print(f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}", flush=True)
+def _is_over_the_limit() -> bool:
+    second = int(time.monotonic())
+    _requests_by_second[second] += 1
+    return _requests_by_second[second] > RATE_LIMIT
+
+
+async def _main(certificate: str | None = None) -> None:
+    tls = None
+    if certificate is not None:
+        tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        tls.load_cert_chain(certificate)
+    server = await asyncio.start_server(_serve, "127.0.0.1", backlog=1024, ssl=tls)
+    scheme, port = "https" if tls else "http", server.sockets[0].getsockname()[1]
+    print(f"{scheme}://127.0.0.1:{port}", flush=True)
     await server.serve_forever()
 
 
 if __name__ == "__main__":
-    asyncio.run(_main())
+    asyncio.run(_main(*sys.argv[1:]))

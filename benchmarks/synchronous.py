@@ -5,17 +5,23 @@ from __future__ import annotations
 import compileall
 import json
 import operator
+import os
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from unittest import mock
 
 import attrs
+import certifi
 import requests
+import trustme
 
 import nexus
+from benchmarks import server
 from benchmarks.measure import Figure, cpu, process_cpu, ratios
-from nexus import NexusClient, NexusTimeoutError
+from nexus import ChatStream, NexusClient, NexusTimeoutError
 from nexus.models import AgentSummary
 
 KEY = {"api-key": "benchmark"}
@@ -38,7 +44,27 @@ def call(url: str) -> Figure:
         assert client.agents.get("a1").id
         assert client.agents.create(first_name="Support", last_name="Bot", role="Support").id
 
-    return Figure("Small call", "bare requests", 0.85, *_three_ways(url, "call", 100, bare, ours))
+    return Figure("Small call", "bare requests", 0.7, *_three_ways(url, "call", 100, bare, ours))
+
+
+def tls(_: str) -> Figure:
+    """A backend with little traffic opens a connection for most calls."""
+    authority = trustme.CA()
+    with tempfile.TemporaryDirectory() as folder:
+        certificate, bundle = f"{folder}/server.pem", Path(folder, "bundle.pem")
+        authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(certificate)
+        bundle.write_bytes(Path(certifi.where()).read_bytes() + authority.cert_pem.bytes())
+        with (
+            server.running(certificate) as url,
+            mock.patch.dict(os.environ, REQUESTS_CA_BUNDLE=str(bundle)),
+        ):
+            client, session = _clients(url)
+            session.verify, agent = str(bundle), f"{url}/api/public/v1/agents/a1"
+            [ratio] = ratios(
+                cpu(lambda: session.get(agent, headers=KEY).json()["data"]["id"], 3),
+                cpu(lambda: client.agents.get("a1").id, 3),
+            )
+    return Figure("Call on a new TLS connection", "bare requests", 0.25, ratio)
 
 
 def page(url: str) -> Figure:
@@ -48,24 +74,36 @@ def page(url: str) -> Figure:
     read_attributes = operator.attrgetter(*(field.name for field in fields))
 
     def bare() -> object:
-        answer = session.get(f"{url}/api/public/v1/agents", params={"limit": 100}, headers=KEY)
-        return [read_keys(agent) for agent in answer.json()["data"]]
+        response = session.get(f"{url}/api/public/v1/agents", params={"limit": 100}, headers=KEY)
+        return [read_keys(agent) for agent in response.json()["data"]]
 
     def ours() -> object:
         return [read_attributes(agent) for agent in client.agents.list(limit=100)]
 
     figures = _three_ways(url, "page", 100, bare, ours)
-    return Figure("Page of 100 agents, every field read", "bare requests", 1.1, *figures)
+    return Figure("Page of 100 agents, every field read", "bare requests", 0.9, *figures)
 
 
 def stream(url: str) -> Figure:
+    def read(chunks: ChatStream) -> list[str]:
+        return [chunk.delta for chunk in chunks if chunk.type == "text-delta"]
+
+    return Figure("2,000 typed chat chunks", "split and json.loads", 1.7, *_streaming(url, read))
+
+
+def text(url: str) -> Figure:
+    figures = _streaming(url, lambda chunks: list(chunks.text_stream))
+    return Figure("The same through text_stream", "split and json.loads", 1.4, *figures)
+
+
+def _streaming(url: str, read: Callable[[ChatStream], list[str]]) -> list[float]:
     client, session = _clients(url)
 
     def bare() -> None:
         deltas, rest = [], b""
         route = f"{url}/api/public/v1/deployments/chunked-2000-5/chat"
-        with session.post(route, json={"content": "Hi"}, headers=TOKEN, stream=True) as answer:
-            for piece in answer.iter_content(None):
+        with session.post(route, json={"content": "Hi"}, headers=TOKEN, stream=True) as response:
+            for piece in response.iter_content(None):
                 *events, rest = (rest + piece).split(b"\n\n")
                 for event in events:
                     data = event.partition(b"data: ")[2]
@@ -75,10 +113,9 @@ def stream(url: str) -> Figure:
 
     def ours() -> None:
         with client.chat.stream("chunked-2000-5", token="benchmark", content="Hi") as chunks:
-            assert len([chunk.delta for chunk in chunks if chunk.type == "text-delta"]) == 2000
+            assert len(read(chunks)) == 2000
 
-    figures = _three_ways(url, "stream", 5, bare, ours)
-    return Figure("2,000 typed chat chunks", "split and json.loads", 2.5, *figures)
+    return _three_ways(url, "stream", 5, bare, ours)
 
 
 def held(url: str) -> Figure:
@@ -103,7 +140,7 @@ def cold(url: str) -> Figure:
         process_cpu(sys.executable, "-c", ours),
         process_cpu("node", _OFFICIAL, url, "cold"),
     )
-    return Figure("New process to first result", "requests", 1.5, *figures)
+    return Figure("New process to first result", "requests", 1.4, *figures)
 
 
 def _clients(url: str) -> tuple[NexusClient, requests.Session]:
@@ -128,4 +165,4 @@ def _three_ways(
         return ratios(cpu(bare, times), cpu(ours, times), official)
 
 
-WORKLOADS = (call, page, stream, held, cold)
+WORKLOADS = (call, tls, page, stream, text, held, cold)

@@ -1,8 +1,8 @@
 """Fuzz what reads a peer's bytes: `python -m tools.fuzz [seconds for each target]`.
 
-`events` holds the event splitter, under any split of its input, to a second reading of the format.
-`errors` holds that any answer becomes a payload or one of our errors, fit to log and to pickle.
-`gzip` holds the inflater, under any split, to the standard library's reading of the same bytes.
+`events` compares the event splitter, under any split of its input, with a second parser.
+`errors` checks that any response becomes a payload, or an error that can be logged and pickled.
+`gzip` compares the inflater, under any split, with the standard library's result.
 
 A failing input is saved to a temporary directory, whose name is printed.
 """
@@ -27,7 +27,7 @@ with atheris.instrument_imports(include=["nexus", "sseclient", "email"]):
     from tests.support.framing import reference_events, split_events
 
 KEY = "s3cretkey"
-REQUEST = Send("GET", "/agents", "", {"api-key": KEY}, None, 30, False)
+REQUEST = Send("GET", "/agents", "/agents", "", {"api-key": KEY}, None, 30, False, True, False)
 STATUSES = (200, 302, 400, 401, 429, 502)
 
 

@@ -1,4 +1,4 @@
-"""Many chat turns at once through a bad network, on both clients: `python -m tools.soak`.
+"""Many chat turns at once through a bad network.
 
 LocalNexus runs in another process, behind a relay that cuts streams at random bytes, and refuses
 requests with 429 at random. The soak fails unless every answer is exact, each message arrived
@@ -19,7 +19,6 @@ import select
 import socket
 import socketserver
 import struct
-import sys
 import threading
 import time
 import tracemalloc
@@ -136,7 +135,9 @@ def open_sockets() -> int:
     return sum(Path(path).is_socket() for path in paths)
 
 
-def passes(name: str, soak: Callable[..., None]) -> bool:
+def passes(client: str) -> bool:
+    logging.getLogger("nexus").setLevel(logging.INFO)
+    tracemalloc.start()
     server, far_end = multiprocessing.Pipe()
     process = multiprocessing.get_context("spawn").Process(
         target=serve, args=[far_end], daemon=True
@@ -150,7 +151,9 @@ def passes(name: str, soak: Callable[..., None]) -> bool:
         gc.collect()
         rounds.append((exact, open_sockets() - before, tracemalloc.get_traced_memory()[0]))
 
-    soak(*address, measure)
+    key, url, deployment_id = address
+    (soak_sync if client == "sync" else soak_async)(key, url, deployment_id, measure)
+    tracemalloc.stop()
     left = open_sockets() - before
     server.send("done")
     arrived = Counter(server.recv())
@@ -160,7 +163,7 @@ def passes(name: str, soak: Callable[..., None]) -> bool:
     once = sum(arrived[message(number)] == 1 for number in range(TURNS))
     resumes, retries = tally.counts["Resuming"], tally.counts["Retrying"]
     print(
-        f"{name}: {sum(exact)} of {TURNS} answers exact; {once} messages arrived once, of "
+        f"{client}: {sum(exact)} of {TURNS} answers exact; {once} messages arrived once, of "
         f"{arrived.total()}; {resumes} resumes, {retries} retries; "
         f"sockets after each round {sockets}, after closing {left}; KiB after each round "
         f"{tuple(size >> 10 for size in memory)}; {time.monotonic() - started:.0f} s"
@@ -172,10 +175,3 @@ def passes(name: str, soak: Callable[..., None]) -> bool:
         and left == 0
         and memory[-1] - memory[0] < MAX_GROWTH
     )
-
-
-if __name__ == "__main__":
-    logging.getLogger("nexus").setLevel(logging.INFO)
-    tracemalloc.start()
-    results = [passes("sync", soak_sync), passes("async", soak_async)]
-    sys.exit(0 if all(results) else "The soak failed.")

@@ -1,0 +1,1 @@
+"""Development tools that are too slow for the tests."""
