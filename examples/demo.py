@@ -1,6 +1,6 @@
 """Create an agent, give it a tool, publish its prompt, and stream an answer.
 
-    python examples/demo.py                  # on a local server, which cuts the stream halfway
+    python examples/demo.py                  # on a local server, which drops the stream halfway
     python examples/demo.py --deployment ID  # on the real service, with NEXUS_API_KEY
 
 On the real service the new agent stays in your organization, the answer comes from the agent of
@@ -53,7 +53,7 @@ def ask(client: NexusClient, deployment_id: str) -> None:
 def run_locally() -> None:
     from nexus.testing import LocalNexus
 
-    # No proxy or organization of this machine has a part in a local run.
+    # A local run must not use the environment's proxy or organization.
     os.environ.update(no_proxy="*", NEXUS_ORGANIZATION_ID="")
     with LocalNexus() as server, NexusClient(server.api_key, server.url) as client:
         agent = build_agent(client)

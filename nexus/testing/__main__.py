@@ -24,7 +24,9 @@ def main() -> None:
         print(f"NEXUS_API_KEY={server.api_key}")
         print(f"NEXUS_DEPLOYMENT_ID={server.deployment_id}", flush=True)
         while True:
-            time.sleep(1)  # a signal that lands on the server's thread does not end a sleep
+            # A signal that is delivered to the server's thread does not interrupt a sleep in this
+            # one, so sleep in short steps.
+            time.sleep(1)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 import pytest
 
-from nexus import NexusNotFoundError, NexusValidationError, models
+from nexus import NexusConflictError, NexusNotFoundError, models
 
 
 @pytest.fixture
@@ -122,16 +122,16 @@ def test_prompt_versions(client, agent):
     assert (first.is_production, second.is_production) == (True, False)
 
     versions.update(agent.id, first.id, name="v1.1")
-    page = versions.list(agent.id)
+    page = versions.list(agent.id, type="CHECKPOINT")
     assert ([version.name for version in page.data], page.meta.total) == (["v2.0", "v1.1"], 2)
 
     assert versions.publish(agent.id, second.id).is_production
-    with pytest.raises(NexusValidationError, match="production"):
+    with pytest.raises(NexusConflictError, match="production"):
         versions.delete(agent.id, second.id)
 
-    assert versions.restore(agent.id, first.id).prompt == "Be brief."
-    assert client.agents.get(agent.id).prompt == "Be brief."
+    assert versions.restore(agent.id, first.id).prompt == first.prompt
+    assert client.agents.get(agent.id).prompt.endswith("\nBe brief.")
     assert versions.get(agent.id, second.id).is_production  # restoring touches only the draft
 
     versions.delete(agent.id, first.id)
-    assert [version.id for version in versions.list(agent.id)] == [second.id]
+    assert [version.id for version in versions.list(agent.id, type="CHECKPOINT")] == [second.id]

@@ -160,6 +160,11 @@ def test_only_some_channels_chat(api):
     assert api.refused(f"POST /deployments/{slack}/chat-session", {})[0] == 403
 
 
+def test_an_inactive_deployment_has_no_new_chats(api, server):
+    api(f"PATCH /deployments/{server.deployment_id}", {"isActive": False})
+    assert api.refused(f"POST /deployments/{server.deployment_id}/chat-session", {})[0] == 403
+
+
 def test_a_user_id_counts_only_when_it_is_signed(server, visit):
     signature = hmac.new(server.identity_secret.encode(), b"u1", "sha256").hexdigest()
     list(visit(externalUserId="u1", identityHash=signature).say())

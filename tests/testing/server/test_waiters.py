@@ -1,4 +1,4 @@
-"""Every job has succeeded by the time a client asks, so a user's script runs to its end."""
+"""A job that the server does not keep has always succeeded, so a user's script runs to its end."""
 
 import pytest
 

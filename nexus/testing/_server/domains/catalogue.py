@@ -46,10 +46,10 @@ _ACTION: JsonObject = {
 }
 _CREDENTIAL = {"id": "credential-gmail", "name": "Support", "type": "oauth", "createdAt": _CREATED}
 _OPTIONS = {"label": [{"label": "Inbox", "value": "INBOX"}, {"label": "Sent", "value": "SENT"}]}
-COLLECTION = _skill("COLLECTION", "Help center", "The articles that answers draw on.")
+COLLECTION = _skill("COLLECTION", "Help center", "Articles for customers.")
 _SKILLS = [
     _skill("WORKFLOW", "Customer onboarding", "Welcomes a new customer."),
-    _skill("TASK", "Ticket summary", "Sums up a support ticket."),
+    _skill("TASK", "Ticket summary", "Summarizes a support ticket."),
     COLLECTION,
 ]
 

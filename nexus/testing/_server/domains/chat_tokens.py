@@ -66,6 +66,8 @@ def _mint(state: ServerState, deployment_id: str, body: JsonObject) -> JsonObjec
     deployment = state.deployments[deployment_id]
     if deployment.row["type"] not in ("EMBED", "API"):
         raise Rejection(403, "FORBIDDEN", "Only an EMBED or API deployment has chat sessions")
+    if not deployment.row["isActive"]:
+        raise Rejection(403, "FORBIDDEN", "The deployment is not active")
     if "chatId" in body:
         chat = state.chats.get(body["chatId"])
         if chat is None or chat.claims.deployment_id != deployment_id:

@@ -40,7 +40,7 @@ def add(state: ServerState, body: JsonObject, deployment_id: str | None = None) 
 
 @handles("GET /deployments")
 def list_deployments(state: ServerState, request: ReceivedRequest) -> OutgoingResponse:
-    rows = [_shown(state, deployment) for deployment in state.deployments.values()]
+    rows = [_detail(state, deployment) for deployment in state.deployments.values()]
     rows = listing.having(rows, request, "type", "isActive")
     rows = listing.containing(rows, listing.argument(request, "search"), "name")
     return listing.page(rows, request, lambda row: without(row, "settings", "connectionStatus"))
@@ -48,12 +48,12 @@ def list_deployments(state: ServerState, request: ReceivedRequest) -> OutgoingRe
 
 @handles("POST /deployments")
 def create(state: ServerState, request: ReceivedRequest) -> JsonObject:
-    return _shown(state, add(state, request.json))
+    return _detail(state, add(state, request.json))
 
 
 @handles("GET /deployments/{id}")
 def get(state: ServerState, _: ReceivedRequest, deployment_id: str) -> JsonObject:
-    return _shown(state, state.deployments[deployment_id])
+    return _detail(state, state.deployments[deployment_id])
 
 
 @handles("PATCH /deployments/{id}")
@@ -62,7 +62,7 @@ def edit(state: ServerState, request: ReceivedRequest, deployment_id: str) -> Js
     _check(state, body)
     update(deployment.row, without(body, "type", "settings"))
     _merge_settings(deployment, body.get("settings", {}))
-    return _shown(state, deployment)
+    return _detail(state, deployment)
 
 
 @handles("DELETE /deployments/{id}")
@@ -138,7 +138,7 @@ def edit_template_settings(
     return {"updated": True}
 
 
-def _shown(state: ServerState, deployment: DeploymentRecord) -> JsonObject:
+def _detail(state: ServerState, deployment: DeploymentRecord) -> JsonObject:
     agent = state.agents.get(deployment.row["agentId"])
     return deployment.row | {"agentName": agent.name if agent else None}
 

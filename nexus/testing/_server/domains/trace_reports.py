@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import collections
 import contextlib
-import statistics
 from datetime import datetime, timedelta
 
 from nexus.testing._server import listing
@@ -117,7 +116,7 @@ def _totals(found: list[TraceRecord]) -> JsonObject:
 
 def _mean_duration(found: list[TraceRecord]) -> float | None:
     durations = [trace.row["totalDurationMs"] for trace in found if trace.row["completedAt"]]
-    return statistics.fmean(durations) if durations else None
+    return sum(durations) / len(durations) if durations else None
 
 
 def _previous_period(state: ServerState, start: str, end: str) -> JsonObject:
