@@ -1,7 +1,7 @@
 """The API's routes, from the file that `make generate` derives from the OpenAPI document.
 
-A route is identified by its shape: the verb and the path, with `{}` for each parameter. The table is
-read once for each process and shared by every server, so nothing may change it.
+A route is identified by its shape: the verb and the path, with `{}` for each parameter. The table
+is read once for each process and shared by every server, so nothing may change it.
 """
 
 from __future__ import annotations

@@ -99,7 +99,7 @@ class IssuedToken:
 
 
 @attrs.frozen
-class MessageRecord:
+class TranscriptEntry:
     """One message: `row` is how the inbox shows it, and `parts` how the visitor sees it."""
 
     row: JsonObject
@@ -107,7 +107,7 @@ class MessageRecord:
 
 
 @attrs.define
-class ChatRecord:
+class ConversationRecord:
     """A chat, which is also a conversation in the inbox. It exists from its first message.
 
     Attributes:
@@ -120,7 +120,7 @@ class ChatRecord:
 
     row: JsonObject
     claims: TokenClaims
-    messages: list[MessageRecord] = attrs.Factory(list)
+    messages: list[TranscriptEntry] = attrs.Factory(list)
     positions: dict[str, int] = attrs.Factory(dict)
     comments: list[JsonObject] = attrs.Factory(list)
     turns: list[TurnLog] = attrs.Factory(list)
@@ -137,7 +137,7 @@ class TraceRecord:
 
     row: JsonObject
     generation: JsonObject
-    chat: ChatRecord
+    chat: ConversationRecord
     message_count: int
     input_tokens: int
     system_prompt: str | None
@@ -162,7 +162,7 @@ class ServerState:
     documents: Rows[DocumentRecord] = attrs.Factory(lambda: Rows("Document"))
     collections: Rows[CollectionRecord] = attrs.Factory(lambda: Rows("Collection"))
     tokens: dict[str, IssuedToken] = attrs.Factory(dict)
-    chats: Rows[ChatRecord] = attrs.Factory(lambda: Rows("Conversation"))
+    chats: Rows[ConversationRecord] = attrs.Factory(lambda: Rows("Conversation"))
     attachments: dict[str, ReceivedFile] = attrs.Factory(dict)
     traces: Rows[TraceRecord] = attrs.Factory(lambda: Rows("Trace"))
     generations: Rows[TraceRecord] = attrs.Factory(lambda: Rows("Generation"))

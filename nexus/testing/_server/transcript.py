@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 
 from nexus.testing._server.messages import JsonObject
 from nexus.testing._server.rows import new_id, now, only
-from nexus.testing._server.state import AgentRecord, ChatRecord, MessageRecord
+from nexus.testing._server.state import AgentRecord, ConversationRecord, TranscriptEntry
 
 _PREVIEW_CHARACTERS = 200
 _KEPT_CHUNKS = ("file", "data-nexus-html-template", "data-nexus-code-block", "data-nexus-error")
@@ -19,7 +19,7 @@ _NO_TOOL = {"callId": None, "name": None, "toolType": None, "calls": None}
 
 
 def add_user_message(
-    chat: ChatRecord, text: str, files: list[JsonObject], images: list[str]
+    chat: ConversationRecord, text: str, files: list[JsonObject], images: list[str]
 ) -> None:
     """Record what the visitor sent. `files` are as the inbox shows them."""
     parts = [
@@ -32,13 +32,15 @@ def add_user_message(
     chat.row["unread"] = True
 
 
-def add_human_reply(chat: ChatRecord, text: str, user_id: str) -> None:
+def add_human_reply(chat: ConversationRecord, text: str, user_id: str) -> None:
     """Record what a person wrote in the inbox. The visitor sees it as the agent's."""
     fields = {"senderType": "HUMAN_AGENT", "author": _NO_AUTHOR | {"userId": user_id}}
     _append(chat, fields | {"content": text}, [{"type": "text", "text": text}])
 
 
-def add_answer(chat: ChatRecord, agent: AgentRecord | None, frames: list[JsonObject]) -> None:
+def add_answer(
+    chat: ConversationRecord, agent: AgentRecord | None, frames: list[JsonObject]
+) -> None:
     """Record a finished turn: its tool calls, which only the inbox shows, and then its answer."""
     author = _NO_AUTHOR | ({"agentId": agent.row["id"], "name": agent.name} if agent else {})
     for fields in _tool_rows(frames):
@@ -61,10 +63,10 @@ def answer_text(frames: list[JsonObject]) -> str:
 
 
 def page_before(
-    messages: Sequence[MessageRecord], end: int, limit: int, *, visible_only: bool
-) -> tuple[list[MessageRecord], bool]:
+    messages: Sequence[TranscriptEntry], end: int, limit: int, *, visible_only: bool
+) -> tuple[list[TranscriptEntry], bool]:
     """The last `limit` messages before an index, oldest first, and whether older ones exist."""
-    found: list[MessageRecord] = []
+    found: list[TranscriptEntry] = []
     for index in reversed(range(end)):
         if messages[index].parts or not visible_only:
             if len(found) == limit:
@@ -73,7 +75,7 @@ def page_before(
     return found[::-1], False
 
 
-def _append(chat: ChatRecord, fields: JsonObject, parts: list[JsonObject]) -> None:
+def _append(chat: ConversationRecord, fields: JsonObject, parts: list[JsonObject]) -> None:
     row: JsonObject = {
         "id": new_id(),
         "role": "AGENT",
@@ -87,7 +89,7 @@ def _append(chat: ChatRecord, fields: JsonObject, parts: list[JsonObject]) -> No
         "images": [],
     } | fields
     chat.positions[row["id"]] = len(chat.messages)
-    chat.messages.append(MessageRecord(row, parts))
+    chat.messages.append(TranscriptEntry(row, parts))
     if parts:
         chat.visible_characters += len(row["content"])
         chat.row |= dict.fromkeys(

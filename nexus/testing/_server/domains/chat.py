@@ -10,7 +10,7 @@ from nexus.testing._server.domains.chat_tokens import claims_of
 from nexus.testing._server.messages import JsonObject, ReceivedFile, ReceivedRequest, invalid
 from nexus.testing._server.routes import Handlers
 from nexus.testing._server.rows import new_id
-from nexus.testing._server.state import ChatRecord, MessageRecord, ServerState
+from nexus.testing._server.state import ConversationRecord, ServerState, TranscriptEntry
 from nexus.testing._server.turns import AnswerScript, TurnLog, TurnStream, text_chunks
 
 _MAX_CHARACTERS = 100_000
@@ -95,7 +95,7 @@ def upload_attachments(state: ServerState, request: ReceivedRequest, _: str) -> 
     return {"attachments": results, "summary": summary}
 
 
-def _answer(state: ServerState, chat: ChatRecord, text: str) -> TurnLog:
+def _answer(state: ServerState, chat: ConversationRecord, text: str) -> TurnLog:
     """Start the agent's turn. When it ends, its answer and its trace are recorded."""
     agent = state.agents.get(state.deployments[chat.claims.deployment_id].row["agentId"])
     trace = traces.start(state, chat, agent)
@@ -136,7 +136,7 @@ def _user_text(body: JsonObject) -> str:
     return text
 
 
-def _for_visitor(message: MessageRecord) -> JsonObject:
+def _for_visitor(message: TranscriptEntry) -> JsonObject:
     row = message.row
     return {
         "id": row["id"],

@@ -18,7 +18,7 @@ from nexus.testing._server.messages import (
 )
 from nexus.testing._server.routes import Handlers
 from nexus.testing._server.rows import new_id, new_row, now, only, update, without
-from nexus.testing._server.state import ChatRecord, ServerState, TokenClaims
+from nexus.testing._server.state import ConversationRecord, ServerState, TokenClaims
 
 _KEY_OWNER = "user_local"
 _PAGE_SIZE = 50
@@ -33,11 +33,11 @@ _NO_SCORES: dict[str | None, JsonObject] = {
 handles = Handlers()
 
 
-def add(state: ServerState, claims: TokenClaims) -> ChatRecord:
+def add(state: ServerState, claims: TokenClaims) -> ConversationRecord:
     """Open the conversation of a chat that is getting its first message."""
     row = new_row(nanoId=None, topic=None, metadata=None, assignedUserIds=[], **_STATUSES)
     row |= {"id": claims.chat_id, "deploymentId": claims.deployment_id}
-    chat = state.chats[claims.chat_id] = ChatRecord(row, claims)
+    chat = state.chats[claims.chat_id] = ConversationRecord(row, claims)
     return chat
 
 
@@ -163,7 +163,7 @@ def close(state: ServerState, _: ReceivedRequest, chat_id: str) -> JsonObject:
     return {"id": chat_id, "deleted": True}
 
 
-def _open(state: ServerState, chat_id: str) -> ChatRecord:
+def _open(state: ServerState, chat_id: str) -> ConversationRecord:
     chat = state.chats[chat_id]
     if chat.row["status"] == "DELETED":
         raise not_found("Conversation")
@@ -181,7 +181,7 @@ def _summary(row: JsonObject) -> JsonObject:
     return without(row, "metadata")
 
 
-def _cursor_position(chat: ChatRecord, cursor: str | None) -> int:
+def _cursor_position(chat: ConversationRecord, cursor: str | None) -> int:
     """How many messages are older than a cursor, which is `<time>_<id>` or only a time."""
     if cursor is None:
         return len(chat.messages)
@@ -203,7 +203,7 @@ def _listed(state: ServerState, request: ReceivedRequest, text: str | None) -> l
     return sorted(rows, key=lambda row: row["lastMessageAt"], reverse=True)
 
 
-def _mentions(chat: ChatRecord, text: str) -> bool:
+def _mentions(chat: ConversationRecord, text: str) -> bool:
     texts = [chat.row["topic"], *(message.row["content"] for message in chat.messages)]
     return any(text in one.casefold() for one in texts if one)
 

@@ -17,7 +17,7 @@ from nexus.testing._server import listing, rules, transcript
 from nexus.testing._server.messages import JsonObject, OutgoingResponse, ReceivedRequest, invalid
 from nexus.testing._server.routes import Handlers
 from nexus.testing._server.rows import new_id, now, only
-from nexus.testing._server.state import AgentRecord, ChatRecord, ServerState, TraceRecord
+from nexus.testing._server.state import AgentRecord, ConversationRecord, ServerState, TraceRecord
 from nexus.testing._server.turns import TurnLog
 
 _CHARACTERS_PER_TOKEN = 4
@@ -41,7 +41,7 @@ _CSV_COLUMNS = (
 handles = Handlers()
 
 
-def start(state: ServerState, chat: ChatRecord, agent: AgentRecord | None) -> TraceRecord:
+def start(state: ServerState, chat: ConversationRecord, agent: AgentRecord | None) -> TraceRecord:
     """Open the trace of a turn."""
     config = agent.row["modelConfig"] if agent else {}
     row: JsonObject = dict.fromkeys(_UNSET_IN_TRACE) | {
