@@ -40,7 +40,6 @@ class Definition:
     Attributes:
         doc: The paragraphs of its docstring. An empty one is left out.
         items: The attribute that holds the items of a paged result.
-        is_only_keywords: Whether users meet its fields only as the keywords of methods.
     """
 
     name: str
@@ -49,7 +48,6 @@ class Definition:
     attributes: tuple[Attribute, ...] = ()
     value: str | None = None
     items: str | None = None
-    is_only_keywords: bool = False
 
 
 @define
@@ -140,10 +138,7 @@ class Definitions:
             else:
                 names.distinct([names.snake(field.wire) for field in schema.fields], schema.name)
                 keys = tuple(self._key(field, undefined) for field in schema.fields)
-                is_only_keywords = bool(self.taken_by[schema.name]) and not parents
-                module.definitions.append(
-                    Definition(name, doc, "TypedDict", keys, is_only_keywords=is_only_keywords)
-                )
+                module.definitions.append(Definition(name, doc, "TypedDict", keys))
             undefined.remove(schema.name)
         return _checked(modules)
 

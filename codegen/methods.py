@@ -34,8 +34,10 @@ _DEADLINES = {30: None, 600: "LONG_RUNNING_TIMEOUT"}
 
 # The descriptions of the keywords that the API does not have, and what is added to a file's.
 _TOKEN = "The chat's token, from `chat.create_session`. It is sent in place of the API key."
-_FILE = "Pass a path, bytes or an open binary file."
-_FILES = "Each is a path, bytes, an open binary file, or a `(name, content)` pair."
+_FILE = "Pass a path, bytes, an open binary file or a web framework's upload."
+_FILES = (
+    "Each is a path, an open binary file, a web framework's upload or a `(name, content)` pair."
+)
 _FILE_NAME = "The name to upload the file under. By default it is the file's own name"
 
 
@@ -256,7 +258,8 @@ class _Builder:
         method.imports |= result_imports(self.api, mentions(decoded))
 
     def add_deadline(self) -> None:
-        deadline = self.operation.facts.get("x-deadline", {"seconds": 30})
+        default_seconds = 600 if self.operation.is_multipart else 30
+        deadline = self.operation.facts.get("x-deadline", {"seconds": default_seconds})
         seconds = deadline["seconds"]
         if "plusParameter" in deadline:
             name, default = names.snake(deadline["plusParameter"]), deadline["parameterDefault"]

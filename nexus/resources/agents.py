@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 from uuid import UUID
 
-from nexus._core.http.call import Call, FileInput, Upload
+from nexus._core.http.call import LONG_RUNNING_TIMEOUT, Call, FileInput, Upload
 from nexus._core.model import Model
 from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
@@ -326,12 +326,13 @@ class AgentsResource(Resource):
 
         Warning: The previous picture is replaced.
 
-        `POST /agents/{agentId}/profile-picture`. Not retried if the server may already have acted
-        on it.
+        `POST /agents/{agentId}/profile-picture`. Deadline: 600 s. Not retried if the server may
+        already have acted on it.
 
         Args:
             agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
-            file: The image, up to 10 MB. Pass a path, bytes or an open binary file.
+            file: The image, up to 10 MB. Pass a path, bytes, an open binary file or a web
+                framework's upload.
             file_name: The name to upload the file under. By default it is the file's own name, or
                 `file` if it has none.
         """
@@ -342,6 +343,7 @@ class AgentsResource(Resource):
                 path={"agent_id": agent_id},
                 form={"file": Upload(file, file_name, "file")},
                 result=UploadProfilePictureResponse,
+                timeout=LONG_RUNNING_TIMEOUT,
             )
         )
 

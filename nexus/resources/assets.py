@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from uuid import UUID
 
-from nexus._core.http.call import Call, FileInput, Upload
+from nexus._core.http.call import LONG_RUNNING_TIMEOUT, Call, FileInput, Upload
 from nexus._core.unset import UNSET, Unset
 from nexus._page import Page
 from nexus._resource import Resource
@@ -24,16 +24,23 @@ class AssetsResource(Resource):
         another asset with another URL. Nexus removes scripts and outside references from an SVG,
         which can change how it looks.
 
-        `POST /assets`. Not retried if the server may already have acted on it.
+        `POST /assets`. Deadline: 600 s. Not retried if the server may already have acted on it.
 
         Args:
             file: An image, SVG, CSS or web font file. Its name needs an extension, and the content
-                must really be of that format. Pass a path, bytes or an open binary file.
+                must really be of that format. Pass a path, bytes, an open binary file or a web
+                framework's upload.
             file_name: The name to upload the file under. By default it is the file's own name, or
                 `file` if it has none.
         """
         return self._driver.call(
-            Call("POST", "/assets", form={"file": Upload(file, file_name, "file")}, result=Asset)
+            Call(
+                "POST",
+                "/assets",
+                form={"file": Upload(file, file_name, "file")},
+                result=Asset,
+                timeout=LONG_RUNNING_TIMEOUT,
+            )
         )
 
     def list(

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
-from nexus._core.http.call import Call, FileInput, Upload
+from nexus._core.http.call import LONG_RUNNING_TIMEOUT, Call, FileInput, Upload
 from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
 from nexus._core.waiters import conditions
@@ -219,8 +219,8 @@ class EvaluationsResource(Resource):
 
         Warning: It replaces every row, and is read as CSV unless its name ends in `.json`.
 
-        `POST /skills/tasks/{taskId}/evaluations/{sessionId}/dataset`. Not retried if the server may
-        already have acted on it.
+        `POST /skills/tasks/{taskId}/evaluations/{sessionId}/dataset`. Deadline: 600 s. Not retried
+        if the server may already have acted on it.
 
         Args:
             task_id: The AI task's id, as `skills.list_tasks` or `skills.create_task` returns it.
@@ -228,7 +228,7 @@ class EvaluationsResource(Resource):
                 `evaluations.list_sessions` returns it.
             file: A CSV file, or a JSON list of objects. Only the file's name decides how it is
                 read, so JSON under another name is stored as wrong rows without an error. Pass a
-                path, bytes or an open binary file.
+                path, bytes, an open binary file or a web framework's upload.
             file_name: The name to upload the file under. By default it is the file's own name; a
                 file with none is refused.
         """
@@ -239,6 +239,7 @@ class EvaluationsResource(Resource):
                 path={"task_id": task_id, "session_id": session_id},
                 form={"file": Upload(file, file_name, None)},
                 result=UploadDatasetResult,
+                timeout=LONG_RUNNING_TIMEOUT,
             )
         )
 

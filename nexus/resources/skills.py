@@ -304,15 +304,15 @@ class SkillsResource(Resource):
         Warning: Any earlier file is deleted. Nexus does not look for placeholders in the file, so
         `input_format` is not filled in.
 
-        `POST /skills/document-templates/{templateId}/upload-file`. Not retried if the server may
-        already have acted on it.
+        `POST /skills/document-templates/{templateId}/upload-file`. Deadline: 600 s. Not retried if
+        the server may already have acted on it.
 
         Args:
             template_id: The template's id, as `skills.list_document_templates` or
                 `skills.create_document_template` returns it.
             file: A `.docx`, `.pptx` or `.xlsx` file with placeholders. It must suit the template's
-                `type`, which is checked only when you generate a document. Pass a path, bytes or an
-                open binary file.
+                `type`, which is checked only when you generate a document. Pass a path, bytes, an
+                open binary file or a web framework's upload.
             file_name: The name to upload the file under. By default it is the file's own name, or
                 `file` if it has none.
         """
@@ -323,6 +323,7 @@ class SkillsResource(Resource):
                 path={"template_id": template_id},
                 form={"file": Upload(file, file_name, "file")},
                 result=DocumentTemplateDetail,
+                timeout=LONG_RUNNING_TIMEOUT,
             )
         )
 
@@ -715,13 +716,14 @@ class SkillsResource(Resource):
     ) -> ExternalToolDetail:
         """Set an external tool's icon from an image file.
 
-        `POST /skills/external-tools/{externalToolId}/upload-icon`. Not retried if the server may
-        already have acted on it.
+        `POST /skills/external-tools/{externalToolId}/upload-icon`. Deadline: 600 s. Not retried if
+        the server may already have acted on it.
 
         Args:
             external_tool_id: The tool's id, as `skills.list_external_tools` or
                 `skills.create_external_tool` returns it.
-            file: A PNG, JPG or SVG image. Pass a path, bytes or an open binary file.
+            file: A PNG, JPG or SVG image. Pass a path, bytes, an open binary file or a web
+                framework's upload.
             file_name: The name to upload the file under. By default it is the file's own name, or
                 `file` if it has none.
         """
@@ -732,6 +734,7 @@ class SkillsResource(Resource):
                 path={"external_tool_id": external_tool_id},
                 form={"file": Upload(file, file_name, "file")},
                 result=ExternalToolDetail,
+                timeout=LONG_RUNNING_TIMEOUT,
             )
         )
 

@@ -6,7 +6,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from uuid import UUID
 
-from nexus._core.http.call import Call, FileInput, Upload
+from nexus._core.http.call import LONG_RUNNING_TIMEOUT, Call, FileInput, Upload
 from nexus._core.model import Model
 from nexus._core.paging.styles import ByNumber
 from nexus._core.serde.encode import encode
@@ -289,14 +289,14 @@ class TicketsResource(Resource):
         Warning: The vendor gets the file with any secrets in it, and the API cannot remove it. Use
         `list_attachments` to confirm that it arrived.
 
-        `POST /tickets/{ticketId}/attachments`. Not retried if the server may already have acted on
-        it.
+        `POST /tickets/{ticketId}/attachments`. Deadline: 600 s. Not retried if the server may
+        already have acted on it.
 
         Args:
             ticket_id: The ticket's `id`, or its `identifier` such as `NEX-42`. A ticket of another
                 organization is a 404.
-            file: The file to attach. The ticket shows it under its file name. Pass a path, bytes or
-                an open binary file.
+            file: The file to attach. The ticket shows it under its file name. Pass a path, bytes,
+                an open binary file or a web framework's upload.
             file_name: The name to upload the file under. By default it is the file's own name, or
                 `file` if it has none.
         """
@@ -307,6 +307,7 @@ class TicketsResource(Resource):
                 path={"ticket_id": ticket_id},
                 form={"file": Upload(file, file_name, "file")},
                 result=TicketAttachment,
+                timeout=LONG_RUNNING_TIMEOUT,
             )
         )
 

@@ -262,11 +262,13 @@ class WorkflowsResource(Resource):
 
         Warning: The previous icon is replaced.
 
-        `POST /workflows/{workflowId}/icon`. Not retried if the server may already have acted on it.
+        `POST /workflows/{workflowId}/icon`. Deadline: 600 s. Not retried if the server may already
+        have acted on it.
 
         Args:
             workflow_id: The workflow's id, as `workflows.list` or `workflows.create` returns it.
-            file: A PNG, JPG or SVG image of up to 2 MB. Pass a path, bytes or an open binary file.
+            file: A PNG, JPG or SVG image of up to 2 MB. Pass a path, bytes, an open binary file or
+                a web framework's upload.
             file_name: The name to upload the file under. By default it is the file's own name, or
                 `file` if it has none.
         """
@@ -277,6 +279,7 @@ class WorkflowsResource(Resource):
                 path={"workflow_id": workflow_id},
                 form={"file": Upload(file, file_name, "file")},
                 result=IconResult,
+                timeout=LONG_RUNNING_TIMEOUT,
             )
         )
 

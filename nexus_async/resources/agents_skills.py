@@ -6,7 +6,7 @@ from __future__ import annotations
 from uuid import UUID
 
 from nexus._core.http.arguments import optional_upload
-from nexus._core.http.call import Call, FileInput, Upload
+from nexus._core.http.call import LONG_RUNNING_TIMEOUT, Call, FileInput, Upload
 from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
 from nexus.models._agent_skills import (
@@ -57,7 +57,8 @@ class AsyncAgentSkillsResource(AsyncResource):
         `code-interpreter-`), or the call fails with a 400. An agent can have 20 skills. A
         conversation that has already begun does not get the new skill.
 
-        `POST /agents/{agentId}/skills`. Not retried if the server may already have acted on it.
+        `POST /agents/{agentId}/skills`. Deadline: 600 s. Not retried if the server may already have
+        acted on it.
 
         Args:
             agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
@@ -66,7 +67,7 @@ class AsyncAgentSkillsResource(AsyncResource):
             description: What the skill is for. Nexus does not take it from your `SKILL.md`.
             file: A ZIP with `SKILL.md` at the top or inside its only folder. The limits are 5 MB
                 zipped, 20 MB unzipped, 500 files, 2 MB for each file and 255 characters for each
-                path. Pass a path, bytes or an open binary file.
+                path. Pass a path, bytes, an open binary file or a web framework's upload.
             file_name: The name to upload the file under. By default it is the file's own name, or
                 `skill.zip` if it has none.
         """
@@ -81,6 +82,7 @@ class AsyncAgentSkillsResource(AsyncResource):
                     "file": optional_upload(file, file_name, "skill.zip"),
                 },
                 result=AgentSkill,
+                timeout=LONG_RUNNING_TIMEOUT,
             )
         )
 
@@ -169,15 +171,15 @@ class AsyncAgentSkillsResource(AsyncResource):
         Warning: It replaces all of the skill's files. The agent's model must have the code
         interpreter, or you get a 400.
 
-        `POST /agents/{agentId}/skills/{skillId}/upload`. Not retried if the server may already have
-        acted on it.
+        `POST /agents/{agentId}/skills/{skillId}/upload`. Deadline: 600 s. Not retried if the server
+        may already have acted on it.
 
         Args:
             agent_id: The agent's id, as `agents.list` or `agents.create` returns it.
             skill_id: The skill's id, as `agents.skills.list` or `agents.skills.create` returns it.
             file: A ZIP with `SKILL.md` at the top or inside its only folder. The limits are 5 MB
                 zipped, 20 MB unzipped, 500 files, 2 MB for each file and 255 characters for each
-                path. Pass a path, bytes or an open binary file.
+                path. Pass a path, bytes, an open binary file or a web framework's upload.
             file_name: The name to upload the file under. By default it is the file's own name, or
                 `skill.zip` if it has none.
         """
@@ -188,6 +190,7 @@ class AsyncAgentSkillsResource(AsyncResource):
                 path={"agent_id": agent_id, "skill_id": skill_id},
                 form={"file": Upload(file, file_name, "skill.zip")},
                 result=UploadAgentSkillZipResponse,
+                timeout=LONG_RUNNING_TIMEOUT,
             )
         )
 

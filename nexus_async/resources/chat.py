@@ -6,7 +6,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from uuid import UUID
 
-from nexus._core.http.call import Call, FileInput, uploads_of
+from nexus._core.http.call import LONG_RUNNING_TIMEOUT, Call, FileInput, uploads_of
 from nexus._core.paging.styles import Backwards
 from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
@@ -164,16 +164,16 @@ class AsyncChatResource(AsyncResource):
         Warning: A refused file does not raise, so check each attachment's `status`. Too many files,
         or too many bytes in all, fail the whole request.
 
-        `POST /deployments/{deploymentId}/chat/attachments`. Not retried if the server may already
-        have acted on it.
+        `POST /deployments/{deploymentId}/chat/attachments`. Deadline: 600 s. Not retried if the
+        server may already have acted on it.
 
         Args:
             deployment_id: The deployment's id, as `deployments.list` or `deployments.create`
                 returns it.
             token: The chat's token, from `chat.create_session`. It is sent in place of the API key.
             files: The files to attach. Each is stored and shown under its file name. An empty list
-                is accepted and stores nothing. Each is a path, bytes, an open binary file, or a
-                `(name, content)` pair.
+                is accepted and stores nothing. Each is a path, an open binary file, a web
+                framework's upload or a `(name, content)` pair.
         """
         return await self._driver.call(
             Call(
@@ -183,6 +183,7 @@ class AsyncChatResource(AsyncResource):
                 token=token,
                 form={"files": uploads_of(files)},
                 result=UploadChatAttachmentsResponse,
+                timeout=LONG_RUNNING_TIMEOUT,
             )
         )
 

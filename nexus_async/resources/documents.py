@@ -74,11 +74,13 @@ class AsyncDocumentsResource(AsyncResource):
         Warning: Indexing continues after the call returns; `wait` waits for it. The document is in
         no collection until you call `skills.attach_documents_to_collection`.
 
-        `POST /documents/file`. Not retried if the server may already have acted on it.
+        `POST /documents/file`. Deadline: 600 s. Not retried if the server may already have acted on
+        it.
 
         Args:
             file: The file to index. In a `.md` or `.txt` file, YAML front matter becomes metadata;
-                for the same key, `metadata` wins. Pass a path, bytes or an open binary file.
+                for the same key, `metadata` wins. Pass a path, bytes, an open binary file or a web
+                framework's upload.
             file_name: The name to upload the file under. By default it is the file's own name, or
                 `file` if it has none.
             description: A note about what the document contains.
@@ -102,6 +104,7 @@ class AsyncDocumentsResource(AsyncResource):
                     "metadata": metadata,
                 },
                 result=DocumentInfo,
+                timeout=LONG_RUNNING_TIMEOUT,
             )
         )
 

@@ -69,10 +69,11 @@ def test_a_model_field_has_the_description_in_the_document():
     assert "unpriced_generation_count" in docstrings["TracingSummary", "total_cost_usd"]
 
 
-def test_the_reference_shows_the_fields_of_every_model():
+@pytest.mark.parametrize("package", ["models", "params"])
+def test_the_reference_shows_the_fields_of_every_type(package):
     sections = re.findall(r"^### `(\w+)`\n(.*?)(?=^#|\Z)", "".join(REFERENCE.values()), re.M | re.S)
     shown = {(name, row) for name, text in sections for row in re.findall(r"\n\| `(\w+)`", text)}
-    assert dict(attribute_docstrings("models")).keys() <= shown
+    assert dict(attribute_docstrings(package)).keys() <= shown
 
 
 def test_every_link_of_the_reference_leads_to_a_heading_or_to_the_manual():

@@ -29,6 +29,8 @@ def finish(result):
     [
         ("agents.get", ["a1"], {}),
         ("agents.versions.create_checkpoint", ["a1"], {"name": "v1"}),
+        ("chat.history", ["d1"], {"token": "t"}),
+        ("chat.stream", ["d1"], {"token": "t", "content": "Hi"}),
         ("documents.wait", ["d1"], {"timeout": 5}),
     ],
 )
@@ -66,9 +68,8 @@ def test_a_resource_of_a_real_client_is_built_once_and_can_be_patched():
 
 @each_class
 def test_every_signature_names_its_keywords(cls):
-    client = cls(api_key="key")
     for method in METHODS:
-        parameters = inspect.signature(method.on(client)).parameters
+        parameters = inspect.signature(method.on(cls)).parameters
         _, kwargs, _ = method.arguments(full=True)
         assert kwargs.keys() <= parameters.keys(), method
         assert all(each.kind is not each.VAR_KEYWORD for each in parameters.values()), method

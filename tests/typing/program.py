@@ -26,6 +26,8 @@ def results(client: nexus.NexusClient) -> None:
     assert_type(page.meta.total, int | None)
     assert_type(next(iter(page)), models.AgentSummary)
     assert_type(next(iter(client.tools.search())), models.MarketplaceToolItem)
+    assert_type(next(iter(client.chat.history("d1", token="t"))), models.ChatHistoryMessage)
+    assert_type(client.mcp_servers.call_tool("s1", tool_name="find").is_error, bool)
 
 
 def arguments(client: nexus.NexusClient, agent: models.AgentDetail) -> None:

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 from nexus._core.flow.steps import Flow
 from nexus._core.http.call import Call
+from nexus._core.http.config import Config
 from nexus._core.paging.styles import BY_ENVELOPE, load_page
-from nexus._core.waiters.polling import Deadline, Poll, fail
+from nexus._core.waiters.polling import Poll, fail
 
 if TYPE_CHECKING:
     from nexus.models import DocumentDetail
@@ -38,13 +39,13 @@ def _is_ready(document: DocumentDetail) -> bool:
     return True
 
 
-def _children_are_ready(document: DocumentDetail, deadline: Deadline) -> Flow[bool]:
+def _children_are_ready(document: DocumentDetail, config: Config) -> Flow[bool]:
     if not document.is_folder or document.type == _WEBSITE:
         return True
     are_ready = True
     folder_ids = [document.id]
     for folder_id in folder_ids:  # The list grows as folders are found inside folders.
-        for child in (yield from _children(folder_id, deadline)):
+        for child in (yield from _children(folder_id, config)):
             if child.get("status") == "ERROR":
                 which = f"{child.get('id')} ({child.get('name')!r})"
                 fail(f"Document {which} in folder {folder_id} ended as ERROR", document)
@@ -54,7 +55,7 @@ def _children_are_ready(document: DocumentDetail, deadline: Deadline) -> Flow[bo
     return are_ready
 
 
-def _children(folder_id: str, deadline: Deadline) -> Flow[list[dict[str, Any]]]:
+def _children(folder_id: str, config: Config) -> Flow[list[dict[str, Any]]]:
     """The JSON of the documents that are directly inside a folder, from all pages."""
     query: dict[str, object] = {"limit": _LARGEST_PAGE}
     children: list[dict[str, Any]] = []
@@ -62,7 +63,7 @@ def _children(folder_id: str, deadline: Deadline) -> Flow[list[dict[str, Any]]]:
         call: Call[Any] = Call(
             "GET", "/documents/{documentId}/children", path={"document_id": folder_id}, query=query
         )
-        page = yield from load_page(deadline.config_for(call), call, BY_ENVELOPE)
+        page = yield from load_page(config, call, BY_ENVELOPE)
         found = [item for item in page.items if isinstance(item, dict)]
         # A server that does not say whether there is more may repeat its last page for ever.
         if page.next is None or not found or found == children[-len(found) :]:

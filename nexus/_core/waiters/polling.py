@@ -1,19 +1,20 @@
 """The polling loop that every waiter of both clients runs.
 
-The time limit is measured by the clock, and also limits the request in flight. A transient failure
-never ends the wait, because the job goes on whether or not we can see it. Any other failure is
-raised at once.
+The time limit covers everything, including a request that is queued or in flight. A transient
+failure never ends the wait, because the job goes on whether or not we can see it. Any other failure
+is raised at once.
 """
 
 from __future__ import annotations
 
 import time
 from collections.abc import Callable
-from typing import Any, Generic, NoReturn, TypeVar
+from typing import Generic, NoReturn, TypeVar
 
 import attrs
 
 from nexus._core.flow.callbacks import check_callback, notify
+from nexus._core.flow.deadline import DeadlineError, within
 from nexus._core.flow.steps import Flow, Sleep
 from nexus._core.http.call import Call
 from nexus._core.http.config import Config, check_pause, check_seconds
@@ -45,23 +46,6 @@ def fail(what: str, state: object) -> NoReturn:
     raise NexusJobError(": ".join([what, *(str(r) for r in reasons if r)]), last=state)
 
 
-class Deadline:
-    """The end of one wait, which no request of that wait may outlast."""
-
-    def __init__(self, config: Config, seconds: float) -> None:
-        self._config = config
-        self._seconds = seconds
-        self.at = time.monotonic() + seconds
-
-    def config_for(self, call: Call[Any]) -> Config:
-        """The settings for one try of `call` in the time that is left. The loop retries it."""
-        left = self.at - time.monotonic()
-        if left <= 0:
-            raise NexusTimeoutError(f"No time was left for {call.route}.", timeout=self._seconds)
-        timeout = min(self._config.timeout or call.timeout, left)
-        return attrs.evolve(self._config, timeout=timeout, max_retries=0)
-
-
 @attrs.frozen
 class Poll(Generic[T]):
     """A call to repeat. The pause starts at `interval`, and doubles up to any `max_interval`."""
@@ -83,7 +67,7 @@ class Poll(Generic[T]):
     def until(
         self,
         is_done: Callable[[T], bool],
-        confirm: Callable[[T, Deadline], Flow[bool]] | None = None,
+        confirm: Callable[[T, Config], Flow[bool]] | None = None,
     ) -> Flow[T]:
         """Poll until a state shows that the job is done, and return that state.
 
@@ -92,38 +76,47 @@ class Poll(Generic[T]):
             confirm: Makes further requests about a state that `is_done` accepted, and can overrule
                 it. Their failures are treated like those of a poll.
         """
-        deadline = Deadline(self.config, self.timeout)
-        last_poll_at = deadline.at - min(_LAST_POLL, self.timeout / 4)
+        config = attrs.evolve(self.config, max_retries=0)  # The next poll is the retry.
+        last_poll_at = time.monotonic() + self.timeout - min(_LAST_POLL, self.timeout / 4)
         longest = self.interval if self.max_interval is None else self.max_interval
-        interval = min(self.interval, longest)
-        last = failure = None
+        last: T | None = None
+        failure: Exception | None = None
         seen = "no poll got a response"
-        while time.monotonic() < deadline.at:
-            retry_after = 0.0
-            try:
-                state = yield from fetch(deadline.config_for(self.call), self.call)
-                last, failure = state, None
-                seen = f"its status is {getattr(state, 'status', None) or 'not final'}"
-                if self.on_poll is not None:
-                    notify(self.on_poll, state)
-                # A payload that is not a model breaks the contract, and counts as an unknown state.
-                if isinstance(last, Model) and is_done(state):
-                    seen += ", but not all of its parts are done"
-                    if confirm is None or (yield from confirm(state, deadline)):
+
+        def poll_once() -> Flow[T | None]:
+            nonlocal last, failure, seen
+            state = yield from fetch(config, self.call)
+            last, failure = state, None
+            seen = f"its status is {getattr(state, 'status', None) or 'not final'}"
+            if self.on_poll is not None:
+                notify(self.on_poll, state)
+            # A payload that is not a model breaks the contract, and counts as an unknown state.
+            if not isinstance(last, Model) or not is_done(state):
+                return None
+            seen += ", but not all of its parts are done"
+            return state if confirm is None or (yield from confirm(state, config)) else None
+
+        def keep_polling() -> Flow[T]:
+            nonlocal failure
+            interval = min(self.interval, longest)
+            while True:
+                retry_after = 0.0
+                try:
+                    if (state := (yield from poll_once())) is not None:
                         return state
-            except (NexusConnectionError, NexusRateLimitError, NexusServerError) as error:
-                logger.info("A poll of %s failed; the wait goes on: %s", self.call.route, error)
-                failure = error
-                if not isinstance(error, NexusConnectionError):
-                    retry_after = error.retry_after or 0.0
-            now = time.monotonic()
-            pause = min(interval, last_poll_at - now) if now < last_poll_at else interval
-            pause = max(pause, retry_after)
-            if now + pause >= deadline.at:
-                yield Sleep(max(deadline.at - now, 0.0))
-                break
-            yield Sleep(pause)
-            interval = min(interval * 2, longest)
-        path = fill_route(self.call.route, self.call.path or {})
-        message = f"Gave up on {path} after {self.timeout:g} s: {seen}. It may yet finish."
-        raise NexusTimeoutError(message, timeout=self.timeout, last=last) from failure
+                except (NexusConnectionError, NexusRateLimitError, NexusServerError) as error:
+                    logger.info("A poll of %s failed; the wait goes on: %s", self.call.route, error)
+                    failure = error
+                    if not isinstance(error, NexusConnectionError):
+                        retry_after = error.retry_after or 0.0
+                to_last_poll = last_poll_at - time.monotonic()
+                pause = min(interval, to_last_poll) if to_last_poll > 0 else interval
+                yield Sleep(max(pause, retry_after))
+                interval = min(interval * 2, longest)
+
+        try:
+            return (yield from within(self.timeout, keep_polling()))
+        except DeadlineError:
+            path = fill_route(self.call.route, self.call.path or {})
+            message = f"Gave up on {path} after {self.timeout:g} s: {seen}. It may yet finish."
+            raise NexusTimeoutError(message, timeout=self.timeout, last=last) from failure

@@ -62,3 +62,10 @@ def test_a_website_is_judged_by_its_counts_alone(client, server):
     server.respond("GET /documents/sheet", website)
     client.documents.wait("sheet", **QUICK)
     assert listings(server) == []
+
+
+def test_a_new_sheet_on_the_local_server_has_ready_tabs_after_the_wait(client):
+    url = "https://docs.google.com/spreadsheets/d/prices"
+    folder = client.documents.create_google_sheet(name="Prices", url=url).folder
+    client.documents.wait(folder.id, interval=0.01, timeout=60)
+    assert {tab.status for tab in client.documents.list_children(folder.id)} == {"READY"}

@@ -2,9 +2,11 @@
 
 import contextlib
 import json
+import socket
 import socketserver
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -61,6 +63,18 @@ def test_the_time_limit_bounds_the_poll_in_flight(flaky, connect):
     assert (raised.value.timeout, raised.value.last.status) == (1, "PENDING")
 
 
+def test_the_time_limit_bounds_a_poll_that_waits_for_a_connection(connect):
+    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor() as pool:
+        client = connect(f"http://127.0.0.1:{listener.getsockname()[1]}", max_connections=1)
+        other_call = pool.submit(client.with_options(max_retries=0).agents.get, "a1")
+        with listener.accept()[0]:
+            with pytest.raises(nexus.NexusTimeoutError, match="no poll got a response"):
+                client.documents.wait("d1", timeout=0.1)
+            assert not other_call.done()
+            listener.close()
+        assert isinstance(other_call.exception(), nexus.NexusConnectionError)
+
+
 @pytest.mark.parametrize("status", [400, 401, 403, 404])
 def test_a_permanent_failure_is_raised_at_once(client, server, status):
     server.fail(ROUTE, status)
@@ -98,7 +112,8 @@ def test_a_long_pause_does_not_sleep_through_the_end(client, server):
     assert client.documents.wait("d1", timeout=2, interval=60).status == "READY"
 
 
-def test_an_on_poll_that_raises_is_ignored(client):
+def test_an_on_poll_that_raises_is_ignored(client, server):
+    server.respond("GET /documents/{id}", READY)
     assert client.documents.wait("d1", on_poll=lambda state: 1 / 0).status == "READY"
 
 
