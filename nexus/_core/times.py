@@ -6,7 +6,7 @@ from typing import Any
 _from_iso = datetime.fromisoformat  # looking it up each time costs a tenth of decoding a page
 
 
-def parse_time(value: Any) -> Any:
+def parse_time(value: Any, _type: object = None) -> Any:
     """The aware `datetime` in the text `value`, else `value` as it is. No offset means UTC."""
     if value is None:  # common, and an exception is slow
         return None

@@ -1,44 +1,35 @@
-"""JSON to models.
+"""JSON to models, through cattrs.
 
-Decoding never raises and never coerces: a value that does not have the declared shape is returned
-as it came. `None` is such a value, so an optional type costs nothing extra. Each type's decoder is
-built once, on first use.
+cattrs finds, builds and caches a hook for each type. The hooks are ours, because decoding must never
+raise and never coerce: a value that does not have the declared shape is returned as it came. `None`
+is such a value, so an optional type costs nothing extra.
 """
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from datetime import datetime
 from typing import Any, TypeAlias, cast, get_args, get_origin
+
+from cattrs import BaseConverter
 
 from nexus._core.serde.fields import ModelBase, fields_of, is_model
 from nexus._core.serde.unions import find_tag, is_union, misfit
 from nexus._core.times import parse_time
 
-Decoder: TypeAlias = Callable[[Any], Any]
+Decoder: TypeAlias = Callable[..., Any]
+"""A cattrs hook whose second argument, the type, may be left out."""
 
 
-_decoders: dict[Any, Decoder] = {}
-
-
+@functools.cache
 def decoder(type_form: Any) -> Decoder:
     """The function that turns parsed JSON into a `type_form`."""
-    try:
-        return _decoders[type_form]
-    except KeyError:
-        return _decoders.setdefault(type_form, _new_decoder(type_form))
+    return _converter.get_structure_hook(type_form)
 
 
-def _new_decoder(type_form: Any) -> Decoder:
-    if _is_plain(type_form):
-        return _as_sent
-    if type_form is datetime:
-        return parse_time
-    if is_model(type_form):
-        return _model_decoder(type_form)
-    if is_union(type_form):
-        return _union_decoder(type_form)
-    return {list: _list_decoder, dict: _map_decoder}[get_origin(type_form)](type_form)
+def _is_a(container: type) -> Callable[[Any], bool]:
+    return lambda type_form: get_origin(type_form) is container
 
 
 def _is_plain(type_form: Any) -> bool:
@@ -48,7 +39,7 @@ def _is_plain(type_form: Any) -> bool:
     return all(map(_is_plain, get_args(type_form)))
 
 
-def _as_sent(value: Any) -> Any:
+def _as_sent(value: Any, _type: object = None) -> Any:
     return value
 
 
@@ -65,7 +56,7 @@ def _model_decoder(cls: type[ModelBase]) -> Decoder:
         scope[name] = install
 
     lines = [
-        "def decode(json):",
+        "def decode(json, _type=None):",
         "    if not isinstance(json, dict): return json",
         "    model = new(cls)",
         "    model._json = json",
@@ -84,7 +75,7 @@ def _model_decoder(cls: type[ModelBase]) -> Decoder:
 def _list_decoder(type_form: Any) -> Decoder:
     decode_item = decoder(get_args(type_form)[0])
 
-    def decode(value: Any) -> Any:
+    def decode(value: Any, _type: object = None) -> Any:
         return [decode_item(item) for item in value] if isinstance(value, list) else value
 
     return decode
@@ -93,7 +84,7 @@ def _list_decoder(type_form: Any) -> Decoder:
 def _map_decoder(type_form: Any) -> Decoder:
     decode_item = decoder(get_args(type_form)[1])
 
-    def decode(value: Any) -> Any:
+    def decode(value: Any, _type: object = None) -> Any:
         if not isinstance(value, dict):
             return value
         return {key: decode_item(item) for key, item in value.items()}
@@ -110,7 +101,7 @@ def _union_decoder(type_form: Any) -> Decoder:
     if len(decoders) == 1:
         return decoders[0]
 
-    def decode(value: Any) -> Any:
+    def decode(value: Any, _type: object = None) -> Any:
         # Each decoder acts on one kind of JSON value, and leaves the other kinds as they are.
         for decode_one in decoders:
             value = decode_one(value)
@@ -123,7 +114,7 @@ def _member_decoder(models: list[type[ModelBase]]) -> Decoder:
     """Choose by the tag. Without a known one, the closest model still gives attribute access."""
     keys = {cls: {field.wire: field for field in fields_of(cls)} for cls in models}
 
-    def closest(value: Any) -> Any:
+    def closest(value: Any, _type: object = None) -> Any:
         if not isinstance(value, dict):
             return value
         return decoder(min(models, key=lambda cls: misfit(value, keys[cls])))(value)
@@ -139,7 +130,7 @@ def _member_decoder(models: list[type[ModelBase]]) -> Decoder:
     unknown = next(filter(None, (cls._class_for_unknown_tag() for cls in models)), None)
     otherwise = decoder(unknown) if unknown else closest
 
-    def decode(value: Any) -> Any:
+    def decode(value: Any, _type: object = None) -> Any:
         try:
             decode_one = decoders[value[key]]
         except (KeyError, TypeError):
@@ -148,3 +139,16 @@ def _member_decoder(models: list[type[ModelBase]]) -> Decoder:
         return decode_one(value)
 
     return decode
+
+
+# The last registration that accepts a type wins, so `_is_plain` keeps cattrs from ever coercing.
+_converter = BaseConverter()
+_converter.register_structure_hook_factory(is_model, _model_decoder)
+_converter.register_structure_hook_factory(_is_a(list), _list_decoder)
+_converter.register_structure_hook_factory(_is_a(dict), _map_decoder)
+_converter.register_structure_hook_factory(is_union, _union_decoder)
+_converter.register_structure_hook_func(_is_plain, _as_sent)
+_converter.register_structure_hook(datetime, parse_time)
+# cattrs finds its own hooks for these classes before it asks any predicate.
+for _scalar in (str, int, float):
+    _converter.register_structure_hook(_scalar, _as_sent)
