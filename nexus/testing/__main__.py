@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import sys
 import time
 
 
@@ -20,9 +21,13 @@ def main() -> None:
             server = stack.enter_context(LocalNexus(port=port))
         except (ImportError, OSError, ValueError) as error:
             parser.exit(1, f"Cannot start the server: {error}\n")
-        print(f"NEXUS_BASE_URL={server.url}")
-        print(f"NEXUS_API_KEY={server.api_key}")
-        print(f"NEXUS_DEPLOYMENT_ID={server.deployment_id}", flush=True)
+        sys.stdout.write(
+            f"NEXUS_BASE_URL={server.url}\n"
+            f"NEXUS_API_KEY={server.api_key}\n"
+            f"NEXUS_DEPLOYMENT_ID={server.deployment_id}\n"
+            f"NEXUS_AGENT_ID={server.agent_id}\n"
+        )
+        sys.stdout.flush()
         while True:
             # A signal that is delivered to the server's thread does not interrupt a sleep in this
             # one, so sleep in short steps.

@@ -161,3 +161,11 @@ def test_a_closed_conversation_can_only_be_read(api, inbox):
     assert api.refused(f"DELETE {inbox}")[0] == 404
     assert api.refused(f"PATCH {inbox}/statuses", {"status": "OPEN"})[0] == 404
     assert api.refused(f"POST {inbox}/comments", {"content": "Late"})[0] == 404
+
+
+def test_the_client_reads_a_long_history_oldest_first(client, server):
+    chat = client.chat.conversation(server.deployment_id)
+    server.reply(str.upper)
+    for letter in "abcdefghijkl":
+        chat.send(letter)
+    assert "".join(message.text for message in chat.history()) == "aAbBcCdDeEfFgGhHiIjJkKlL"

@@ -185,7 +185,7 @@ def test_every_list_has_an_item_and_ends(api, visit):
         payload = envelope["data"]
         items = payload[paging["items"]] if "items" in paging else payload
         assert items, path
-        if paging["style"] == "cursor":
+        if paging["style"] in ("cursor", "backwards"):
             assert not payload.get("hasMore"), path
             assert payload.get(paging.get("next")) is None, path
             continue
@@ -194,7 +194,9 @@ def test_every_list_has_an_item_and_ends(api, visit):
         else:
             meta = (envelope if paging["meta"] == "envelope" else payload)["meta"]
             assert (meta["hasMore"], meta["total"]) == (False, len(items)), path
-        beyond = api(f"GET {response.url.removeprefix(api.base)}", params={paging["parameter"]: 9})
+        beyond = api(
+            f"GET {response.url.removeprefix(api.base)}", params={paging["parameter"]: 999}
+        )
         assert (beyond[paging["items"]] if "items" in paging else beyond) == [], path
 
 

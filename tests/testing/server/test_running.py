@@ -103,9 +103,10 @@ def test_the_module_serves_until_interrupted():
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen([sys.executable, "-c", start], **pipes) as process:
         try:
-            shown = dict(process.stdout.readline().strip().split("=") for _ in range(3))
+            shown = dict(process.stdout.readline().strip().split("=") for _ in range(4))
             url = "{NEXUS_BASE_URL}/api/public/v1/deployments/{NEXUS_DEPLOYMENT_ID}".format(**shown)
-            assert requests.get(url, headers={"api-key": shown["NEXUS_API_KEY"]}, timeout=30).ok
+            response = requests.get(url, headers={"api-key": shown["NEXUS_API_KEY"]}, timeout=30)
+            assert response.json()["data"]["agentId"] == shown["NEXUS_AGENT_ID"]
         finally:
             process.send_signal(signal.SIGINT)
         assert (process.communicate(timeout=30), process.returncode) == (("", ""), 0)
