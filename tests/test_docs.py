@@ -14,12 +14,11 @@ BLOCK = re.compile(r"^```python\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 # One namespace and one loop for all the blocks of a page, which may use `await` at top level.
 RUNNER = """
-import ast, asyncio, inspect, sys
+import ast, asyncio, inspect
 
-path, *blocks = sys.argv[1:]
 with asyncio.Runner() as runner:
-    for block in blocks:
-        code = compile(block, path, "exec", flags=ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+    for block in {blocks!r}:
+        code = compile(block, {path!r}, "exec", flags=ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
         if inspect.iscoroutine(result := eval(code, globals())):
             runner.run(result)
 """
@@ -39,9 +38,14 @@ def test_the_code_runs(page, server, tmp_path):
         "NEXUS_BASE_URL": server.url,
         "NEXUS_DEPLOYMENT_ID": server.deployment_id,
     }
-    command = [sys.executable, "-c", RUNNER, page, *blocks_of(page)]
+    blocks = blocks_of(page)
+    (tmp_path / "page.py").write_text(RUNNER.format(blocks=blocks, path=str(page)), "utf-8")
+    # A page that defines tests runs under pytest, with the fixtures that users get.
+    tests = len(re.findall(r"^def test_", "".join(blocks), re.MULTILINE))
+    command = [sys.executable, *(["-m", "pytest"] if tests else []), "page.py"]
     run = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
-    assert run.returncode == 0, run.stderr
+    assert run.returncode == 0, run.stdout + run.stderr
+    assert not tests or f" {tests} passed" in run.stdout
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,7 +1,7 @@
 """JSON to models, through cattrs.
 
-cattrs finds, builds and caches a hook for each type. The hooks are ours, because decoding must never
-raise and never coerce: a value that does not have the declared shape is returned as it came. `None`
+cattrs finds, builds and caches a hook for each type. The hooks are ours, because decoding must
+never raise or coerce: a value that does not have the declared shape is returned as it came. `None`
 is such a value, so an optional type costs nothing extra.
 """
 
