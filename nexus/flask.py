@@ -2,79 +2,102 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
+from functools import partial, update_wrapper
+from typing import Unpack
 from uuid import UUID
 
 from nexus._client import NexusClient
+from nexus._core.flow.steps import Flow
 from nexus._lazy import needs_extra
-from nexus._relay.messages import Reply, Visit
-from nexus._relay.relay import DEFAULT_MAX_BODY, DEFAULT_PATH, Relay
+from nexus.web._http import WebRequest
+from nexus.web._options import ChatOptions, PerRequest, Settings
+from nexus.web._routes import ChatRoutes, Endpoint
+from nexus.web._threads import ThreadRunner
 
 with needs_extra("flask"):
-    from flask import Blueprint, Request, Response, current_app, request, session
-    from flask.sessions import NullSession
+    from flask import Blueprint, Flask, Request, Response, current_app, request, session
+    from flask.ctx import AppContext
+
+    from nexus.web._sql import SqlStore, StoreOption
 
 __all__ = ["chat_blueprint"]
 
 
 def chat_blueprint(
-    client: NexusClient,
-    deployment_id: str | UUID,
+    client: PerRequest[NexusClient, Request],
+    deployment_id: PerRequest[str | UUID, Request],
     *,
-    user: Callable[[Request], str | int | UUID | None] | None = None,
-    path: str = DEFAULT_PATH,
-    anonymous: bool = False,
-    identity_secret: str | None = None,
-    trusted_origins: Iterable[str] = (),
-    max_body: int = DEFAULT_MAX_BODY,
+    store: StoreOption | None = None,
+    **options: Unpack[ChatOptions[Request]],
 ) -> Blueprint:
     """The routes that `useChat` talks to, for `app.register_blueprint`.
 
-    They are `POST path`, `GET path/<id>/stream` and `POST path/<id>/stop`. The app needs a
-    `secret_key`, as its session says whose a chat is.
-
     Args:
-        client: Its key never reaches the browser, and nor does a chat token.
-        deployment_id: The deployment to chat with.
-        user: Gives the id of a request's signed-in user, or `None`, which is answered with 401.
-        path: Where `useChat` posts.
-        anonymous: Let in visitors who are not signed in. Anybody can then start billed turns.
-        identity_secret: The deployment's secret. Nexus ignores a user id that it has not signed.
-        trusted_origins: Other origins whose pages may post, such as `https://app.example.com`.
-        max_body: The most bytes in a request, in place of the app's `MAX_CONTENT_LENGTH`.
+        client: The client, or a function of the request that returns it. Neither its key nor a
+            chat token reaches the browser.
+        deployment_id: The deployment to chat with, or a function of the request that returns it.
+        store: Where chats are kept: a database URL such as `sqlite:///chats.db`, or a SQLAlchemy
+            `Engine`. It is required. The tables are created on first use.
+        **options: `user`, `anonymous`, `path`, `before_turn`, `after_turn`, `identity_secret`,
+            `trusted_origins` and `max_body`. See `nexus.web.ChatOptions`.
     """
-    relay = Relay(
-        client,
-        deployment_id,
-        user=user,
-        path=path,
-        anonymous=anonymous,
-        identity_secret=identity_secret,
-        trusted_origins=trusted_origins,
-        max_body=max_body,
-    )
+    settings = Settings(NexusClient, client, deployment_id, options)
+    settings.refuse_async_functions()
+    routes = ChatRoutes(settings, SqlStore(store))
+
+    def view(endpoint: Endpoint, /, **_: object) -> Response:
+        runner = _FlaskRunner(current_app.app_context)
+        response = runner.run(routes.serve(endpoint, _web_request(settings.max_body)))
+        body = response.body if isinstance(response.body, bytes) else response.body.read()
+        return current_app.response_class(body, response.status, dict(response.headers))
+
     # Named after the path, so that an app can register several.
-    blueprint = Blueprint("nexus" + relay.path.replace(".", "_"), __name__)
-
-    def add(rule: str, method: str, route: Callable[..., Reply]) -> None:
-        def view(**arguments: str) -> Response:
-            if isinstance(session, NullSession):  # Flask would say so only once a turn is billed
-                raise RuntimeError("chat_blueprint needs a session: set the app's secret_key.")
-            visit = Visit(
-                request.host, request.headers.get, _read, lambda: user and user(request), session
-            )
-            reply = route(visit, **arguments)
-            return current_app.response_class(reply.body, reply.status, dict(reply.headers))
-
-        blueprint.add_url_rule(rule, route.__name__, view, methods=[method])
-
-    chat = relay.path.rstrip("/") + "/<page_id>"
-    add(relay.path, "POST", relay.send)
-    add(f"{chat}/stream", "GET", relay.replay)
-    add(f"{chat}/stop", "POST", relay.stop)
+    blueprint = Blueprint("nexus" + settings.path.replace(".", "_"), __name__)
+    for endpoint in routes.endpoints:
+        # Extensions such as Flask-WTF and Flask-Limiter read a view's module and name.
+        named = update_wrapper(partial(view, endpoint), view)
+        blueprint.add_url_rule(
+            endpoint.path("<{}>"), endpoint.name, named, methods=[endpoint.method]
+        )
     return blueprint
 
 
-def _read(most: int) -> bytes:
-    request.max_content_length = most
-    return request.get_data()  # not the stream, which a `before_request` may have used up
+class _FlaskRunner(ThreadRunner):
+    """Gives background work an app context, so that `after_turn` can use the app's extensions."""
+
+    def __init__(self, app_context: Callable[[], AppContext]) -> None:
+        self._app_context = app_context
+
+    def run_spawned(self, flow: Flow[object]) -> None:
+        with self._app_context():
+            self.run(flow)
+
+
+def _web_request(max_body: int) -> WebRequest:
+    return WebRequest(
+        native=request,
+        host=request.host,
+        path=request.path,
+        is_secure=request.is_secure,
+        parameters=_url_parameters(current_app),
+        header=request.headers.get,
+        cookie=request.cookies.get,
+        query=request.args.get,
+        session=session.get,
+        copy_body=partial(_copy_body, max_body),
+    )
+
+
+def _url_parameters(app: Flask) -> Mapping[str, object]:
+    """Match the URL again, in case a `url_value_preprocessor` has taken the tenant out."""
+    adapter = app.create_url_adapter(request)
+    assert adapter is not None
+    return adapter.match()[1]
+
+
+def _copy_body(max_body: int, write: Callable[[bytes], None]) -> None:
+    request.max_content_length = max_body + 1  # so that the refusal is ours, in a plain sentence
+    while piece := request.stream.read(2**16):
+        write(piece)
+    write(request.get_data())  # empty, unless the app has read the body already

@@ -12,7 +12,12 @@ app.secret_key = os.environ["SECRET_KEY"]
 
 # This app has no accounts. With them, pass `user=lambda request: session.get("uid")` instead.
 app.register_blueprint(
-    chat_blueprint(NexusClient(), os.environ["NEXUS_DEPLOYMENT_ID"], anonymous=True)
+    chat_blueprint(
+        NexusClient(),
+        os.environ["NEXUS_DEPLOYMENT_ID"],
+        anonymous=True,
+        store=f"sqlite:///{os.environ.get('CHAT_DATABASE', 'chats.db')}",
+    )
 )
 
 

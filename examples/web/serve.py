@@ -61,6 +61,7 @@ def run_django(port: int) -> None:
     from django.core.management import execute_from_command_line
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "django_app.settings"
+    execute_from_command_line(["django", "migrate"])
     execute_from_command_line(["django", "runserver", "--noreload", f"127.0.0.1:{port}"])
 
 

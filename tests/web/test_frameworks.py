@@ -1,7 +1,7 @@
-"""What is particular to one framework."""
+"""What is particular to one framework or one kind of server."""
 
+import asyncio
 import contextlib
-import gc
 import http.client
 import json
 import subprocess
@@ -11,24 +11,24 @@ import time
 
 import flask
 import pytest
+from django.contrib.auth import get_user_model
 from django.core.exceptions import ImproperlyConfigured
-from django.db import connection
-from django.test import RequestFactory
+from django.core.management import call_command
+from django.db import connection, connections
+from django.db.backends.signals import connection_created
+from django.test import Client, modify_settings, override_settings
+from werkzeug.routing import BaseConverter
 
-from tests.web.visitor import message, wait_until
-
-
-def on(*names):
-    return pytest.mark.parametrize("site", names, indirect=True)
+from tests.web.fixtures import on
+from tests.web.visitor import chunks, first_words, message, text_of, wait_until
 
 
 @on("flask")
-def test_flask_without_a_secret_key_fails_before_a_turn_is_billed(site, visit, server, caplog):
+def test_flask_needs_no_secret_key(site, mount, visit):
+    mount(user=None, anonymous=True)
     site.app.secret_key = None
 
-    assert visit().send("Hi").status_code == 500
-    assert "set the app's secret_key" in caplog.text
-    assert server.requests == []
+    assert visit().ask("Hi") == "Hi"
 
 
 @on("flask")
@@ -40,10 +40,58 @@ def test_flask_hooks_may_read_the_body_first(site, visit):
     assert visit("ada").ask("Hi") == "Hi"
 
 
+@on("flask")
+def test_flask_gives_after_turn_the_apps_context(ada, mount):
+    seen = []
+    mount(after_turn=lambda turn: seen.append(flask.current_app.secret_key))
+    ada.ask("Hi")
+
+    assert seen == ["test"]
+
+
+@on("flask")
+def test_flask_keeps_tenants_apart_that_the_app_converts_or_takes_out(site, routes, visit):
+    class Tenant(BaseConverter):
+        def to_python(self, value):
+            return ValueError("every tenant prints alike")
+
+    site.app = app = flask.Flask(__name__)
+    app.url_map.converters["tenant"] = Tenant
+    app.url_value_preprocessor(lambda endpoint, values: values.pop("tenant"))
+    app.register_blueprint(routes(user=lambda request: "ada"), url_prefix="/<tenant:tenant>")
+    ada = visit()
+    ada.ask("Hi", path="/red/api/chat")
+
+    assert ada.texts(path="/red/api/chat") == ["Hi", "Hi"]
+    assert ada.texts(path="/blue/api/chat") == ada.chats("/blue/api/chat")["chats"] == []
+
+
 @on("wsgi")
-def test_django_without_sessions_says_so(routes):
-    with pytest.raises(ImproperlyConfigured, match="SessionMiddleware"):
-        routes()[0].callback(RequestFactory().post("/api/chat"))
+def test_django_without_the_app_fails_at_start_up(routes):
+    with (
+        modify_settings(INSTALLED_APPS={"remove": "nexus.django"}),
+        pytest.raises(ImproperlyConfigured, match=r'Add "nexus\.django" to INSTALLED_APPS'),
+    ):
+        routes()
+
+
+@on("wsgi")
+def test_django_has_a_migration_for_every_model(site):
+    call_command("makemigrations", "nexus", check=True, dry_run=True, verbosity=0)
+    connections.close_all()
+
+
+@on("wsgi")
+def test_djangos_test_client_keeps_a_visitor_without_sessions(mount):
+    mount(user=None, anonymous=True)
+    with override_settings(MIDDLEWARE=[]):
+        browser = Client(SERVER_NAME="127.0.0.1")
+        response = browser.post(
+            "/api/chat", {"id": "c1", "messages": [message("Hi")]}, "application/json"
+        )
+
+        assert response.getvalue().endswith(b"[DONE]\n\n")
+        assert len(browser.get("/api/chat/c1/messages").json()["messages"]) == 2
 
 
 @on("wsgi", "asgi")
@@ -54,47 +102,126 @@ def test_django_holds_no_transaction_while_it_waits_for_nexus(ada, mount, server
     assert server.requests[0].json["externalUserId"] == "in a transaction: False"
 
 
-@on("asgi")
+@on("wsgi", "asgi")
+def test_django_holds_no_connection_while_a_stream_is_open(ada, mount, server):
+    opened, users = [], []
+
+    def note(connection, **_):
+        opened.append(connection)
+
+    def before_turn(request, turn):
+        request.session["seen"] = True  # which the middleware saves after the view
+
+    mount(
+        before_turn=before_turn,
+        after_turn=lambda turn: users.extend(get_user_model().objects.all()),
+    )
+    server.reply("one two", hold_after=3)
+    connection_created.connect(note)
+    stream = chunks(ada.send("Hi"))
+    first_words(stream)
+
+    assert {each.connection for each in opened} == {None}
+    server.release()
+    assert text_of(stream) == "two"
+    assert "ada" in [user.username for user in users]
+    assert {each.connection for each in opened} == {None}
+
+
+@on("flask", "wsgi")
 @pytest.mark.parametrize("keep_alive", [600])
-def test_asgi_lets_go_of_a_turn_whose_visitor_left_before_it_began(site, mount, server):
-    asked, left = threading.Event(), threading.Event()
-    mount(user=lambda request: asked.set() or (left.wait(30) and "ada"))
+def test_wsgi_frees_the_thread_of_a_browser_that_left_a_silent_turn(site, mount, server):
+    threads = []
+    mount(user=lambda request: threads.append(threading.current_thread()) or "ada")
     server.reply("one", hold_after=0)
-    with contextlib.closing(
-        http.client.HTTPConnection(site.url.removeprefix("http://"))
-    ) as browser:
-        browser.request("POST", "/api/chat", json.dumps({"id": "c1", "messages": [message("Hi")]}))
-        wait_until(asked.is_set)
-    time.sleep(0.1)  # for Django to notice
-    left.set()
+    with contextlib.closing(_posting(site)) as browser, browser.getresponse() as response:
+        assert response.status == 200
 
-    wait_until(lambda: server.chats)
-    # Django drops this response unclosed, so nothing may keep hold of it.
-    wait_until(lambda: gc.collect() >= 0 and server.open_streams == 0)
+    wait_until(lambda: not threads[0].is_alive())
+
+
+@on("asgi", "starlette")
+def test_asgi_stores_a_turn_whose_visitor_left_before_it_began(site, mount, pause, finished):
+    mount(user=lambda request: "ada", before_turn=pause)
+    with contextlib.closing(_posting(site)):
+        assert pause.reached.wait(30)
+    time.sleep(0.1)  # for the server to notice
+    pause.resume.set()
+
+    wait_until(lambda: finished)
+    assert finished[0].message.text == "Hi"
+
+
+def _posting(site):
+    browser = http.client.HTTPConnection(site.url.removeprefix("http://"))
+    browser.request("POST", "/api/chat", json.dumps({"id": "c1", "messages": [message("Hi")]}))
+    return browser
 
 
 @on("asgi")
-@pytest.mark.parametrize("keep_alive", [600])
-def test_asgi_leaves_no_thread_behind(ada, server):
+def test_no_thread_is_left_once_all_turns_have_ended(ada):
+    before = set(threading.enumerate())
     ada.ask("Hi")
-    server.reply("one", hold_after=0)
-    ada.send("Hi").close()
 
-    wait_until(lambda: not any(t.name.startswith("nexus-chat") for t in threading.enumerate()))
+    wait_until(lambda: "nexus-chat" not in [t.name for t in set(threading.enumerate()) - before])
 
 
-@pytest.mark.parametrize("name", ["flask", "django"])
-def test_an_adapter_needs_its_own_extra_and_no_other(name):
-    other = "django" if name == "flask" else "flask"
+@on("starlette")
+def test_starlette_awaits_async_functions_and_runs_plain_ones_off_the_loop(
+    visit, site, server, client, mount
+):
+    loops = []
+
+    def returning(value):
+        async def function(*arguments):
+            loops.append(asyncio.get_running_loop())
+            return value
+
+        return function
+
+    def user(request):
+        with pytest.raises(RuntimeError):
+            asyncio.get_running_loop()
+        return returning("ada")()
+
+    mount(
+        client=returning(client),
+        deployment_id=returning(server.deployment_id),
+        identity_secret=returning(server.identity_secret),
+        user=user,
+        before_turn=returning("Changed"),
+        after_turn=returning(None),
+    )
+
+    assert visit().ask("Hi") == "Changed"
+    assert loops == [site.loop] * 6
+    assert list(server.chat_users.values()) == ["ada"]
+
+
+@on("starlette")
+def test_starlette_takes_no_thread_for_a_stream(ada, server):
+    before = threading.active_count()
+    for number in range(40):
+        server.reply("one two", hold_after=3)
+        ada.send("Hi", chat=f"c{number}")
+
+    assert server.open_streams == 40
+    assert threading.active_count() - before < 20
+
+
+@pytest.mark.parametrize("module", ["nexus.flask", "nexus.django", "nexus_async.starlette"])
+def test_an_adapter_needs_its_own_extra_and_no_other(module):
+    name = module.partition(".")[2]
+    others = {"flask": ["aiohttp"], "django": ["aiohttp", "sqlalchemy"], "starlette": []}[name]
     program = f"""
 import sys
-sys.modules.update(dict.fromkeys(["{name}", "{other}", "aiohttp"]))
+sys.modules.update(dict.fromkeys(["flask", "django", "starlette", *{others}]))
 try:
-    import nexus.{name}
+    import {module}
 except ModuleNotFoundError as error:
     print(error)
 del sys.modules["{name}"]
-import nexus.{name}
+import {module}
 """
     result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
 

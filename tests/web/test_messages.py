@@ -1,7 +1,16 @@
 """What reaches Nexus of the body that a browser posts."""
 
+import base64
+import http.client
+import json
+import tracemalloc
+from contextlib import closing, suppress
+from urllib.parse import quote
+
 import pytest
 
+from nexus.web import Refusal
+from tests.web.fixtures import on
 from tests.web.visitor import chunks, file_part, message, refusal, sent, text_of
 
 UPLOAD = "POST /deployments/{id}/chat/attachments"
@@ -64,7 +73,7 @@ def test_no_turn_starts_unless_every_file_is_stored(ada, server):
     assert server.chats == {}
 
 
-def test_a_malformed_body_is_refused_with_its_cause(ada, server):
+def test_a_malformed_body_is_refused_with_its_cause(ada, server, rows):
     def posting(*messages, chat="c1"):
         return {"json": {"id": chat, "messages": messages}}
 
@@ -82,6 +91,11 @@ def test_a_malformed_body_is_refused_with_its_cause(ada, server):
         ({"json": {"id": "c1", "messages": "Hi"}}, "'id' and 'messages'"),
         (posting(message("Hi"), chat=""), "chat's id"),
         (posting(message("Hi"), chat="a/b"), "chat's id"),
+        (posting(message("Hi"), chat="a\0b"), "chat's id"),
+        (posting(message("Hi"), chat="a" * 2_001), "longer than"),
+        (posting(message("Hi", id="a" * 2_001)), "longer than"),
+        (posting(message("a" * 3_000_000)), "too long"),
+        ({"data": b'"' + b'\\"' * 1_000_000}, "'id' and 'messages'"),
         (posting(), "no user message"),
         (posting(message("Hi", role="assistant")), "no user message"),
         (posting(message("Earlier"), None), "'role'"),
@@ -94,10 +108,11 @@ def test_a_malformed_body_is_refused_with_its_cause(ada, server):
         (with_file(f"{server.url}/a,b.png"), "data: URL"),
         (with_file("data:text/plain;base64,*"), "malformed"),
         (with_file("data:text/plain,\ud83d"), "malformed"),
+        (with_file("data:text/plain;base64,YWJjZ"), "malformed"),
     ]:
         status, text = refusal(ada.call("POST", "/api/chat", **options))
         assert (status, cause in text) == (400, True), (cause, text)
-    assert server.requests == []
+    assert server.requests == rows() == []
 
 
 def test_a_body_is_taken_up_to_max_body(ada, server, mount):
@@ -112,7 +127,7 @@ def test_a_body_is_taken_up_to_max_body(ada, server, mount):
     assert text_of(chunks(ada.call("POST", "/api/chat", data=body.ljust(1_000)))) == "Hi"
 
 
-@pytest.mark.parametrize("site", ["flask", "asgi"], indirect=True)  # Django's WSGI reads none
+@on("flask", "asgi", "starlette")  # Django's WSGI reads none
 def test_max_body_holds_for_a_body_of_no_stated_length(ada, mount):
     mount(max_body=1_000)
 
@@ -123,3 +138,60 @@ def test_a_body_that_would_swell_in_memory_is_refused(ada):
     status, text = refusal(ada.call("POST", "/api/chat", data=b"[" + b"[]," * 500_000 + b"0]"))
 
     assert (status, "JSON values" in text) == (413, True)
+
+
+def test_the_refusal_of_a_large_file_gives_the_largest_size(ada):
+    with closing(http.client.HTTPConnection(ada.url.removeprefix("http://"))) as browser:
+        cookie = "; ".join(f"{name}={value}" for name, value in ada.cookies.items())
+        body = json.dumps({"id": "c1", "messages": [message(file_part("a", bytes(26 * 10**6)))]})
+        with suppress(ConnectionError):  # a server may hang up before it has read all
+            browser.request("POST", "/api/chat", body.encode(), {"Cookie": cookie})
+        response = browser.getresponse()
+
+        assert (response.status, b"up to 25 MB" in response.read()) == (413, True)
+
+
+def test_a_data_url_is_decoded_as_browsers_and_libraries_write_it(ada, server):
+    content = bytes(range(256)) * 2_500  # several pieces
+    encoded, text = base64.b64encode(content).decode(), "é😀, 100% \\ " * 30_000
+    urls = {
+        f"data:video/webm;codecs=vp8,opus;base64,{encoded}": content,
+        f'data:video/mp4; codecs="avc1.42E01E, mp4a.40.2";BASE64,{encoded}': content,
+        f"data:;base64,{quote(encoded)}": content,
+        "data:text/plain;charset=utf-8,a;base64,b": b"a;base64,b",
+        f"data:text/plain,{text}": text.encode(),
+    }
+    files = [{"type": "file", "url": url} for url in urls]
+    for ensure_ascii in True, False:
+        body = {"id": "c1", "messages": [message(*files, "Read")]}
+        data = json.dumps(body, ensure_ascii=ensure_ascii).replace("/", "\\/").encode("utf-8-sig")
+        assert text_of(chunks(ada.call("POST", "/api/chat", data=data))) == "Read"
+
+    assert [file.content for file in server.attachments.values()] == [*urls.values()] * 2
+
+
+def peak_memory_of(visitor, data):
+    """The response's status, and the most bytes that this process allocated for it."""
+    tracemalloc.start()
+    try:
+        status = visitor.call("POST", "/api/chat", data=data).status_code
+        return status, tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("bulk", ["file", "earlier text"])
+def test_a_large_body_takes_little_memory_whatever_its_characters(ada, mount, bulk):
+    def before_turn(request, turn):  # the local server's own memory must not count
+        raise Refusal(418, "Read.")
+
+    mount(before_turn=before_turn)
+    if bulk == "file":
+        messages = [message(file_part("a.pdf", bytes(6_000_000)), "😀")]
+    else:
+        messages = [message("😀" + "one, two" * 1_000_000), message("😀")]
+    data = json.dumps({"id": "c1", "messages": messages}, ensure_ascii=False).encode()
+    status, peak = peak_memory_of(ada, data)
+
+    assert status == 418
+    assert peak < 2.5 * len(data)

@@ -3,6 +3,7 @@
 import base64
 import json
 import time
+import uuid
 
 import requests
 
@@ -28,8 +29,10 @@ class Visitor:
     def sign_out(self):
         assert self.call("GET", "/out").status_code == 200
 
-    def send(self, *parts, chat="c1", path="/api/chat", **options):
-        body = {"id": chat, "messages": [message(*parts)], "trigger": "submit-message"}
+    def send(
+        self, *parts, chat="c1", path="/api/chat", id=None, trigger="submit-message", **options
+    ):
+        body = {"id": chat, "messages": [message(*parts, id=id)], "trigger": trigger}
         return self.call("POST", path, json=body, **options)
 
     def ask(self, *parts, **options):
@@ -42,15 +45,31 @@ class Visitor:
     def stop(self, chat="c1", path="/api/chat", **options):
         return self.call("POST", f"{path}/{chat}/stop", **options)
 
+    def delete(self, chat="c1", path="/api/chat", **options):
+        return self.call("DELETE", f"{path}/{chat}", **options)
+
+    def chats(self, path="/api/chat", **query):
+        return self.call("GET", path, params=query).json()
+
+    def messages(self, chat="c1", path="/api/chat"):
+        return self.call("GET", f"{path}/{chat}/messages").json()["messages"]
+
+    def texts(self, chat="c1", path="/api/chat"):
+        """The text of each message in the history."""
+        return [
+            "".join(part["text"] for part in message["parts"] if part["type"] == "text")
+            for message in self.messages(chat, path)
+        ]
+
     def close(self):
         for response in self._responses:
             response.close()
         self._session.close()
 
 
-def message(*parts, role="user"):
+def message(*parts, role="user", id=None):
     parts = [{"type": "text", "text": part} if isinstance(part, str) else part for part in parts]
-    return {"id": "m1", "role": role, "parts": parts}
+    return {"id": id or uuid.uuid4().hex, "role": role, "parts": parts}
 
 
 def file_part(name, content):
@@ -80,6 +99,15 @@ def chunks(response):
 
 def text_of(stream):
     return "".join(chunk["delta"] for chunk in stream if chunk["type"] == "text-delta")
+
+
+def outcome(name):
+    """The chunk that tells how a turn ended."""
+    return {"type": "message-metadata", "messageMetadata": {"outcome": name}}
+
+
+def types_of(stream):
+    return [chunk["type"] for chunk in stream]
 
 
 def first_words(stream):

@@ -1,10 +1,17 @@
-"""The least that the chat needs: a session. Here it is a cookie, so there is no database."""
+"""The least that the chat needs: our app, and a database for it."""
 
 import os
 
 SECRET_KEY = os.environ["SECRET_KEY"]
 ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
 ROOT_URLCONF = "django_app.urls"
+INSTALLED_APPS = ["nexus.django"]
+DATABASES = {
+    "default": {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": os.environ.get("CHAT_DATABASE", "django-chats.db"),
+    }
+}
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -1,1 +1,0 @@
-"""The rules of the `useChat` routes, free of any web framework."""

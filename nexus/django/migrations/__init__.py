@@ -1,0 +1,3 @@
+"""The migrations of the chat tables."""
+
+__all__: list[str] = []

@@ -1,0 +1,86 @@
+"""`before_turn`, `after_turn` and `Refusal`."""
+
+import pytest
+
+from nexus.web import ChatTurn, Refusal, TurnFile
+from tests.web.visitor import chunks, file_part, first_words, refusal, text_of, wait_until
+
+FILE = TurnFile("a.txt", "application/octet-stream", 3)
+
+
+def test_before_turn_sees_the_message_and_may_change_what_is_sent(ada, server, mount):
+    seen = []
+
+    def before_turn(request, turn):
+        seen.append((turn, list(server.requests)))
+        return f"[plan: {request.headers['X-Plan']}] {turn.text}"
+
+    mount(user=lambda request: 42, before_turn=before_turn)
+    ada.ask(file_part("a.txt", b"abc"), "Hi", headers={"X-Plan": "pro"})
+
+    turn = ChatTurn(user=42, id="c1", deployment_id=server.deployment_id, text="Hi", files=[FILE])
+    assert seen == [(turn, [])]
+    assert list(server.chats.values()) == [["[plan: pro] Hi"]]
+    assert (ada.texts()[0], ada.chats()["chats"][0]["title"]) == ("Hi", "Hi")
+
+
+def test_before_turn_does_not_run_for_a_duplicate_or_a_409(ada, server, mount):
+    seen = []
+    mount(before_turn=lambda request, turn: seen.append(turn.text))
+    server.reply("one two", hold_after=3)
+    first_words(chunks(ada.send("Hi", id="m1")))
+
+    assert [ada.send("Hi", id="m1").status_code, ada.send("Other").status_code] == [200, 409]
+    assert seen == ["Hi"]
+
+
+@pytest.mark.parametrize("name", ["user", "before_turn", "client"])
+def test_a_function_that_raises_starts_no_turn(ada, server, mount, rows, name):
+    errors = [Refusal(429, "No more today.", {"Retry-After": 60}), KeyError("plan")]
+
+    def function(*arguments):
+        raise errors.pop(0)
+
+    mount(**{name: function})
+    response = ada.send("Hi", id="m1")
+    assert (refusal(response), response.headers["Retry-After"]) == ((429, "No more today."), "60")
+    assert ada.send("Hi", id="m1", headers={"Connection": "close"}).status_code == 500
+    assert server.requests == rows() == []
+    mount()
+    assert ada.ask("Hi", id="m1") == "Hi"
+
+
+def test_before_turn_that_returns_false_starts_no_turn(ada, server, mount):
+    mount(before_turn=lambda request, turn: False)
+
+    assert ada.send("Hi").status_code == 500
+    assert server.requests == []
+
+
+def test_a_refusal_cannot_be_a_success():
+    with pytest.raises(ValueError, match="from 400 to 599"):
+        Refusal(200, "Fine.")
+
+
+def test_after_turn_gets_the_turn_once_before_the_stream_ends(ada, server, mount, finished):
+    server.reply("one two", hold_after=3)
+    streams = [chunks(ada.send(file_part("a.txt", b"abc"), "Hi"))]
+    for _ in range(3):
+        mount()
+        streams.append(chunks(ada.replay()))
+    server.release()
+    assert [text_of(stream) for stream in streams] == ["one two"] * 4
+
+    [turn] = finished
+    assert (turn.user, turn.id, turn.text, turn.files) == ("ada", "c1", "Hi", [FILE])
+    assert (turn.deployment_id, [turn.chat_id]) == (server.deployment_id, list(server.chats))
+    assert (turn.outcome, turn.message.text) == ("completed", "one two")
+    assert turn.message.id == ada.messages()[1]["id"]
+
+
+def test_an_error_in_after_turn_is_only_logged(ada, mount, caplog):
+    mount(after_turn=lambda turn: {}["ledger"])
+
+    assert ada.ask("Hi") == "Hi"
+    assert ada.texts() == ["Hi", "Hi"]
+    wait_until(lambda: "KeyError: 'ledger'" in caplog.text)
