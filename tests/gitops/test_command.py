@@ -1,0 +1,113 @@
+"""The command, as a real process."""
+
+import json
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from nexus.testing import LocalNexus
+
+CHANGES = [
+    {"kind": "document", "action": "add", "name": "faq/refunds.md"},
+    {"kind": "document", "action": "add", "name": "hours.md"},
+    {"kind": "setting", "action": "update", "name": "role"},
+    {"kind": "prompt", "action": "add", "name": "prompt.md"},
+]
+
+
+@pytest.fixture
+def command(project):
+    def run(name, *options, **settings):
+        return project.run("-m", "nexus.gitops", name, project.folder, *options, **settings)
+
+    return run
+
+
+def test_plan_then_apply_then_plan(command, project):
+    planned = command("plan")
+    assert (planned.returncode, planned.stdout, planned.stderr) == (0, f"{project.plan()}\n", "")
+    checked = command("plan", "--check", "--json")
+    assert (checked.returncode, json.loads(checked.stdout)) == (1, {"changes": CHANGES})
+    assert project.writes == []
+
+    applied = command("apply", "--json", "--agent", project.agent_id, NEXUS_AGENT_ID="other")
+    assert (applied.returncode, json.loads(applied.stdout)) == (0, {"changes": CHANGES})
+    assert "Uploaded kb/hours.md" in applied.stderr
+    assert applied.stderr.endswith("Applied 4 changes.\n")
+    assert command("plan", "--check").returncode == 0
+
+
+def test_force(command, applied):
+    applied.write({"kb/hours.md": None, "kb/faq/refunds.md": None})
+    refused = command("apply")
+    assert (refused.returncode, applied.writes) == (2, [])
+    assert "--force" in refused.stderr
+    assert command("apply", "--force").returncode == 0
+    assert applied.uploads() == []
+
+
+def test_a_console_that_is_not_utf8(command, project):
+    project.write({"kb/時間.md": "x", "prompt.md": "Prices in €"})
+    result = command("apply", PYTHONIOENCODING="ascii")
+    assert result.returncode == 0
+    assert r"+Prices in \u20ac" in result.stdout
+    assert r"Uploaded kb/\u6642\u9593.md" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("files", "settings", "says"),
+    [
+        ({"kb/a.md": ""}, {}, "a.md is empty"),
+        ({}, {"NEXUS_AGENT_ID": "typo"}, "agent typo: 404"),
+        ({}, {"NEXUS_API_KEY": ""}, "NEXUS_API_KEY"),
+        ({}, {"NEXUS_BASE_URL": "no-scheme"}, "must start with a scheme"),
+    ],
+)
+def test_an_error_is_one_line_and_exit_code_2(command, project, files, settings, says):
+    project.write(files)
+    result = command("plan", "--check", "--json", **settings)
+    assert (result.returncode, result.stdout) == (2, "")
+    (line,) = result.stderr.splitlines()
+    assert line.startswith("error: ")
+    assert says in line
+
+
+def test_a_response_of_the_wrong_shape_does_not_pass_for_changes(command, server):
+    server.respond("GET /agents/{id}", "nonsense")
+    result = command("plan", "--check")
+    assert result.returncode == 2
+    assert "Traceback" not in result.stderr
+
+
+def test_no_agent_id(command):
+    result = command("plan", NEXUS_AGENT_ID="")
+    assert result.returncode == 2
+    assert "--agent ID, or set NEXUS_AGENT_ID" in result.stderr
+
+
+def test_ctrl_c_ends_a_wait_at_once(project, monkeypatch):
+    with LocalNexus(processing_time=3600) as slow:
+        monkeypatch.setenv("NEXUS_BASE_URL", slow.url)
+        monkeypatch.setenv("NEXUS_API_KEY", slow.api_key)
+        with subprocess.Popen(
+            [
+                sys.executable,
+                "-m",
+                "nexus.gitops",
+                "apply",
+                project.folder,
+                "--agent",
+                slow.agent_id,
+            ],
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            text=True,
+            # A test run in the background inherits an ignored SIGINT.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        ) as process:
+            assert any(line.startswith("Waiting") for line in process.stderr)
+            process.send_signal(signal.SIGINT)
+            assert process.stderr.read().startswith("Interrupted.")
+    assert process.returncode == 130

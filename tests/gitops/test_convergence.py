@@ -1,0 +1,167 @@
+"""A run that dies at any request leaves a working agent, and the next run finishes the job."""
+
+import itertools
+import threading
+
+import pytest
+import requests
+
+from nexus import NexusClient, NexusServerError
+from tests.gitops.project import Project
+
+NOTHING = {}
+FIRST = {"prompt.md": "first", "kb/a.md": "text a first", "kb/b.md": "text b first"}
+SECOND = {"prompt.md": "second", "kb/a.md": "text a second", "kb/c.md": "text c second"}
+THIRD = {"prompt.md": "third", "kb/b.md": "text b third", "kb/c.md": "text c second"}
+
+
+class Death(BaseException):
+    """Ends a run as a signal would: nothing can catch it, and no later request is sent."""
+
+
+class Mortal(requests.adapters.HTTPAdapter):
+    """Dies at one request, before or after the server has done its work."""
+
+    def __init__(self, fatal, after):
+        super().__init__()
+        self.left, self.after = fatal, after
+        self.has_written = False
+        self.lock = threading.Lock()
+
+    def send(self, request, **options):
+        with self.lock:
+            self.left -= 1
+            if self.left > 0 or (self.left == 0 and self.after):
+                self.has_written |= request.method != "GET"
+                response = super().send(request, **options)
+                if self.left > 0:
+                    return response
+                response.close()
+        raise Death
+
+
+def check_out(project, commit):
+    project.write(dict.fromkeys(["kb/a.md", "kb/b.md", "kb/c.md"]) | commit)
+    project.write({"agent.toml": f'role = "{commit["prompt.md"]}"'})
+
+
+def texts(commit):
+    return [text for path, text in commit.items() if path.startswith("kb/")]
+
+
+def assert_works(project, old, new):
+    """Whichever prompt is live, no document is missing that both commits have."""
+    served = project.served()
+    assert {document.status for document in served} <= {"READY"}
+    stems = {document.name[0] for document in served}
+    assert stems >= {path[3] for path in old.keys() & new.keys() - {"prompt.md"}}
+    if (project.live_prompt() or "").startswith(new["prompt.md"]):
+        assert_matches(project, new)
+
+
+def assert_matches(project, commit):
+    assert project.passages("text") == texts(commit)
+    assert len(project.uploads()) == len(project.served()) == len(texts(commit))
+    assert project.live_prompt() == f"{commit['prompt.md']}\n\n%%gitops-{project.agent_id}%%"
+    assert project.client.agents.get(project.agent_id).role == commit["prompt.md"]
+    assert not project.plan()
+
+
+@pytest.mark.parametrize("after", [False, True], ids=["before the work", "after the work"])
+@pytest.mark.parametrize(
+    ("old", "new", "latest"),
+    [
+        (NOTHING, FIRST, FIRST),
+        (NOTHING, FIRST, THIRD),
+        (FIRST, SECOND, SECOND),
+        (FIRST, SECOND, THIRD),
+        (FIRST, SECOND, FIRST),
+    ],
+    ids=["first run", "first run, then a commit", "update", "update, then a commit", "reverted"],
+)
+def test_a_run_dies_at_each_request_in_turn(server, client, tmp_path, old, new, latest, after):
+    project, deaths_after_a_write = None, 0
+    for fatal in itertools.count(1):
+        if project is None:
+            agent = client.agents.create(first_name="A", last_name="B", role="C")
+            project = Project(server, client, tmp_path, agent.id)
+            if old:
+                check_out(project, old)
+                project.apply()
+            check_out(project, new)
+        adapter = Mortal(fatal, after)
+        with requests.Session() as session:
+            session.mount("http://", adapter)
+            try:
+                project.plan(NexusClient(server.api_key, server.url, session=session)).apply()
+                break
+            except Death:
+                pass
+        if adapter.has_written:  # otherwise the agent is untouched, and serves for the next death
+            deaths_after_a_write += 1
+            assert_works(project, old, new)
+            check_out(project, latest)
+            project.apply()
+            assert_matches(project, latest)
+            project = None
+    assert_matches(project, new)
+    assert deaths_after_a_write >= 8
+
+
+@pytest.mark.parametrize(
+    ("old", "route"),
+    [
+        (NOTHING, "POST /skills/collections"),
+        (NOTHING, "POST /agents/{id}/collections"),
+        (FIRST, "POST /documents/file"),
+        (FIRST, "POST /skills/collections/{id}/documents"),
+        (FIRST, "DELETE /documents/{id}"),
+        (FIRST, "PATCH /agents/{id}"),
+        (FIRST, "POST /agents/{id}/versions"),
+    ],
+)
+def test_the_same_plan_finishes_after_a_lost_response(server, client, tmp_path, old, route):
+    project = Project(server, client, tmp_path, server.agent_id)
+    if old:
+        check_out(project, old)
+        project.apply()
+    check_out(project, SECOND)
+    plan = project.plan()
+    server.fail(route, 502, after=True)
+    with pytest.raises(NexusServerError):
+        plan.apply()
+    plan.apply()
+    assert_matches(project, SECOND)
+    versions = client.agents.versions.list(project.agent_id, type="CHECKPOINT")
+    assert len(list(versions)) == (2 if old else 1)
+
+
+def test_the_duplicate_from_two_runs_at_once_is_removed_by_the_next(applied, client):
+    hours = client.documents.get(applied.document("hours").id)
+    twin = client.documents.upload_file(
+        file=b"We open at nine.\n", file_name=hours.name, metadata=hours.metadata
+    )
+    client.skills.attach_documents_to_collection(applied.collection.id, document_ids=[twin.id])
+    assert applied.changes() == [("document", "update", "hours.md")]
+    applied.apply()
+    assert applied.passages("open") == ["We open at nine."]
+    assert len(applied.uploads()) == 2
+
+
+def test_an_upload_whose_indexing_is_stuck_does_not_hold_up_the_next_run(project, server):
+    server.fail("POST /skills/collections", 500)
+    with pytest.raises(NexusServerError):
+        project.apply()
+    rows = [{**document.to_dict(), "status": "PROCESSING"} for document in project.uploads()]
+    server.respond("GET /documents", rows)
+    project.apply()
+    assert {row["id"] for row in rows}.isdisjoint(document.id for document in project.served())
+    deleted = {request.path for request in project.writes if request.method == "DELETE"}
+    assert deleted == {f"/documents/{row['id']}" for row in rows}
+
+
+def test_a_document_that_is_already_gone_does_not_fail_the_run(applied, server):
+    applied.write({"kb/hours.md": None})
+    server.fail("DELETE /documents/{id}", 404, after=True)
+    applied.apply()
+    assert not applied.plan()
