@@ -256,15 +256,15 @@ Message: TypeAlias = (
 
 def flatten(frame: dict[str, Any]) -> dict[str, Any]:
     """`frame` with each value at the top level, under the name of its attribute."""
-    match frame:
-        case {"type": "assistant" | "user", "message": dict(inner)}:
+    match frame.get("type"):
+        case "assistant" | "user" if isinstance(inner := frame.get("message"), dict):
             nested = {key: inner[key] for key in ("content", "model", "usage") if key in inner}
-            return frame | nested | {"message_id": inner.get("id")}
-        case {"type": "system", "permissionMode": mode}:
-            return frame | {"permission_mode": mode}
-        case {"type": "system_message"}:
+            return {**frame, **nested, "message_id": inner.get("id")}
+        case "system" if "permissionMode" in frame:
+            return frame | {"permission_mode": frame["permissionMode"]}
+        case "system_message":
             return frame | {"type": "system", "subtype": "system_message"}
-        case {"type": "result"} if frame.get("is_error") is None:
+        case "result" if frame.get("is_error") is None:
             return frame | {"is_error": str(frame.get("subtype")).startswith("error")}
     return frame
 

@@ -78,6 +78,7 @@ MATCHER_CASES = {
     "Bash | Write,": ["Bash", "Write"],
     r"\A(?P<tool>Write|Edit)\Z": ["Write"],
     "Web(Search | Fetch)": ["WebSearch", "WebFetch"],
+    "Web[SF].*": ["WebSearch", "WebFetch"],
     "Bash(Output)?": ["Bash", "bash_output"],
     "[A-C][a-z]{2,3}": ["Bash"],
     r"[^BM]\w+": ["Write", "WebSearch", "WebFetch"],

@@ -24,7 +24,7 @@ _TOKEN = re.compile(
     r"""
       \s*[|,]\s*                                        # between alternatives
     | \(\?(?:[:=!]|<[=!]|P?<\w+>) | \(\s* | \s*\)       # the start or end of a group
-    | \[\^?\]?(?:\\.|[^]\\])*\]                         # a character class
+    | \[\^?\]?(?:\\.|[^]\\])*\]?                        # a character class
     | (?:[*+?]|\{(?:\d+,?|\d*,\d+)\})\??                # a quantifier
     | \\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|.)           # an escape
     | .
@@ -54,7 +54,7 @@ def translate_matcher(matcher: object, event: str) -> str | None:
     """The pattern to send for `matcher`, or `None` if it matches everything."""
     if matcher is None or check.text("HookMatcher.matcher", matcher) == "":
         return None
-    source = str(matcher).strip().removeprefix("(?i)")
+    source = " ".join(str(matcher).split()).removeprefix("(?i)")
     if source == "*":
         return None
     if len(source) > _LONGEST_MATCHER:
@@ -160,8 +160,8 @@ class _MatcherParser:
             character = _literal(token)
             pattern, fits = _either_case(character), character in self._name_characters
             fits = fits or character.isalnum()
-            if _Place.INSIDE in places and self._starts_a_word():
-                pattern = f"(?:_?{pattern})"
+        if _Place.INSIDE in places and self._starts_a_word():
+            pattern = f"(?:_?{pattern})"
         return pattern, {_Place.INSIDE} if fits and places - {_Place.END} else set()
 
     def _starts_a_word(self) -> bool:
@@ -170,7 +170,8 @@ class _MatcherParser:
         if self._in_lookbehind:  # Python requires a fixed width there.
             return False
         continues_capitals = len(before) == 1 and before.isupper() and not after.islower()
-        return letter.isupper() and before != "_" and not continues_capitals
+        is_capital = re.fullmatch(r"[A-Z]|\[[A-Z]+\]", letter) is not None
+        return is_capital and before != "_" and not continues_capitals
 
     def _group(self, opening: str, places: _Places) -> tuple[str, _Places]:
         was_in_lookbehind = self._in_lookbehind

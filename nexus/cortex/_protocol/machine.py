@@ -307,6 +307,13 @@ class StateMachine:
             self._fail(f"abort_event was set, but the turn did not end {self._within_timeout}.")
 
     def _receive_frame(self, frame: dict[str, Any]) -> None:
+        if not (str(frame.get("type")).startswith("control_") and self._receive_control(frame)):
+            message = parse_message(frame, self.config)
+            self._last_errors = message.errors if message.type == "result" else None
+            self.inbox.put(message)
+
+    def _receive_control(self, frame: dict[str, Any]) -> bool:
+        """Handle a control frame, and return whether it was well formed."""
         match frame:
             case {"type": "control_response", "response": {"request_id": request_id} as response}:
                 self._responses.get(str(request_id), []).append(response)
@@ -322,9 +329,8 @@ class StateMachine:
                 if str(request_id) in self._cli_requests:
                     self._cli_requests.pop(str(request_id)).set()
             case _:
-                message = parse_message(frame, self.config)
-                self._last_errors = message.errors if message.type == "result" else None
-                self.inbox.put(message)
+                return False
+        return True
 
     def _respond(self, request_id: object, request: object, signal: Signal) -> Routine[None]:
         frame = yield from CliRequest(self.config, request_id, request, signal).respond()

@@ -20,10 +20,10 @@ _MESSAGES = {fields(kind).type.default: kind for kind in get_args(Message)}
 def parse_message(frame: dict[str, Any], config: CliConfig) -> Message:
     values = flatten(frame)
     private: dict[str, Any] = {"frame": frame, "masker": config.masker}
-    match values:
-        case {"type": "assistant" | "user", "content": list(content)}:
+    match values.get("type"):
+        case "assistant" | "user" if isinstance(content := values.get("content"), list):
             values = values | {"content": [_parse_block(block, config) for block in content]}
-        case {"type": "result"} if config.expects_json:
+        case "result" if config.expects_json:
             if values.get("structured_output") is None and not values["is_error"]:
                 with contextlib.suppress(KeyError, TypeError, ValueError, RecursionError):
                     values = values | {"structured_output": json.loads(values["result"])}
@@ -40,11 +40,14 @@ def _parse_block(block: object, config: CliConfig) -> object:
 
 
 def _build(
-    kinds: Mapping[str, Any], unknown: Any, values: dict[str, Any], private: dict[str, Any]
+    kinds: Mapping[str, Any], unknown: Any, values: dict[str, Any], arguments: dict[str, Any]
 ) -> object:
+    """An object of the kind that `values` names. Its public fields are added to `arguments`."""
     tag = values.get("type")
     kind = kinds.get(tag, unknown) if isinstance(tag, str) else unknown
-    return kind(**private, **{name: values.get(name) for name in _public_names(kind)})
+    for name in _public_names(kind):
+        arguments[name] = values.get(name)
+    return kind(**arguments)
 
 
 @functools.cache

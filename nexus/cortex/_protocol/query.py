@@ -62,12 +62,14 @@ class QueryMachine(StateMachine):
 
     def next_message(self) -> Routine[Message | None]:
         """The next message, or `None` at the end."""
-        yield from self.launch()
+        if self.state is CliState.NEW:
+            yield from self.launch()
         while not self.closed:
-            if self._is_prompt_due():
+            turn = self.inbox.next_turn()
+            if not turn.is_sent and self._is_prompt_due():
                 self._advance()
-            if self._has_message():
-                return self.inbox.take(self.inbox.next_turn())
+            if self.inbox.has_message(turn):
+                return self.inbox.take(turn)
             if self.has_ended():
                 yield from self._finish()
                 break
@@ -81,8 +83,7 @@ class QueryMachine(StateMachine):
             yield from self.launch(limit)
             if not (yield WaitUntil(self._has_started, limit.remaining)):
                 raise timeout_error(self, limit, "The CLI was still starting.")
-            yield from self.require_running()
-            turn = CliTurn(is_streamed=False)
+            turn = CliTurn(is_streamed=False)  # If the start failed, waiting for it raises.
             self.start_turn(turn, frame)
             result = yield from await_result(self, turn, limit)
         except Exception:
