@@ -51,7 +51,36 @@ def existing(result_of, server):
     def action():
         return result_of("tools.get", toolId=tool())["actions"][0]
 
+    @functools.cache
+    def document():
+        return result_of("documents.uploadFile", file={"$file": "text"}, fileName="text.txt")["id"]
+
+    @functools.cache
+    def collection():
+        created = result_of("skills.createCollection", body={"name": "help"})["id"]
+        links = {"collectionId": created, "body": {"documentIds": [document()]}}
+        result_of("skills.attachDocumentsToCollection", **links)
+        return created
+
+    def conversation():
+        session = result_of("chat.createSession", deploymentId=server.deployment_id)
+        chat = {"deploymentId": server.deployment_id, "auth": {"token": session["token"]}}
+        result_of("chat.stream", **chat, body={"content": "Hi"})
+        return session["chatId"]
+
+    def generation():
+        conversation()
+        return result_of("tracing.listGenerations")["data"][0]
+
     makers = {
+        r"deployments\.create:type": lambda: "API",
+        r".*:documentId": document,
+        r".*:documentIds": lambda: [document()],
+        r".*:collectionId": collection,
+        r".*:collectionIds": lambda: [collection()],
+        r"conversations\..*:conversationId": conversation,
+        r"tracing\..*:traceId": lambda: generation()["traceId"],
+        r"tracing\..*:generationId": lambda: generation()["id"],
         r".*:agentId": agent,
         r".*:deploymentId": lambda: server.deployment_id,
         r"agents\.tools\..*:toolId|.*:toolConfigId": agent_tool,

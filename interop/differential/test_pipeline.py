@@ -80,6 +80,9 @@ def test_the_pipeline_gives_the_committed_bytes(derive, tmp_path):
         ("tracks", "TrackRollup.byKind", "Gone.byKind", "whether TrackRollup.byKind is an integer"),
         ("common", "PromptEvalCase:", "Gone:", "lacks types > PromptEvalCase"),
         ("workspaces", "references:", "links:", "the manifest adds references"),
+        ("descriptions/mcp_servers", "toolCounts:", "counts:", "counts is not used"),
+        ("examples/agents", "agents.get:", "agents.fetch:", "agents.fetch, but no such method"),
+        ("additions/mcp_servers", "GET /mcp-servers:", "GET /agents:", "now has GET /agents"),
     ],
 )
 def test_the_pipeline_refuses_an_overlay_that_does_not_fit(

@@ -163,7 +163,10 @@ class AgentsResource(Resource):
         Example:
             ```python
             agent = client.agents.create(
-                first_name="Ada", last_name="Bot", role="Support", prompt="Be brief."
+                first_name="Ada",
+                last_name="Bot",
+                role="Support",
+                prompt="Be brief.",
             )
             print(agent.id)
             ```

@@ -239,9 +239,7 @@ class AgentToolsResource(Resource):
 
         Example:
             ```python
-            client.agents.tools.attach_collection(
-                agent_id, collection_id=collection_id, label="Help centre"
-            )
+            client.agents.tools.attach_collection(agent_id, collection_id=collection_id)
             ```
         """
         return self._driver.call(

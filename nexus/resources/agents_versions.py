@@ -104,9 +104,7 @@ class VersionsResource(Resource):
 
         Example:
             ```python
-            version = client.agents.versions.create_checkpoint(
-                agent_id, name="v2", auto_publish=False
-            )
+            version = client.agents.versions.create_checkpoint(agent_id, auto_publish=False)
             print(version.id)
             ```
         """
@@ -221,9 +219,7 @@ class VersionsResource(Resource):
 
         Example:
             ```python
-            version = client.agents.versions.create_checkpoint(
-                agent_id, name="v2", auto_publish=False
-            )
+            version = client.agents.versions.create_checkpoint(agent_id, auto_publish=False)
             client.agents.versions.publish(agent_id, version.id)
             ```
         """

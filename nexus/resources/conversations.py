@@ -458,9 +458,7 @@ class ConversationsResource(Resource):
 
         Example:
             ```python
-            client.conversations.send_agent_message(
-                conversation_id, content="Your refund is on its way."
-            )
+            client.conversations.send_agent_message(conversation_id, content="It is refunded.")
             ```
         """
         return self._driver.call(

@@ -937,7 +937,8 @@ class SkillsResource(Resource):
         Example:
             ```python
             client.skills.attach_documents_to_collection(
-                collection_id, document_ids=[document_id]
+                collection_id,
+                document_ids=[document_id],
             )
             ```
         """

@@ -341,8 +341,10 @@ class WorkflowExecutionsResource(Resource):
         Example:
             ```python
             execution = client.workflow_executions.wait(
-                execution_id, on_poll=lambda state: print(state.status)
+                execution_id,
+                on_poll=lambda state: print(state.status),
             )
+            print(execution.status)
             ```
         """
         call: Call[ExecutionPollResponse] = Call(

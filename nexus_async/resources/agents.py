@@ -163,7 +163,10 @@ class AsyncAgentsResource(AsyncResource):
         Example:
             ```python
             agent = await client.agents.create(
-                first_name="Ada", last_name="Bot", role="Support", prompt="Be brief."
+                first_name="Ada",
+                last_name="Bot",
+                role="Support",
+                prompt="Be brief.",
             )
             print(agent.id)
             ```

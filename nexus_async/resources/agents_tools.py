@@ -239,9 +239,7 @@ class AsyncAgentToolsResource(AsyncResource):
 
         Example:
             ```python
-            await client.agents.tools.attach_collection(
-                agent_id, collection_id=collection_id, label="Help centre"
-            )
+            await client.agents.tools.attach_collection(agent_id, collection_id=collection_id)
             ```
         """
         return await self._driver.call(

@@ -460,11 +460,9 @@ class AsyncConversationsResource(AsyncResource):
 
         Example:
             ```python
-            await client.conversations.send_agent_message(
-                conversation_id, content="Your refund is on its way."
-            )
+            await client.conversations.send_agent_message(conversation_id, content="It is refunded.")
             ```
-        """
+        """  # noqa: E501
         return await self._driver.call(
             Call(
                 "POST",

@@ -115,7 +115,9 @@ class AsyncMcpServersResource(AsyncResource):
         Example:
             ```python
             result = await client.mcp_servers.call_tool(
-                server_id, tool_name="find_order", arguments={"number": 1042}
+                server_id,
+                tool_name="find_order",
+                arguments={"number": 1042},
             )
             print("Failed:" if result.is_error else "Found:", result.text)
             ```

@@ -939,7 +939,8 @@ class AsyncSkillsResource(AsyncResource):
         Example:
             ```python
             await client.skills.attach_documents_to_collection(
-                collection_id, document_ids=[document_id]
+                collection_id,
+                document_ids=[document_id],
             )
             ```
         """

@@ -343,8 +343,10 @@ class AsyncWorkflowExecutionsResource(AsyncResource):
         Example:
             ```python
             execution = await client.workflow_executions.wait(
-                execution_id, on_poll=lambda state: print(state.status)
+                execution_id,
+                on_poll=lambda state: print(state.status),
             )
+            print(execution.status)
             ```
         """
         call: Call[ExecutionPollResponse] = Call(

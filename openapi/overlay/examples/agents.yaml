@@ -1,6 +1,9 @@
 agents.create: |
   agent = client.agents.create(
-      first_name="Ada", last_name="Bot", role="Support", prompt="Be brief."
+      first_name="Ada",
+      last_name="Bot",
+      role="Support",
+      prompt="Be brief.",
   )
   print(agent.id)
 agents.get: |
@@ -12,22 +15,16 @@ agents.list: |
 agents.update: |
   client.agents.update(agent_id, prompt="Answer in the customer's language.")
 agents.versions.createCheckpoint: |
-  version = client.agents.versions.create_checkpoint(
-      agent_id, name="v2", auto_publish=False
-  )
+  version = client.agents.versions.create_checkpoint(agent_id, auto_publish=False)
   print(version.id)
 agents.versions.list: |
   for version in client.agents.versions.list(agent_id):
       print(version.name, version.is_production)
 agents.versions.publish: |
-  version = client.agents.versions.create_checkpoint(
-      agent_id, name="v2", auto_publish=False
-  )
+  version = client.agents.versions.create_checkpoint(agent_id, auto_publish=False)
   client.agents.versions.publish(agent_id, version.id)
 agents.tools.attachCollection: |
-  client.agents.tools.attach_collection(
-      agent_id, collection_id=collection_id, label="Help centre"
-  )
+  client.agents.tools.attach_collection(agent_id, collection_id=collection_id)
 deployments.create: |
   deployment = client.deployments.create(name="Shop", type="API", agent_id=agent_id)
   print(deployment.id)

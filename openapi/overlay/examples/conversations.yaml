@@ -14,9 +14,7 @@ conversations.updateStatuses: |
   # Take the conversation over, so that the agent stops answering.
   client.conversations.update_statuses(conversation_id, response_handling="MANUAL")
 conversations.sendAgentMessage: |
-  client.conversations.send_agent_message(
-      conversation_id, content="Your refund is on its way."
-  )
+  client.conversations.send_agent_message(conversation_id, content="It is refunded.")
 emulator.sendMessage: |
   session = client.emulator.create_session(deployment_id)
   sent = client.emulator.send_message(deployment_id, session.id, content="Hi")

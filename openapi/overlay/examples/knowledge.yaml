@@ -15,7 +15,8 @@ skills.createCollection: |
   print(collection.id)
 skills.attachDocumentsToCollection: |
   client.skills.attach_documents_to_collection(
-      collection_id, document_ids=[document_id]
+      collection_id,
+      document_ids=[document_id],
   )
 skills.queryCollection: |
   found = client.skills.query_collection(collection_id, query="refund", limit=3)
