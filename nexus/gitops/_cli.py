@@ -46,7 +46,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: argparse.Namespace) -> int:
-    with NexusClient() as client:
+    # A large run uses up the rate limit by itself, and a pipeline would rather wait than fail.
+    with NexusClient(max_retries=4, max_total_retry_wait=300) as client:
         planned = plan(client, arguments.folder, arguments.agent)
         if arguments.command == "plan":
             print(_as_json(planned.changes) if arguments.json else planned, flush=True)

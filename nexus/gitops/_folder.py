@@ -70,14 +70,13 @@ def read_folder(folder: Path) -> AgentFolder:
 
 def _read_text(path: Path, root: Path) -> str:
     """The text as its author sees it, whatever line ends or BOM the editor wrote."""
-    not_utf8 = GitOpsError(f"{path} is not UTF-8. Save it as UTF-8.")
     try:
         with reading(path), _regular_file(path, root).open(encoding="utf-8-sig") as file:
             text = file.read(MAX_CHARACTERS + 1)
     except UnicodeDecodeError:
-        raise not_utf8 from None
+        raise GitOpsError(f"{path} is not UTF-8. Save it as UTF-8.") from None
     if "\0" in text:  # English text in UTF-16 without a BOM decodes, with NULs between its letters
-        raise not_utf8
+        raise GitOpsError(f"{path} is not UTF-8 text: it has a NUL character. Save it as UTF-8.")
     if len(text) > MAX_CHARACTERS:
         raise GitOpsError(f"{path} has more than {MAX_CHARACTERS:,} characters.")
     return text
@@ -86,12 +85,13 @@ def _read_text(path: Path, root: Path) -> str:
 def _read_documents(kb: Path, root: Path) -> dict[str, DocumentFile]:
     documents: dict[str, DocumentFile] = {}
     for path in _walk(kb, root):
-        # macOS can spell "é" as two code points, where git and other systems use one.
-        name = unicodedata.normalize("NFC", path.relative_to(kb).as_posix())
         try:
-            name.encode()
-        except UnicodeEncodeError:
+            # Git's names are UTF-8, whatever the runner's locale says.
+            name = os.fsencode(path.relative_to(kb).as_posix()).decode()
+        except UnicodeDecodeError:
             raise GitOpsError(f"The name of {str(path)!a} is not UTF-8. Rename it.") from None
+        # macOS can spell "é" as two code points, where other systems use one.
+        name = unicodedata.normalize("NFC", name)
         if name in documents:
             raise GitOpsError(
                 f"{path} exists twice, with its accents encoded in two ways. Remove one of them."

@@ -39,6 +39,11 @@ def test_plan_then_apply_then_plan(command, project):
     assert command("plan", "--check").returncode == 0
 
 
+def test_it_outlasts_a_rate_limit_that_a_default_client_would_not(command, server):
+    server.fail("POST /agents/{id}/versions", 429, times=4, retry_after=0)
+    assert command("apply").returncode == 0
+
+
 def test_force(command, applied):
     applied.write({"kb/hours.md": None, "kb/faq/refunds.md": None})
     refused = command("apply")
@@ -50,8 +55,10 @@ def test_force(command, applied):
 
 def test_a_console_that_is_not_utf8(command, project):
     project.write({"kb/時間.md": "x", "prompt.md": "Prices in €"})
-    result = command("apply", PYTHONIOENCODING="ascii")
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONIOENCODING": "ascii"}
+    result = command("apply", **ascii_only)
     assert result.returncode == 0
+    assert not project.plan()
     assert r"+Prices in \u20ac" in result.stdout
     assert r"Uploaded kb/\u6642\u9593.md" in result.stderr
 
