@@ -33,17 +33,20 @@ class Project:
     def changes(self):
         return [(change.kind, change.action, change.name) for change in self.plan().changes]
 
-    def run(self, *arguments, **settings):
-        """Run Python as a pipeline would, with the settings of the test's server."""
-        environment = os.environ | {
+    @property
+    def environment(self):
+        return os.environ | {
             "NEXUS_BASE_URL": self.server.url,
             "NEXUS_API_KEY": self.server.api_key,
             "NEXUS_AGENT_ID": self.agent_id + "\n",
             "PYTHONIOENCODING": "utf-8",
         }
+
+    def run(self, *arguments, **settings):
+        """Run Python as a pipeline would, with the settings of the test's server."""
         command = [sys.executable, *arguments]
         return subprocess.run(
-            command, env=environment | settings, capture_output=True, encoding="utf-8"
+            command, env=self.environment | settings, capture_output=True, encoding="utf-8"
         )
 
     @property
