@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from nexus.cortex import Allow, Deny, HookMatcher
@@ -229,7 +229,8 @@ def misspelt_denial(draw, guard):
 
 
 @pytest.mark.parametrize("guard", GUARDS)
-@settings(max_examples=4, suppress_health_check=list(HealthCheck))
+# The assertion names each culprit, and shrinking would start hundreds of processes.
+@settings(max_examples=4, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
 @given(data=st.data())
 def test_no_misspelling_of_a_denial_lets_a_tool_run(cortex, guard, data):
     outputs = data.draw(st.lists(misspelt_denial(guard), min_size=60, max_size=60))
