@@ -66,6 +66,7 @@ def test_a_free_form_map_keeps_its_keys_and_its_nulls(client, server):
 
 
 def test_any_iterable_is_a_list_but_a_string_is_refused(client, server):
+    server.respond("POST /skills/collections/{id}/documents", {"message": "Attached."})
     for ids in (("d1", "d2"), iter(["d1", "d2"]), {"d1": 1, "d2": 2}.keys()):
         client.skills.attach_documents_to_collection("c1", document_ids=ids)
         assert server.requests[-1].json == {"documentIds": ["d1", "d2"]}
