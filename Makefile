@@ -21,6 +21,9 @@ flask-example: $(VENV)/.dev ## Serve a chat page from Flask, on a local server
 django-example: $(VENV)/.dev ## The same from Django
 	$(BIN)/python examples/web/serve.py django
 
+fastapi-example: $(VENV)/.dev ## The same from FastAPI
+	$(BIN)/python examples/web/serve.py fastapi
+
 test: $(VENV)/.dev ## Run the tests
 	$(BIN)/pytest --quiet --numprocesses 4
 
@@ -41,7 +44,7 @@ spec: openapi/derive/node_modules ## Derive openapi/nexus.json from the official
 generate: $(VENV)/.generate ## Write the models, resources and reference from the spec
 	$(BIN)/python -m codegen
 
-interop: $(VENV)/.dev interop/node_modules examples/web/page/node_modules ## Test against the official SDK and in a browser
+interop: $(VENV)/.interop interop/node_modules examples/web/page/node_modules ## Test against other SDKs, on PostgreSQL and in a browser
 	$(BIN)/pytest --quiet interop
 
 bench: $(VENV)/.dev interop/node_modules ## Measure each workload beside its baseline
@@ -57,7 +60,7 @@ constraints: ## Pin the newest releases of everything that development needs
 	rm -rf build/pins
 	$(PYTHON) -m venv build/pins
 	build/pins/bin/pip install --quiet --upgrade pip
-	build/pins/bin/pip install --quiet --editable ".[$(EXTRAS)]" --group dev
+	build/pins/bin/pip install --quiet --editable ".[$(EXTRAS)]" --group dev --group interop --no-binary claude-agent-sdk
 	{ echo '# Written by `make constraints`.'; build/pins/bin/pip freeze --exclude-editable; } > constraints.txt
 
 $(BIN)/python:
@@ -70,6 +73,10 @@ $(VENV)/.base: pyproject.toml constraints.txt | $(BIN)/python
 
 $(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --constraint constraints.txt --editable ".[$(EXTRAS)]" --group dev
+	@touch $@
+
+$(VENV)/.interop: $(VENV)/.dev
+	$(INSTALL) --constraint constraints.txt --no-binary claude-agent-sdk --group interop
 	@touch $@
 
 $(VENV)/.generate $(VENV)/.fuzz: $(VENV)/.%: $(VENV)/.base

@@ -7,9 +7,10 @@ import os
 import sys
 from pathlib import Path
 
-from benchmarks import asynchronous, chart, scale, server, synchronous
+from benchmarks import asynchronous, chart, routes, scale, server, synchronous
 
-WORKLOADS = {w.__name__: w for group in (synchronous, asynchronous, scale) for w in group.WORKLOADS}
+GROUPS = (synchronous, asynchronous, routes, scale)
+WORKLOADS = {workload.__name__: workload for group in GROUPS for workload in group.WORKLOADS}
 CHARTED = ("call", "tls", "page", "stream", "text", "cold", "async1", "async200", "astream")
 
 

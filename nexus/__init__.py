@@ -37,7 +37,7 @@ from nexus.errors import (
 )
 
 if TYPE_CHECKING:
-    from nexus import contract, cortex
+    from nexus import contract, cortex, gitops, testing, web
     from nexus._notebook.convert import to_dataframe
     from nexus._stream import EventStream, RawStream
     from nexus.chat import ChatClient, ChatMessage, ChatStream, Conversation
@@ -55,7 +55,10 @@ else:
             "contract": "nexus.contract",
             "cortex": "nexus.cortex",
             "format_contract_report": "nexus.contract",
+            "gitops": "nexus.gitops",
+            "testing": "nexus.testing",
             "to_dataframe": "nexus._notebook.convert",
+            "web": "nexus.web",
         },
     )
 
@@ -92,7 +95,10 @@ __all__ = [
     "contract",
     "cortex",
     "format_contract_report",
+    "gitops",
     "models",
     "params",
+    "testing",
     "to_dataframe",
+    "web",
 ]

@@ -12,6 +12,8 @@ import nexus_async
 
 ROOT = Path(__file__).parents[1]
 FILES = sorted([*ROOT.glob("nexus/**/*.py"), *ROOT.glob("nexus_async/**/*.py")])
+# Generated code has its own checks, and only Django imports its app's modules.
+_SPECIAL = {"resources", "apps.py", "models.py", "migrations"}
 
 
 def module_name(path):
@@ -36,7 +38,7 @@ def test_each_async_name_has_the_members_and_arguments_of_its_twin(name):
 
 @pytest.mark.parametrize(
     "path",
-    [path for path in FILES if "._" not in module_name(path) and "resources" not in path.parts],
+    [path for path in FILES if "._" not in module_name(path) and not _SPECIAL & set(path.parts)],
     ids=module_name,
 )
 def test_public_names_are_declared_and_documented(path):

@@ -29,6 +29,9 @@ class AsyncBodyReader:
         self._lost: asyncio.Future[None] | None = None if protocol is None else protocol.closed
         if self._lost is not None:
             self._lost.add_done_callback(self._wake)
+        self._loop = asyncio.get_running_loop()
+        self._due: float | None = None  # when the read that is waiting times out
+        self._timer: asyncio.TimerHandle | None = None
 
     async def read(self, timeout: float | None) -> bytes:
         """What has arrived, once anything has. At the end the connection returns to its pool."""
@@ -37,8 +40,11 @@ class AsyncBodyReader:
                 data, self._read_ahead = self._read_ahead, b""
             # Private. The public `read_nowait` raises after a cut, and loses the bytes before it.
             elif not (data := self._content._read_nowait(-1)):
-                async with asyncio.timeout(timeout):
+                self._expire_after(timeout)
+                try:
                     data = await self._content.readany()
+                finally:
+                    self._due = None
             if not data and self._was_reset():
                 raise ConnectionResetError("the connection was reset before the body's end")
             if self._inflater is None:
@@ -47,6 +53,8 @@ class AsyncBodyReader:
         return piece
 
     def close(self) -> None:
+        if self._timer is not None:
+            self._timer.cancel()
         if not self._response.closed:  # as it is once the whole body has arrived
             self._response.close()
         # A reused socket must not collect a callback for each response. A closed one may have
@@ -55,6 +63,22 @@ class AsyncBodyReader:
             self._lost.remove_done_callback(self._wake)
             self._lost.remove_done_callback(_failure_of)
             self._lost.add_done_callback(_failure_of)
+
+    def _expire_after(self, timeout: float | None) -> None:
+        """Many reads share one timer: a timer for each would cost as much as parsing its event."""
+        if timeout is not None:
+            self._due = self._loop.time() + timeout
+            if self._timer is None or self._due < self._timer.when():
+                if self._timer is not None:
+                    self._timer.cancel()
+                self._timer = self._loop.call_at(self._due, self._check_due)
+
+    def _check_due(self) -> None:
+        self._timer = None
+        if self._due is not None and self._loop.time() < self._due:
+            self._timer = self._loop.call_at(self._due, self._check_due)
+        elif self._due is not None:
+            self._content.set_exception(TimeoutError())
 
     def _wake(self, lost: asyncio.Future[None]) -> None:
         failure = _failure_of(lost) or ConnectionError("the connection closed within the body")

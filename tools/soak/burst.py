@@ -27,7 +27,7 @@ def passes(client: str) -> bool:
     async def in_tasks(url: str) -> list[object]:
         async with AsyncNexusClient("soak", url, on_response=responses.append) as nexus:
             calls = [nexus.request("POST", "/limited") for _ in range(CALLERS)]
-            return await asyncio.gather(*calls, return_exceptions=True)
+            return list(await asyncio.gather(*calls, return_exceptions=True))
 
     with server.running() as url:
         started = time.monotonic()

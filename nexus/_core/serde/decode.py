@@ -7,7 +7,6 @@ is such a value, so an optional type costs nothing extra.
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Callable
 from datetime import datetime
 from typing import Any, TypeAlias, cast, get_args, get_origin
@@ -22,7 +21,6 @@ Decoder: TypeAlias = Callable[..., Any]
 """A cattrs hook whose second argument, the type, may be left out."""
 
 
-@functools.cache
 def decoder(type_form: Any) -> Decoder:
     """The function that turns parsed JSON into a `type_form`."""
     return _converter.get_structure_hook(type_form)
