@@ -1,4 +1,5 @@
-# Every target does its own set-up. `spec`, `interop`, `bench` and the web examples also need Node.
+# Every target does its own set-up. `spec`, `interop`, `bench` and the web examples also need Node,
+# and `interop` needs Chromium and PostgreSQL.
 
 PYTHON ?= python3
 VENV ?= .venv
@@ -6,7 +7,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 EXTRAS := async,testing,notebook,flask,django,starlette,pydantic
 
-.PHONY: help demo test test-floors lint spec generate interop bench fuzz soak constraints
+.PHONY: help demo test test-floors test-newest lint spec generate interop bench fuzz soak constraints
 .PHONY: flask-example django-example fastapi-example
 
 help: ## List the targets
@@ -31,6 +32,12 @@ test-floors: $(VENV)/.dev ## Run them on the oldest dependencies that we allow
 	rm -rf build/floors
 	$(INSTALL) --no-deps --target build/floors --requirement .ci/floors.txt
 	PYTHONPATH=$(CURDIR)/build/floors $(MAKE) test
+
+test-newest: ## Run them on conda-forge's newest Python, with the newest dependencies (needs micromamba)
+	rm -rf build/newest
+	micromamba create --quiet --yes --prefix $(CURDIR)/build/newest --override-channels --channel conda-forge "python>=3.14" pip
+	build/newest/bin/python -m pip install --quiet --prefer-binary --editable ".[$(EXTRAS)]" --group dev
+	build/newest/bin/pytest --quiet --numprocesses 4
 
 lint: $(VENV)/.dev ## Run ruff on all code, and mypy --strict and import-linter on the source
 	$(BIN)/ruff check

@@ -16,7 +16,9 @@ from tests.cortex.helpers import is_running, results, subtypes, types
 def ctrl_c_at(point, within):
     """Raise as a function begins or a built-in returns, the `point`-th time below `within`."""
 
-    def profile(frame, event, _):
+    def profile(frame, event, function):
+        if event == "c_return" and function.__name__ == "__enter__":
+            return  # newer Pythons report this, but run no signal handler before the block begins
         is_start = frame.f_code is within.__code__ and not started
         if is_start:
             started.append(frame)  # until its first line has run, the call has not begun

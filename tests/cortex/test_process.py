@@ -235,6 +235,7 @@ def test_dropping_closes(cortex, cli, function):
 
 async def cancel(awaitable, when):
     task = asyncio.ensure_future(awaitable)
+    await asyncio.sleep(0)  # a task that is cancelled before it starts runs none of its code
     await asyncio.to_thread(eventually, when)
     task.cancel()
     with pytest.raises(asyncio.CancelledError):
