@@ -8,8 +8,10 @@ Nexus. The writer and the readers may be on different threads.
 from __future__ import annotations
 
 import asyncio
+import bisect
 import contextlib
 import threading
+import zlib
 from collections.abc import AsyncGenerator, Callable, Iterator
 from typing import Final
 
@@ -18,72 +20,84 @@ KEEP_ALIVE: Final = b": keep-alive\n\n"
 # A WSGI server learns that the browser has left only when a write fails, and the first write after
 # a hang-up still succeeds. So a request's thread is free after twice this many seconds.
 _PROBE_INTERVAL: Final = 0.75
+# An event is ten times the size of its text, so older events are compressed, in blocks this large.
+_BLOCK_SIZE: Final = 2_000
 
 
 class Broadcast:
     """A growing log of server-sent events."""
 
-    def __init__(self, log: bytes = b"") -> None:
-        self.log = bytearray(log)
+    __slots__ = ("_blocks", "_lock", "_tail", "_tail_start", "_wakers", "closed")
+
+    def __init__(self, start: bytes) -> None:
         self.closed = False
-        self._wakers: set[Callable[[], None]] = set()
+        self._blocks: list[tuple[int, bytes]] = []  # each with its position in the log
+        self._tail, self._tail_start = start, 0
+        self._wakers: list[Callable[[], object]] = []
+        self._lock = threading.Lock()
 
     def write(self, data: bytes) -> None:
         """Pass `data` on. A keep-alive reaches the current readers, but is not kept."""
         if data is not KEEP_ALIVE:
-            self.log += data
-        for wake in tuple(self._wakers):
+            with self._lock:
+                if len(self._tail) > _BLOCK_SIZE:
+                    self._blocks.append((self._tail_start, zlib.compress(self._tail, 1)))
+                    self._tail, self._tail_start = b"", self._tail_start + len(self._tail)
+                self._tail += data
+        for wake in self._wakers.copy():
             wake()
 
-    def close(self) -> None:
-        self.closed = True
-        self.write(KEEP_ALIVE)
+    def close(self, last: bytes) -> None:
+        """End the log with `last`."""
+        with self._lock:
+            self._tail += last
+            self.closed = True
+        self.write(KEEP_ALIVE)  # which wakes the readers
+
+    def after(self, position: int) -> tuple[bytes, bool]:
+        """The log from `position` on, and whether that is the end of it."""
+        with self._lock:
+            if position >= self._tail_start:
+                return self._tail[position - self._tail_start :], self.closed
+            first = bisect.bisect(self._blocks, position, key=lambda block: block[0]) - 1
+            older = b"".join(zlib.decompress(block) for _, block in self._blocks[first:])
+            return older[position - self._blocks[first][0] :] + self._tail, self.closed
 
     def read(self) -> Iterator[bytes]:
         """The stream from its start, for a WSGI server."""
-        grown, position = threading.Event(), 0
-        with self._waking(grown.set):
-            while True:
+        grown, position, is_last = threading.Event(), 0, False
+        self._wakers.append(grown.set)
+        try:
+            while not is_last:
                 grown.clear()
-                data, is_last = self._after(position)
+                data, is_last = self.after(position)
                 position += len(data)
-                if data or not is_last:
-                    yield data or KEEP_ALIVE
-                if is_last:
-                    return
-                grown.wait(_PROBE_INTERVAL)
+                yield data or KEEP_ALIVE
+                if not is_last:
+                    grown.wait(_PROBE_INTERVAL)
+        finally:
+            self._wakers.remove(grown.set)
 
     async def read_async(self) -> AsyncGenerator[bytes]:
         """The stream from its start, for an ASGI server."""
-        grown, position = asyncio.Event(), 0
         loop, loop_thread = asyncio.get_running_loop(), threading.get_ident()
+        grown, position, is_last = loop.create_future(), 0, False
 
         def wake() -> None:
-            if threading.get_ident() == loop_thread:
-                grown.set()
-            else:
+            if threading.get_ident() != loop_thread:
                 with contextlib.suppress(RuntimeError):  # the reader's loop has closed
-                    loop.call_soon_threadsafe(grown.set)
+                    loop.call_soon_threadsafe(wake)
+            elif not grown.done():
+                grown.set_result(None)
 
-        with self._waking(wake):
-            while True:
-                grown.clear()
-                data, is_last = self._after(position)
-                position += len(data)
-                if data or not is_last:
-                    yield data or KEEP_ALIVE
-                if is_last:
-                    return
-                await grown.wait()
-
-    def _after(self, position: int) -> tuple[bytes, bool]:
-        is_last = self.closed  # read first, or a last write from another thread could be missed
-        return bytes(self.log[position:]), is_last
-
-    @contextlib.contextmanager
-    def _waking(self, wake: Callable[[], None]) -> Iterator[None]:
-        self._wakers.add(wake)
+        self._wakers.append(wake)
         try:
-            yield
+            while not is_last:
+                grown = loop.create_future()
+                data, is_last = self.after(position)
+                position += len(data)
+                yield data or KEEP_ALIVE
+                if not is_last:
+                    await grown
         finally:
-            self._wakers.discard(wake)
+            self._wakers.remove(wake)

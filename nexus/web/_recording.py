@@ -59,24 +59,24 @@ def record_turn(context: ChatContext, live: LiveTurn) -> Flow[None]:
                 reader.held.append(CUT)
             if _may_be_fetched_later(error):
                 context.worker.live.remove(live)
-                live.broadcast.write(ending("failed", reader.held) + DONE)
+                live.broadcast.close(ending("failed", reader.held) + DONE)
                 return
             outcome = "failed"
         yield from finish_turn(context, live, outcome, reader.held)
     finally:
         reader.close()
         context.worker.live.remove(live)
-        if not live.broadcast.log.endswith(DONE):  # such as when the worker is shutting down
-            live.broadcast.write(ending("failed", [CUT]) + DONE)
-        live.broadcast.close()
+        if not live.broadcast.closed:  # such as when the worker is shutting down
+            live.broadcast.close(ending("failed", [CUT]) + DONE)
 
 
 def finish_turn(
     context: ChatContext, live: LiveTurn, outcome: ChatTurnOutcome, held: Sequence[Chunk] = ()
 ) -> Flow[None]:
     """Store the answer, run `after_turn` if no other worker has, and then end the stream."""
+    so_far, _ = live.broadcast.after(0)
     last_events = ending(outcome, list(held))
-    stream = bytes(live.broadcast.log) + last_events
+    stream = so_far + last_events
     message = message_of(stream)
     content = {key: value for key, value in message.to_dict().items() if key != "finishReason"}
     answered = partial(
@@ -85,20 +85,17 @@ def finish_turn(
         replay=zlib.compress(stream + DONE, 1),
         turn_id=live.nexus_turn_id,
     )
-    is_adopted = live.turn.adopted
     stored = None
     try:
-        is_empty = is_adopted and not live.broadcast.log
-        stored = yield from context.change_turn(
-            live.chat, StoredChat.released if is_empty else answered
-        )
+        # Only an adopted turn can lack even a `start`, and then there is nothing to keep of it.
+        change = answered if so_far else StoredChat.released
+        stored = yield from context.change_turn(live.chat, change)
     except Exception:
         logger.exception("An answer could not be stored. The chat's next request will fetch it.")
     context.worker.live.remove(live)
-    if stored and not is_adopted:
+    if stored and not live.turn.adopted:
         yield from _run_after_turn(context, live, message, outcome)
-    live.broadcast.write(last_events + DONE)
-    live.broadcast.close()
+    live.broadcast.close(last_events + DONE)
 
 
 def send_stop(context: ChatContext, live: LiveTurn) -> Flow[bool]:

@@ -166,7 +166,7 @@ def _post(
 ) -> Flow[Response]:
     """Post the message. If the response is lost, find out whether Nexus started the turn."""
     try:
-        return (yield from context.ask(access.perform(open_stream, access.send_call(body))))
+        return (yield from context.ask(access.start_turn(body)))
     except NexusError as error:
         is_refused = isinstance(error, NexusApiError) and 400 <= error.status < 500
         try:

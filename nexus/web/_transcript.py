@@ -32,6 +32,7 @@ Chunk: TypeAlias = dict[str, Any]
 
 DONE: Final = b"data: [DONE]\n\n"
 
+_TEXT_DELTA: Final = 'data: {"type":"text-delta","id":%s,"delta":%s}\n\n'
 _FAILURES: Final = ("error", "data-nexus-error")
 _MAY_END: Final = (*_FAILURES, "abort", "finish")
 _ABORT: Final = {"type": "abort", "reason": "user-stop"}
@@ -69,6 +70,10 @@ class Transcriber(TurnReader[bytes]):
 
     def _convert(self, frame: Chunk, event_id: str | None) -> bytes | None:
         self.has_frames = True
+        if len(frame) == 3 and not (self.held or self._needs_start):
+            match frame:  # nearly every frame is one of these, and needs no other check
+                case {"type": "text-delta", "id": str(block), "delta": str(delta)}:
+                    return (_TEXT_DELTA % (json.dumps(block), json.dumps(delta))).encode()
         events = self._events(frame)
         if self._needs_start:
             self._needs_start = False

@@ -160,3 +160,14 @@ def test_a_failed_turn_gives_its_outcome_before_its_error(ada, server):
         assert list(chunks(ada.send("Hi")))[1:] == expected
         assert list(chunks(ada.replay()))[1:] == expected
         assert ada.messages()[-1]["metadata"] == {"outcome": name}
+
+
+def test_a_long_answer_reaches_early_and_late_readers_whole(ada, server):
+    text = " ".join(f"word{number}" for number in range(1_000))
+    server.reply(text, hold_after=500)
+    early = chunks(ada.send("Hi"))
+    start = text_of(next(early) for _ in range(500))
+    late = chunks(ada.replay())
+    server.release()
+
+    assert start + text_of(early) == text_of(late) == ada.texts()[1] == text
