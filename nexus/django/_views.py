@@ -37,6 +37,9 @@ def serve(
     """The response of one route."""
     if request.resolver_match:  # resolved again, in case a middleware has taken the tenant out
         parameters = resolve(request.path_info, getattr(request, "urlconf", None)).kwargs
+    # Private. Early releases of Django 5.2 ignore `no-store`, so without this their site-wide cache
+    # would give one visitor's chats to the next.
+    request._cache_update_cache = False  # type: ignore[attr-defined]
     web_request = WebRequest(
         native=request,
         host=request.get_host(),

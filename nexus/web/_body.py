@@ -8,6 +8,7 @@ Only the strings that are needed are then decoded.
 
 from __future__ import annotations
 
+import codecs
 import json
 import math
 import re
@@ -24,9 +25,12 @@ MAX_VALUES: Final = 1_000_000
 """Each JSON value takes some 50 bytes once it is parsed, however short it is."""
 
 SMALL_BODY: Final = 2**16
+"""A body up to this size is read and parsed so quickly that an event loop may do it."""
+
+_NOT_JSON: Final = "The body is not JSON."
 
 # The closing quote is optional, so that an unclosed string is scanned once and not once a quote.
-_STRING: Final = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
+_STRING_OR_PADDING: Final = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|[ \t\r\n]{64,}', re.DOTALL)
 _PLAIN_STRING: Final = re.compile(rb'"[\w .-]{0,40}"')
 # Up to 256 KiB of a string, cut outside any JSON escape, percent escape or UTF-8 character.
 _PIECE: Final = re.compile(
@@ -67,9 +71,12 @@ class Outline:
 
     def __init__(self, body: bytes) -> None:
         self._body = body
-        outline, strings = _STRING.subn(self._shortened, body, count=2 * MAX_VALUES)
+        outline, strings = _STRING_OR_PADDING.subn(self._shortened, body, count=2 * MAX_VALUES)
         if strings == 2 * MAX_VALUES or sum(map(outline.count, b"[{,")) > MAX_VALUES:
             raise too_many_values()
+        outline = outline.removeprefix(codecs.BOM_UTF8)
+        if not outline.isascii():  # which JSON allows only within strings
+            raise Refusal(400, _NOT_JSON)
         self.value = _loads(outline)
 
     def size(self, string: str) -> int:
@@ -85,9 +92,10 @@ class Outline:
         for piece in _PIECE.finditer(self._raw(string)):
             yield _loads(b'"%b"' % piece[0])
 
-    def _shortened(self, string: re.Match[bytes]) -> bytes:
-        is_plain = _PLAIN_STRING.fullmatch(self._body, *string.span())
-        return string[0] if is_plain else b'"@%d:%d"' % string.span()
+    def _shortened(self, match: re.Match[bytes]) -> bytes:
+        if _PLAIN_STRING.fullmatch(self._body, *match.span()):
+            return match[0]
+        return b'"@%d:%d"' % match.span() if self._body.startswith(b'"', match.start()) else b" "
 
     def _raw(self, string: str) -> memoryview:
         if not string.startswith("@"):
@@ -102,9 +110,9 @@ def too_many_values() -> Refusal:
 
 def _loads(data: bytes) -> Any:
     try:
-        return json.loads(data.decode("utf-8-sig", "surrogatepass"))
+        return json.loads(data.decode(errors="surrogatepass"))
     except ValueError:
-        raise Refusal(400, "The body is not JSON.") from None
+        raise Refusal(400, _NOT_JSON) from None
     except RecursionError:
         raise Refusal(400, "The body is nested too deeply.") from None
 

@@ -54,7 +54,7 @@ _SHAPES: Final = {
 
 _ANY_JSON: Final = ("input", "output", "data", "messageMetadata")
 _FLAGS: Final = "approved dynamic isAutomatic preliminary providerExecuted transient"
-# What the fields that are not strings must be.
+# The check for each field that is not a string.
 _CHECKS: Final[dict[str, Callable[[Any], bool]]] = {
     **dict.fromkeys(_ANY_JSON, lambda value: True),
     **dict.fromkeys(_FLAGS.split(), lambda value: isinstance(value, bool)),
@@ -67,13 +67,13 @@ _CHECKS: Final[dict[str, Callable[[Any], bool]]] = {
 
 
 def acceptable(frame: dict[str, Any]) -> dict[str, Any] | None:
-    """`frame` less the optional fields that `ai` would fail on; `None` if that is not enough."""
+    """`frame` without the optional fields that `ai` would fail on, or `None` if it is unusable."""
     kind = str(frame.get("type"))
     shape = _SHAPES.get("data-*" if kind.startswith("data-") else kind)
     if shape is None:
         return None
     required, optional = shape
-    # Unknown keys lose their nulls too: a later `ai` may know them.
+    # A null is dropped under an unknown key too, because a later `ai` may know that key.
     chunk = {
         key: value
         for key, value in frame.items()

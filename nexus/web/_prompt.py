@@ -22,6 +22,7 @@ from nexus.web._http import Refusal, WebRequest
 from nexus.web._state import StoredMessage, new_id
 from nexus.web._steps import Invoke
 
+_MAX_PARTS: Final = 1_000
 _MAX_NAME_BYTES: Final = 2_000  # an id, a file's name or a media type
 _MAX_TEXT_BYTES: Final = 2 * 2**20  # far more than Nexus takes, so Nexus decides what is too long
 _UNUSABLE_ID: Final = re.compile(r"\A\.{0,2}\Z|[/\x00\ud800-\udfff]")
@@ -122,6 +123,8 @@ def _last_user_message(messages: list[Any]) -> dict[str, Any]:
 
 
 def _parts(outline: Outline, posted: list[Any]) -> list[str | PostedFile]:
+    if len(posted) > _MAX_PARTS:
+        raise Refusal(400, f"The message has more than {_MAX_PARTS:,} parts.")
     parts: list[str | PostedFile] = []
     text_bytes = 0
     for part in posted:

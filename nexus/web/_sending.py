@@ -15,6 +15,7 @@ from nexus._core.chat import conversation
 from nexus._core.chat.access import RefreshingChatAccess
 from nexus._core.flow.steps import Flow, Response, Sleep
 from nexus._core.http.fetch import open_stream
+from nexus._core.http.retry import is_transient
 from nexus.errors import NexusApiError, NexusError, NexusNotFoundError
 from nexus.models import UploadChatAttachmentsResponse
 from nexus.web._context import ChatContext
@@ -28,6 +29,7 @@ from nexus.web._state import OpenTurn, StoredChat, StoredMessage
 from nexus.web._steps import Invoke, Spawn, query
 
 _BUSY: Final = "The agent is still answering. Wait for the answer, or stop it."
+_SECOND_LOOK: Final = 0.5  # seconds
 _STOP_MARGIN: Final = 5.0  # seconds to wait beyond a stop's deadline, for the turn to be stored
 
 
@@ -168,15 +170,26 @@ def _post(
     try:
         return (yield from context.ask(access.start_turn(body)))
     except NexusError as error:
-        is_refused = isinstance(error, NexusApiError) and 400 <= error.status < 500
         try:
-            if not is_refused and (yield from find_turn(context, access, live.turn)):
+            if (yield from _has_begun_despite(error, context, access, live.turn)):
                 resume = access.resume_call(None)
                 return (yield from context.ask(access.perform(open_stream, resume)))
         except NexusError:
             raise error from None
         live.chat = live.chat.with_turn(stage="preparing")  # there is no doubt any more
         raise
+
+
+def _has_begun_despite(
+    error: NexusError, context: ChatContext, access: RefreshingChatAccess, turn: OpenTurn
+) -> Flow[bool]:
+    if isinstance(error, NexusApiError) and 400 <= error.status < 500:
+        return False
+    status = yield from find_turn(context, access, turn)
+    if status is None and is_transient(error):  # a gateway may give up before Nexus is done
+        yield Sleep(_SECOND_LOOK)
+        status = yield from find_turn(context, access, turn)
+    return status is not None
 
 
 def _upload(access: RefreshingChatAccess, files: list[tuple[str, bytes]]) -> Flow[list[str]]:

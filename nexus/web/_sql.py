@@ -147,17 +147,21 @@ def _set_up(engine: sa.Engine) -> None:
     for attempt in range(1, _SET_UP_TRIES + 1):
         try:
             with engine.begin() as connection:
-                _metadata.create_all(connection)
-                version = connection.scalar(sa.select(sa.func.max(_schema.c.version)))
-                if version is None:
-                    connection.execute(_schema.insert().values(version=SCHEMA_VERSION))
+                _create_tables(connection)
+            return
         except sa.exc.DBAPIError:
             if attempt == _SET_UP_TRIES:
                 raise
             time.sleep(0.05 * attempt)
-        else:
-            break
-    if version not in (None, SCHEMA_VERSION):
+
+
+def _create_tables(connection: sa.Connection) -> None:
+    _schema.create(connection, checkfirst=True)
+    version = connection.scalar(sa.select(sa.func.max(_schema.c.version)))
+    if version is None:
+        _metadata.create_all(connection)
+        connection.execute(_schema.insert().values(version=SCHEMA_VERSION))
+    elif version != SCHEMA_VERSION:
         raise RuntimeError(
             f"The chat tables have schema version {version}, and this release of agent-nexus-sdk "
             f"knows only version {SCHEMA_VERSION}. Upgrade the package."
@@ -176,7 +180,7 @@ def _engine_for(store: object) -> sa.Engine:
             f"store must be a database URL or a sync Engine, not {type(store).__name__}. "
             f"Use {_EXAMPLES}."
         )
-    if isinstance(engine.pool, sa.SingletonThreadPool):
+    if isinstance(engine.pool, sa.pool.SingletonThreadPool):
         raise ValueError(f"Each thread would have its own in-memory database. Use {_EXAMPLES}.")
     return engine
 
@@ -185,7 +189,7 @@ def _new_engine(store: str | sa.URL) -> sa.Engine:
     try:
         url = sa.make_url(store.strip() if isinstance(store, str) else store)
         if url.drivername == "postgres":  # as hosting services spell it
-            url = url.set(drivername="postgresql")
+            url = url.set(drivername="postgresql+psycopg")
         dialect = url.get_dialect()
     except (sa.exc.ArgumentError, ValueError):  # their text could show the password
         raise ValueError(f"store is not a database URL. Use {_EXAMPLES}.") from None

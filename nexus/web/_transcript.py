@@ -15,6 +15,7 @@ The frames that may end a turn are held back, because only the end tells the out
 from __future__ import annotations
 
 import json
+from json.encoder import encode_basestring_ascii as _quoted
 from typing import Any, Final, TypeAlias
 
 from nexus._core.chat.access import ChatAccess
@@ -73,7 +74,7 @@ class Transcriber(TurnReader[bytes]):
         if len(frame) == 3 and not (self.held or self._needs_start):
             match frame:  # nearly every frame is one of these, and needs no other check
                 case {"type": "text-delta", "id": str(block), "delta": str(delta)}:
-                    return (_TEXT_DELTA % (json.dumps(block), json.dumps(delta))).encode()
+                    return (_TEXT_DELTA % (_quoted(block), _quoted(delta))).encode()
         events = self._events(frame)
         if self._needs_start:
             self._needs_start = False

@@ -35,7 +35,7 @@ def sites(new_database):
     with contextlib.ExitStack() as stack:
         for name in SITES:
             url = django_url if name in ("wsgi", "asgi") else other_url
-            engine = sqlalchemy.create_engine(url, poolclass=sqlalchemy.NullPool)
+            engine = sqlalchemy.create_engine(url, poolclass=sqlalchemy.pool.NullPool)
             if engine.name == "sqlite":
                 sqlalchemy.event.listen(engine, "connect", _never_wait_for_the_disk)
             site = sites[name] = build_site(name, engine)

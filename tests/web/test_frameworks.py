@@ -227,3 +227,18 @@ import {module}
 
     assert result.returncode == 0, result.stderr
     assert f'pip install ".[{name}]"' in result.stdout
+
+
+@on("wsgi")
+def test_djangos_site_wide_cache_gives_nobody_anothers_chats(mount):
+    mount(user=lambda request: request.headers["X-User"])
+    cache = [f"django.middleware.cache.{name}CacheMiddleware" for name in ("Update", "FetchFrom")]
+    with override_settings(MIDDLEWARE=cache, USE_TZ=False):
+        ada, bob = (Client(SERVER_NAME="127.0.0.1", headers={"X-User": name}) for name in "ab")
+        ada.post(
+            "/api/chat", {"id": "c1", "messages": [message("secret")]}, "application/json"
+        ).getvalue()
+
+        for path in "/api/chat", "/api/chat/c1/messages", "/api/chat/c1/stream":
+            assert b"secret" in ada.get(path).getvalue()
+            assert b"secret" not in bob.get(path).getvalue()

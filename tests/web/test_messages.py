@@ -8,8 +8,11 @@ from contextlib import closing, suppress
 from urllib.parse import quote
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from nexus.web import Refusal
+from nexus.web._body import Outline
 from tests.web.fixtures import on
 from tests.web.visitor import chunks, file_part, message, refusal, sent, text_of
 
@@ -95,6 +98,8 @@ def test_a_malformed_body_is_refused_with_its_cause(ada, server, rows):
         (posting(message("Hi"), chat="a" * 2_001), "longer than"),
         (posting(message("Hi", id="a" * 2_001)), "longer than"),
         (posting(message("a" * 3_000_000)), "too long"),
+        (posting(message(*["a"] * 1_001)), "1,000 parts"),
+        ({"data": "😀".encode()}, "not JSON"),
         ({"data": b'"' + b'\\"' * 1_000_000}, "'id' and 'messages'"),
         (posting(), "no user message"),
         (posting(message("Hi", role="assistant")), "no user message"),
@@ -180,18 +185,28 @@ def peak_memory_of(visitor, data):
         tracemalloc.stop()
 
 
-@pytest.mark.parametrize("bulk", ["file", "earlier text"])
+@pytest.mark.parametrize("bulk", ["file", "earlier text", "padding"])
 def test_a_large_body_takes_little_memory_whatever_its_characters(ada, mount, bulk):
     def before_turn(request, turn):  # the local server's own memory must not count
         raise Refusal(418, "Read.")
 
     mount(before_turn=before_turn)
+    messages = [message("😀")]
     if bulk == "file":
-        messages = [message(file_part("a.pdf", bytes(6_000_000)), "😀")]
-    else:
-        messages = [message("😀" + "one, two" * 1_000_000), message("😀")]
+        messages[0]["parts"].append(file_part("a.pdf", bytes(6_000_000)))
+    elif bulk == "earlier text":
+        messages.insert(0, message("😀" + "one, two" * 1_000_000))
     data = json.dumps({"id": "c1", "messages": messages}, ensure_ascii=False).encode()
+    data = data.ljust(8_000_000)
     status, peak = peak_memory_of(ada, data)
 
     assert status == 418
     assert peak < 2.5 * len(data)
+
+
+@given(st.text('a @1:"\\/%\n\ufeffé😀', min_size=1), st.integers(1, 3_000), st.booleans())
+def test_a_string_is_read_as_json_would_read_it(unit, repeats, ensure_ascii):
+    texts = [unit, unit * repeats]
+    outline = Outline(json.dumps(texts, ensure_ascii=ensure_ascii).encode())
+
+    assert [outline.text(string) for string in outline.value] == texts

@@ -167,3 +167,21 @@ def test_a_turn_that_ignores_a_stop_is_stored_as_stopped(ada, server, mount, fin
     assert types_of(stream) == types_of(replay) == ["message-metadata", "abort"]
     assert [(turn.message.text, turn.outcome) for turn in finished] == [("one ", "stopped")]
     assert ada.ask("Next") == "Next"
+
+
+def test_a_stopped_turn_ends_even_if_its_worker_and_its_pod_are_dead(
+    ada, visit, server, worker, skip_ahead
+):
+    doomed = visit("ada", worker.url)
+    for chat in "c1", "c2":
+        server.reply("one two", hold_after=3, stop_delay=600)
+        first_words(chunks(doomed.send("Hi", chat=chat)))
+        assert doomed.stop(chat).json()["accepted"] is True
+    worker.kill()
+    worker.wait()
+    skip_ahead(30)
+
+    assert ada.ask("Next") == "Next"
+    assert ada.texts() == ["Hi", "one ", "Next", "Next"]
+    server.fail(STATUS, 500)
+    assert ada.messages("c2")[1]["metadata"] == {"outcome": "stopped"}

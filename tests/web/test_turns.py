@@ -1,5 +1,6 @@
 """One turn at a time, and each message once, however requests race across workers."""
 
+import random
 import threading
 
 import pytest
@@ -210,3 +211,37 @@ def test_a_page_that_loads_at_any_moment_shows_each_message_once(ada, server, mo
         start, *rest = chunks(replay)
         assert list(dict.fromkeys([*(each["id"] for each in history), start["messageId"]])) == final
         assert text_of(rest) == "one two three four five six"
+
+
+def test_random_requests_to_three_workers_keep_every_rule(
+    site, routes, visit, server, pool, finished
+):
+    site.install(*(routes(path=f"/w{number}") for number in range(3)))
+    server.reply(lambda text: f"about {text}", delay=0.005, stop_delay=0.01)
+
+    def browse(seed, browser):
+        choose, served = random.Random(seed).choice, set()
+        for _ in range(12):
+            path, text = choose(["/w0", "/w1", "/w2"]), f"m{choose(range(12))}"
+            match choose(["send"] * 4 + ["replay", "stop", "history"]):
+                case "send" if (response := browser.send(text, id=text, path=path)).ok:
+                    start, *rest = chunks(response)
+                    assert f"about {text}".startswith(text_of(rest))
+                    served.add((text, start["messageId"]))
+                case "send":
+                    assert response.status_code == 409
+                case "replay" if (response := browser.replay(path=path)).status_code != 204:
+                    assert "error" not in types_of(chunks(response))
+                case "stop":
+                    assert browser.stop(path=path).ok
+                case "history":
+                    roles = [each["role"] for each in browser.messages(path=path)]
+                    assert roles == (["user", "assistant"] * 12)[: len(roles)]
+        return served
+
+    served = set().union(*pool.map(browse, range(5), [visit("ada") for _ in range(5)]))
+    ids = [each["id"] for each in visit("ada").messages(path="/w0")]
+    [sent_texts] = server.chats.values()
+    assert set(zip(ids[::2], ids[1::2], strict=True)) == served
+    assert sorted(turn.message.id for turn in finished) == sorted(ids[1::2])
+    assert sent_texts == [text for text in ids[::2] if text in sent_texts]

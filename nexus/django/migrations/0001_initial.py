@@ -1,7 +1,5 @@
 """Creates the chat tables."""
 
-from typing import ClassVar
-
 from django.db import migrations, models
 
 __all__ = ["Migration"]
@@ -12,7 +10,7 @@ class Migration(migrations.Migration):
 
     initial = True
 
-    operations: ClassVar = [
+    operations = [  # noqa: RUF012
         migrations.CreateModel(
             name="ChatRecord",
             fields=[

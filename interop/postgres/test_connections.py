@@ -1,0 +1,50 @@
+"""Many open Django chats do not use up PostgreSQL's connections."""
+
+import resource
+import time
+
+import pytest
+from django.contrib.auth import get_user_model
+
+from tests.web.fixtures import on
+from tests.web.visitor import chunks, first_words, text_of
+
+CHATS = 500
+
+
+@pytest.fixture(autouse=True)
+def _enough_sockets():
+    """Both ends of each chat's two connections are in this process."""
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 8 * CHATS), most))
+
+
+@on("wsgi", "asgi")
+@pytest.mark.parametrize("keep_alive", [15])
+@pytest.mark.timeout(300)
+def test_500_open_chats_hold_no_connection(ada, visit, server, mount, postgres, pool, caplog):
+    def connections():
+        others = "backend_type = 'client backend' AND pid <> pg_backend_pid()"
+        time.sleep(0.05)
+        return postgres.execute(f"SELECT count(*) FROM pg_stat_activity WHERE {others}").fetchone()[
+            0
+        ]
+
+    def begin(number):
+        stream = chunks(ada.send("Hi", chat=f"c{number}"))
+        first_words(stream)
+        return stream
+
+    users = []
+    mount(after_turn=lambda turn: users.append(get_user_model().objects.get(username=turn.user)))
+    server.reply(lambda text: "one two", hold_after=3)
+    streams = list(pool.map(begin, range(CHATS)))
+
+    assert server.open_streams == CHATS
+    assert min(connections() for _ in range(5)) == 0  # the watchdog looks in now and then
+    assert visit("bob").chats() == {"chats": [], "next": None}  # signing in needs the database
+
+    server.release()  # all the answers are stored at once
+    assert [text_of(stream) for stream in streams] == ["two"] * CHATS
+    assert len(users) == CHATS
+    assert [record.message for record in caplog.records if record.name == "nexus"] == []
