@@ -8,6 +8,7 @@ import requests
 import urllib3
 from requests.adapters import HTTPAdapter
 from requests.cookies import RequestsCookieJar
+from requests.structures import CaseInsensitiveDict
 
 from nexus._requests.connections import POOL_CLASSES, IdleConnections
 from nexus._requests.environment import Network
@@ -62,6 +63,20 @@ class PooledAdapter(NetworkAdapter):
             if self._is_closed:
                 self.close()
         return self._pool
+
+    def request_url(self, request: requests.PreparedRequest, proxies: Any) -> str:
+        """The request's target. Without a proxy, there is no need to parse the URL three times."""
+        if proxies:
+            return super().request_url(request, proxies)
+        return "/" + str(request.url).split("/", 3)[3]
+
+    def build_response(self, req: requests.PreparedRequest, resp: Any) -> requests.Response:
+        """Only what we and the instrumentors read. The rest is a twentieth of a small call."""
+        response = requests.Response()
+        response.status_code, response.raw, response.request = resp.status, resp, req
+        response.headers = CaseInsensitiveDict(resp.headers)
+        response.url, response.reason = req.url or "", resp.reason
+        return response
 
     def proxy_manager_for(self, proxy: str, **options: Any) -> Any:
         manager = super().proxy_manager_for(proxy, **options)

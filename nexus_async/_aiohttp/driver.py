@@ -77,18 +77,18 @@ class AsyncDriver:
         return asyncio.to_thread(step.attempt)
 
 
-async def _wait(step: Wait) -> None:
-    loop, woken = asyncio.get_running_loop(), asyncio.Event()
-    thread = threading.get_ident()
+def _wait(step: Wait) -> Awaitable[object]:
+    loop, thread = asyncio.get_running_loop(), threading.get_ident()
+    woken = loop.create_future()
 
     def wake() -> None:
-        with contextlib.suppress(RuntimeError):  # the loop has closed, so nobody is waiting
-            if threading.get_ident() == thread:
-                woken.set()
-            else:
-                loop.call_soon_threadsafe(woken.set)
+        if woken.done() or loop.is_closed():
+            return
+        if threading.get_ident() == thread:
+            woken.set_result(None)
+        else:
+            with contextlib.suppress(RuntimeError):  # the loop has closed just now
+                loop.call_soon_threadsafe(wake)
 
     step.subscribe(wake)
-    with contextlib.suppress(TimeoutError):
-        async with asyncio.timeout(step.timeout):
-            await woken.wait()
+    return woken if step.timeout is None else asyncio.wait([woken], timeout=step.timeout)

@@ -7,6 +7,7 @@ import asyncio
 import aiohttp
 
 from nexus._core.http import body
+from nexus_async._aiohttp.timeouts import Timeouts
 
 _FRAMING_HEADERS = ("content-length", "transfer-encoding")
 
@@ -29,9 +30,7 @@ class AsyncBodyReader:
         self._lost: asyncio.Future[None] | None = None if protocol is None else protocol.closed
         if self._lost is not None:
             self._lost.add_done_callback(self._wake)
-        self._loop = asyncio.get_running_loop()
-        self._due: float | None = None  # when the read that is waiting times out
-        self._timer: asyncio.TimerHandle | None = None
+        self._timeouts = Timeouts.current()
 
     async def read(self, timeout: float | None) -> bytes:
         """What has arrived, once anything has. At the end the connection returns to its pool."""
@@ -40,11 +39,7 @@ class AsyncBodyReader:
                 data, self._read_ahead = self._read_ahead, b""
             # Private. The public `read_nowait` raises after a cut, and loses the bytes before it.
             elif not (data := self._content._read_nowait(-1)):
-                self._expire_after(timeout)
-                try:
-                    data = await self._content.readany()
-                finally:
-                    self._due = None
+                data = await (self._content.readany() if timeout is None else self._wait(timeout))
             if not data and self._was_reset():
                 raise ConnectionResetError("the connection was reset before the body's end")
             if self._inflater is None:
@@ -53,8 +48,6 @@ class AsyncBodyReader:
         return piece
 
     def close(self) -> None:
-        if self._timer is not None:
-            self._timer.cancel()
         if not self._response.closed:  # as it is once the whole body has arrived
             self._response.close()
         # A reused socket must not collect a callback for each response. A closed one may have
@@ -64,21 +57,15 @@ class AsyncBodyReader:
             self._lost.remove_done_callback(_failure_of)
             self._lost.add_done_callback(_failure_of)
 
-    def _expire_after(self, timeout: float | None) -> None:
-        """Many reads share one timer: a timer for each would cost as much as parsing its event."""
-        if timeout is not None:
-            self._due = self._loop.time() + timeout
-            if self._timer is None or self._due < self._timer.when():
-                if self._timer is not None:
-                    self._timer.cancel()
-                self._timer = self._loop.call_at(self._due, self._check_due)
+    async def _wait(self, timeout: float) -> bytes:
+        self._timeouts.start(timeout, self._time_out)
+        try:
+            return await self._content.readany()
+        finally:
+            self._timeouts.stop(self._time_out)
 
-    def _check_due(self) -> None:
-        self._timer = None
-        if self._due is not None and self._loop.time() < self._due:
-            self._timer = self._loop.call_at(self._due, self._check_due)
-        elif self._due is not None:
-            self._content.set_exception(TimeoutError())
+    def _time_out(self) -> None:
+        self._content.set_exception(TimeoutError())
 
     def _wake(self, lost: asyncio.Future[None]) -> None:
         failure = _failure_of(lost) or ConnectionError("the connection closed within the body")
@@ -89,6 +76,24 @@ class AsyncBodyReader:
         if self._lost is None or not self._lost.done() or _failure_of(self._lost) is None:
             return False
         return not any(name in self._response.headers for name in _FRAMING_HEADERS)
+
+
+def arrived_body(response: aiohttp.ClientResponse) -> bytes:
+    """The body if it came whole and uncompressed with the headers, as most do. Otherwise `b""`."""
+    is_ready = response.content.is_eof() and "content-encoding" not in response.headers
+    is_small = response.content.total_bytes <= body.MAX_BODY_SIZE
+    return response.content.read_nowait() if is_ready and is_small else b""
+
+
+async def read_all(response: aiohttp.ClientResponse) -> bytes:
+    """Wait for the whole body, and release its connection."""
+    reader, buffer = AsyncBodyReader(response), body.BodyBuffer()
+    try:
+        while piece := await reader.read(None):
+            buffer.add(piece)
+    finally:
+        reader.close()
+    return buffer.getvalue()
 
 
 def _failure_of(lost: asyncio.Future[None]) -> BaseException | None:

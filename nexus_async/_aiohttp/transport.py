@@ -10,6 +10,7 @@ import io
 import math
 import zlib
 from collections.abc import AsyncIterator
+from functools import partial
 from typing import Any
 
 from nexus._core.flow.steps import Read, Response, Send, StreamedBody
@@ -17,6 +18,7 @@ from nexus._core.http import body, failures
 from nexus._lazy import needs_extra
 from nexus._requests.sockets import safe_idle_time
 from nexus.errors import NexusError
+from nexus_async._aiohttp.timeouts import Timeouts
 
 with needs_extra("async"):
     import aiohttp
@@ -24,7 +26,7 @@ with needs_extra("async"):
     from yarl import URL
 
     from nexus_async._aiohttp.borrowed import Middlewares
-    from nexus_async._aiohttp.reader import AsyncBodyReader
+    from nexus_async._aiohttp.reader import AsyncBodyReader, arrived_body, read_all
     from nexus_async._aiohttp.sessions import LoopSessions, drop_stale_sockets
 
 # `RuntimeError` is for a closed session or connection.
@@ -53,16 +55,31 @@ class AsyncTransport:
         self._idle_limit = math.inf
 
     async def send(self, step: Send) -> Response | NexusError:
-        deadline = asyncio.timeout(step.timeout)
+        # As in `asyncio.timeout`, the deadline cancels this task, and we take that back below.
+        task, timeouts = asyncio.current_task(), Timeouts.current()
+        assert task is not None
+        expire = partial(task.cancel)  # a new object, as a middleware can make a call inside this
+        cancellations = task.cancelling()
+        failure: BaseException
+        timeouts.start(step.timeout, expire)
         try:
-            async with deadline:
-                return await self._receive(step, await self._open(step))
-        except _FAILURES as error:
+            response = await self._open(step)
+            status, headers = response.status, response.headers
+            if (advertised := headers.get("keep-alive")) is not None:
+                self._idle_limit = safe_idle_time(advertised)
+            if body.stays_open(step, status, headers):
+                return Response(status, headers, open_body=AsyncBodyReader(response))
+            return Response(status, headers, arrived_body(response) or await read_all(response))
+        except (*_FAILURES, asyncio.CancelledError) as error:
             failure = error
         except body.BodyTooLargeError as error:
             return NexusError(str(error))
+        finally:
+            is_late = timeouts.stop(expire) and task.uncancel() <= cancellations
+        if isinstance(failure, asyncio.CancelledError) and not is_late:
+            raise failure
         failures.raise_if_from_user(failure)
-        if deadline.expired():
+        if is_late:
             return failures.timeout_error(step)
         was_sent = not any(isinstance(e, _CONNECT_FAILURES) for e in failures.causes(failure))
         return failures.connection_error(step, failure, request_sent=was_sent)
@@ -108,20 +125,6 @@ class AsyncTransport:
             if is_plain and session.trace_configs and not session.closed:
                 raise failures.UserCodeError(error) from None
             raise
-
-    async def _receive(self, step: Send, response: aiohttp.ClientResponse) -> Response:
-        if (advertised := response.headers.get("keep-alive")) is not None:
-            self._idle_limit = safe_idle_time(advertised)
-        reader = AsyncBodyReader(response)
-        if body.stays_open(step, response.status, response.headers):
-            return Response(response.status, response.headers, open_body=reader)
-        try:
-            buffer = body.BodyBuffer()
-            while piece := await reader.read(None):
-                buffer.add(piece)
-        finally:
-            reader.close()
-        return Response(response.status, response.headers, buffer.getvalue())
 
 
 def _body_options(step: Send) -> dict[str, Any]:

@@ -1,14 +1,17 @@
 """A deadline is wall-clock time to the body's last byte, however the peer spends it."""
 
+import asyncio
 import contextlib
 import socket
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from nexus import DEFAULT_REQUEST_TIMEOUT, LONG_RUNNING_TIMEOUT, NexusTimeoutError
-from tests.support.wire import FRAMINGS, HOLD, Wire, answer, drip, head, ok
+from nexus_async import AsyncNexusClient
+from tests.support.wire import FRAMINGS, HOLD, Wire, answer, drip, head, ok, wait_until
 
 TIMEOUT = 0.15
 FOREVER = b" " * 500  # ten seconds of dripping
@@ -126,6 +129,31 @@ def test_timeout_wins_over_a_long_deadline_in_the_copy_alone(api, wire, skip_ahe
         call(api.with_options(timeout=TIMEOUT))
     wire.script(taking(skip_ahead(100)))
     call(api)
+
+
+def test_calls_at_once_each_keep_their_own_deadline(api, wire):
+    wire.script(lambda request: [HOLD] if request.path == "/slow" else [0.4, *ok("fine")])
+    with ThreadPoolExecutor() as pool:
+        patient = pool.submit(api.request, "GET", "/x")
+        wait_until(lambda: wire.requests)
+        late = [
+            pool.submit(api.with_options(timeout=n / 10).request, "GET", "/slow") for n in (2, 1, 6)
+        ]
+    assert [call.exception().timeout for call in late] == [0.2, 0.1, 0.6]
+    assert patient.result() == "fine"
+
+
+def test_a_deadline_is_not_confused_with_the_callers_own(wire):
+    async def main():
+        async with AsyncNexusClient("key", wire.url, timeout=TIMEOUT) as client:
+            with pytest.raises(NexusTimeoutError):
+                await client.request("GET", "/x")
+            assert asyncio.current_task().cancelling() == 0
+            with pytest.raises(TimeoutError):
+                await asyncio.wait_for(client.with_options(timeout=60).request("GET", "/x"), 0.05)
+
+    wire.script([HOLD])
+    asyncio.run(main())
 
 
 def test_a_call_starts_no_thread(api, wire):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from contextvars import ContextVar
 
@@ -9,7 +10,6 @@ from nexus._core.flow.slots import Slots
 from nexus._core.flow.steps import Flow, Response, Send
 from nexus._core.http.config import Config
 from nexus._core.http.observers import report_no_response, report_response
-from nexus._core.http.pacing import Pacer
 from nexus._core.http.response import api_error
 from nexus._core.http.retry import RetryBudget, backoff, may_retry
 from nexus.errors import NexusApiError, NexusConnectionError, NexusRateLimitError
@@ -28,22 +28,22 @@ def exchange(config: Config, request: Send, budget: RetryBudget | None = None) -
 class _Exchange:
     """All the attempts at one request."""
 
-    _pacer: Pacer
+    _is_paced = False  # whether it has joined a pacer
+    _goes_first = False
+    _sent_at = _refused_at = -math.inf
 
     def __init__(self, config: Config, request: Send, budget: RetryBudget) -> None:
         self._config = config
         self._request = request
         self._budget = budget
+        self._traffic = config.traffic.get()
         self._ticket = object()  # stands for this call in the queues, and keeps nothing alive
-        self._began = self._sent_at = self._refused_at = time.monotonic()
-        self._goes_first = False
+        self._began = time.monotonic()
 
     def run(self) -> Flow[Response]:
-        request, ticket, traffic = self._request, self._ticket, self._config.traffic.get()
         # A call from a session's hook would wait for ever for the slot that its caller holds.
         outer = _last_slot.get(None)
-        slots = None if outer and outer[1] in outer[0] else traffic.slots_for(request)
-        self._pacer = traffic.join(ticket, request)
+        slots = None if outer and outer[1] in outer[0] else self._traffic.slots_for(self._request)
         try:
             while True:
                 try:
@@ -52,20 +52,31 @@ class _Exchange:
                     error.attempts = self._budget.attempts
                     if (delay := self._delay_after(error)) is None:
                         raise
-                    yield from self._budget.wait(delay, request, error)
+                    yield from self._budget.wait(delay, self._request, error)
+        except BaseException:
+            if slots is not None:  # in case Ctrl-C struck just as `_attempt` was releasing it
+                slots.release(self._ticket)
+            raise
         finally:
-            if slots is not None:
-                slots.release(ticket)  # in case Ctrl-C struck just as `_attempt` was releasing it
-            traffic.leave(ticket, request, self._pacer)
+            if self._is_paced:
+                self._traffic.leave(self._ticket, self._request)
 
     def _attempt(self, slots: Slots | None) -> Flow[Response]:
-        request, budget = self._request, self._budget
+        request, traffic, ticket = self._request, self._traffic, self._ticket
         try:
-            if self._pacer.is_limited or not (slots is None or slots.try_acquire(self._ticket)):
-                yield from self._wait_for_turn(slots)
+            while True:
+                if traffic.pacer_for(request) is not None:
+                    yield from self._wait_for_rate_limit()
+                if slots is None or slots.try_acquire(ticket):
+                    break
+                queued_at = time.monotonic()
+                yield slots.wait(ticket)
+                if not self._has_new_pause(queued_at):
+                    break
+                slots.release(ticket)  # calls with another credential can use it meanwhile
             if slots is not None:
-                _last_slot.set((slots, self._ticket))
-            budget.attempts += 1
+                _last_slot.set((slots, ticket))
+            self._budget.attempts += 1
             self._sent_at = time.monotonic()
             response: Response = yield request
         except NexusConnectionError:
@@ -73,32 +84,27 @@ class _Exchange:
             raise
         finally:
             if slots is not None:
-                slots.release(self._ticket)
+                slots.release(ticket)
 
-        now, response.attempts = time.monotonic(), budget.attempts
-        if response.status < 500 and response.status != 429:
-            self._pacer.note_success(now)
+        now, status, response.attempts = time.monotonic(), response.status, self._budget.attempts
+        if status < 500 and status != 429:
+            traffic.note_success(request, now)
         report_response(self._config, request, response, now - self._sent_at)
-        if response.status // 100 != 2:
+        if status // 100 != 2:
             raise api_error(request, response)
         return response
 
-    def _wait_for_turn(self, slots: Slots | None) -> Flow[None]:
-        """Wait for the rate limit, and then for a connection. Only the first uses up the budget."""
-        pacer, budget, ticket = self._pacer, self._budget, self._ticket
-        is_paced = self._config.max_retries > 0
-        while True:
-            if is_paced and pacer.is_limited:
-                began = time.monotonic()
-                yield from pacer.take_turn(ticket, budget.time_left, first=self._goes_first)
-                budget.time_left = max(budget.time_left - (time.monotonic() - began), 0)
-            if slots is None or slots.try_acquire(ticket):
-                return
-            known_pause = pacer.paused_until
-            yield slots.wait(ticket)
-            if not is_paced or pacer.paused_until == known_pause:
-                return
-            slots.release(ticket)  # a pause began meanwhile, and others can use the connection
+    def _wait_for_rate_limit(self) -> Flow[None]:
+        if self._config.max_retries > 0:
+            budget, began, self._is_paced = self._budget, time.monotonic(), True
+            pacer = self._traffic.join(self._ticket, self._request)
+            yield from pacer.take_turn(self._ticket, budget.time_left, first=self._goes_first)
+            budget.time_left = max(budget.time_left - (time.monotonic() - began), 0)
+
+    def _has_new_pause(self, since: float) -> bool:
+        """Whether a 429 came while this call was waiting for a connection."""
+        pacer = self._traffic.pacer_for(self._request)
+        return pacer is not None and pacer.paused_at > since and self._config.max_retries > 0
 
     def _delay_after(self, error: NexusApiError | NexusConnectionError) -> float | None:
         """The wait before the next attempt, or `None` if there is to be none."""
@@ -107,13 +113,14 @@ class _Exchange:
         if not isinstance(error, NexusRateLimitError):
             return self._budget.spend(error)
 
+        now, self._is_paced = time.monotonic(), True
+        pacer = self._traffic.join(self._ticket, self._request)
         # While other calls get through, a 429 only means that it is not this call's turn yet.
-        now = time.monotonic()
         since = max(self._began, min(self._refused_at, now - _RECENTLY))
-        delay = self._budget.spend(error, keep_retry=self._pacer.last_success > since)
+        delay = self._budget.spend(error, keep_retry=pacer.last_success > since)
         if delay is not None:
             pause = backoff(1) if error.retry_after is None else error.retry_after
-            self._pacer.pause(pause, self._sent_at)
+            pacer.pause(pause, self._sent_at)
             # If the server said when to come back, the first in line will get through. If not, the
             # first in line is a probe, and the calls take turns at that.
             self._refused_at, self._goes_first = now, error.retry_after is not None

@@ -46,16 +46,21 @@ def traced(config: Config, request: Send, flow: Flow[T]) -> Flow[T]:
 
 
 def report_response(config: Config, request: Send, response: Response, elapsed: float) -> None:
-    method, route, path = request.method, request.route, request.path
-    status, attempt = response.status, response.attempts
-    logger.debug("%s %s: %s in %.3f s", method, path, status, elapsed)
+    logger.debug("%s %s: %s in %.3f s", request.method, request.path, response.status, elapsed)
     if config.tracer is not None:
         from nexus._core.http.tracing import note_response
 
         note_response(response)
     if config.on_response is not None:
-        headers = safe_headers(request, response)
-        info = ResponseInfo(method, route, path, status, headers, attempt, elapsed)
+        info = ResponseInfo(
+            method=request.method,
+            route=request.route,
+            path=request.path,
+            status=response.status,
+            headers=safe_headers(request, response),
+            attempt=response.attempts,
+            elapsed=elapsed,
+        )
         notify(config.on_response, info)
 
 

@@ -20,7 +20,7 @@ _SPEED_UP = 1.04  # for each success, so that pacing fades away once the limit s
 
 
 class Pacer:
-    """The pace of the calls in progress that have one credential and organization.
+    """The pace of the calls that have one credential and organization.
 
     Its numbers are estimates, so they are updated without a lock.
     """
@@ -28,17 +28,12 @@ class Pacer:
     def __init__(self) -> None:
         self.calls: set[object] = set()
         self.last_success = -math.inf
-        self.paused_until = -math.inf
-        self._line: Slots | None = None  # until the first 429, nobody has to wait in line
+        self.paused_at = self._paused_until = -math.inf
+        self._line = Slots(1)
         self._next_start = -math.inf
         self._rate = math.inf
         self._round_began = -math.inf
         self._successes = 0
-
-    @property
-    def is_limited(self) -> bool:
-        """Whether a call must take its turn. A lone call has nobody to wait for."""
-        return self._line is not None and len(self.calls) > 1
 
     def note_success(self, now: float) -> None:
         self.last_success = now
@@ -47,9 +42,9 @@ class Pacer:
 
     def pause(self, seconds: float, sent_at: float) -> None:
         """Hold back all calls for `seconds`, because a request sent at `sent_at` got a 429."""
-        end = time.monotonic() + seconds
-        self.paused_until = max(self.paused_until, end)
-        self._line = self._line or Slots(1)
+        self.paused_at = time.monotonic()
+        end = self.paused_at + seconds
+        self._paused_until = max(self._paused_until, end)
         if sent_at > self._round_began:  # the first 429 of this round
             self._rate = min(self._rate, _FIRST_RATE)
             if self._successes:
@@ -61,16 +56,16 @@ class Pacer:
         """Wait until `call` may start, but no longer than `time_left`.
 
         A pause that is longer than that is not waited for at all. The call goes ahead, and the
-        server's own response tells its caller how long to wait.
+        server's own response tells its caller how long to wait. A lone call has already waited.
         """
         deadline, line = time.monotonic() + time_left, self._line
-        if line is None or self.paused_until > deadline:
+        if len(self.calls) == 1 or self._paused_until > deadline:
             return
         try:
             if not line.try_acquire(call):
                 yield line.wait(call, time_left, first=first)
             # Only the call at the front sleeps. The pause can grow while it does.
-            while time.monotonic() < (start := max(self.paused_until, self._next_start)) < deadline:
+            while time.monotonic() < (start := self._earliest_start()) < deadline:
                 yield Sleep(max(start - time.monotonic(), 0))
             self._next_start = time.monotonic() + 1 / self._rate
         finally:
@@ -78,5 +73,7 @@ class Pacer:
 
     def leave(self, call: object) -> None:
         self.calls.discard(call)
-        if self._line is not None:
-            self._line.release(call)
+        self._line.release(call)
+
+    def _earliest_start(self) -> float:
+        return max(self._paused_until, self._next_start)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import threading
 
 from nexus._core.flow.slots import Slots
@@ -11,33 +12,46 @@ from nexus._core.http.pacing import Pacer
 
 
 class Traffic:
-    """The connection limits, and a `Pacer` for each credential that has a call in progress."""
+    """The connection limits, and a `Pacer` for each credential that is being rate limited.
+
+    A pacer exists from a 429 until the last call that has to wait for it ends. So a call pays for
+    pacing only when there is some, and chat tokens do not pile up here.
+    """
 
     def __init__(self, max_connections: int) -> None:
         # Separate limits, so that slow calls can never keep quick ones waiting.
         self._quick, self._slow = Slots(max_connections), Slots(max_connections)
         self._pacers: dict[object, Pacer] = {}
+        self._last_success: tuple[object, float] = None, -math.inf
         self._lock = threading.RLock()
 
     def slots_for(self, request: Send) -> Slots | None:
         """The limit that applies to `request`. A stream has none, as it can stay open for hours."""
         return None if request.stream else self._slow if request.long_running else self._quick
 
+    def pacer_for(self, request: Send) -> Pacer | None:
+        return self._pacers.get(_account(request)) if self._pacers else None
+
+    def note_success(self, request: Send, now: float) -> None:
+        self._last_success = _account(request), now
+        if self._pacers and (pacer := self.pacer_for(request)) is not None:
+            pacer.note_success(now)
+
     def join(self, call: object, request: Send) -> Pacer:
-        """Count `call` among the calls in progress, until `leave`."""
+        """Count `call` among those that are being paced, until `leave`."""
         with self._lock:
-            pacer = self._pacers.get(_account(request))
-            if pacer is None:
-                pacer = self._pacers[_account(request)] = Pacer()
+            pacer = self._pacers.setdefault(_account(request), Pacer())
+            if self._last_success[0] == _account(request):
+                pacer.last_success = self._last_success[1]
             pacer.calls.add(call)
             return pacer
 
-    def leave(self, call: object, request: Send, pacer: Pacer) -> None:
-        """The last call to leave takes the pacer along, so chat tokens do not pile up here."""
+    def leave(self, call: object, request: Send) -> None:
         with self._lock:
-            pacer.leave(call)
-            if not pacer.calls:
-                self._pacers.pop(_account(request), None)
+            if (pacer := self.pacer_for(request)) is not None:
+                pacer.leave(call)
+                if not pacer.calls:
+                    del self._pacers[_account(request)]
 
 
 def _account(request: Send) -> object:
