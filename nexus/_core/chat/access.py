@@ -44,12 +44,9 @@ class ChatAccess:
         path = {"deployment_id": self.deployment_id}
         return Call(method, "/deployments/{deploymentId}" + route, path, **fields)
 
-    def send_call(self, body: object) -> Call[Any]:
-        return self.call("POST", "/chat", body=body)
-
     def start_turn(self, body: object) -> Flow[Response]:
         """Send a message, and return the open stream of its answer, with the turn's span."""
-        opening = self.perform(open_stream, self.send_call(body))
+        opening = self.perform(open_stream, self.call("POST", "/chat", body=body))
         if self.config.tracer is None:
             return (yield from opening)
         from nexus._core.http.tracing import TurnSpan

@@ -13,19 +13,20 @@ from typing import Any, Final
 
 from nexus._core.http.credentials import header_value
 from nexus._core.http.urls import normalize_base_url
-from nexus._core.record import record
 from nexus.errors import NexusError
 
 DEFAULT_BASE_URL: Final = "https://api.nexusgpt.io"
 
 
-@record
 class Settings:
-    """Which service a client talks to, and as whom."""
+    """Which service a client talks to, and as whom. It holds the key, so it has no repr."""
 
-    base_url: str
-    api_key: str | None = None
-    organization_id: str | None = None
+    def __init__(
+        self, base_url: str, api_key: str | None = None, organization_id: str | None = None
+    ) -> None:
+        self.base_url = base_url
+        self.api_key = api_key
+        self.organization_id = organization_id
 
 
 def keyless_settings(base_url: str | None) -> Settings:
@@ -44,17 +45,16 @@ def keyed_settings(
         profile = _environment("NEXUS_PROFILE")
     login = Settings("") if profile is None else _read_profile(cleaned(profile))
 
-    settings = keyless_settings(login.base_url or None if base_url is None else base_url)
-    if api_key is None and not (login.api_key or _environment("NEXUS_API_KEY")):
+    if api_key is None:
+        api_key = login.api_key or _environment("NEXUS_API_KEY")
+    if api_key is None:
         raise NexusError("No API key: pass api_key= or set NEXUS_API_KEY.")
-    settings.api_key = login.api_key or _environment("NEXUS_API_KEY")
-    if api_key is not None:
-        settings.api_key = api_key
-    settings.api_key = header_value("api_key", cleaned(settings.api_key))
+    if base_url is None:
+        base_url = login.base_url or None
     if organization_id is None:
         organization_id = login.organization_id or _environment("NEXUS_ORGANIZATION_ID")
-    settings.organization_id = organization_id
-    return settings
+    service = keyless_settings(base_url).base_url
+    return Settings(service, header_value("api_key", cleaned(api_key)), organization_id)
 
 
 def cleaned(setting: Any) -> Any:
