@@ -3,20 +3,21 @@
 import os
 
 from flask import Flask, Response
+from hooks import after_turn, before_turn
 
 from nexus import NexusClient
 from nexus.flask import chat_blueprint
 
 app = Flask(__name__, static_folder="page/dist", static_url_path="")
-app.secret_key = os.environ["SECRET_KEY"]
 
-# This app has no accounts. With them, pass `user=lambda request: session.get("uid")` instead.
 app.register_blueprint(
     chat_blueprint(
         NexusClient(),
         os.environ["NEXUS_DEPLOYMENT_ID"],
-        anonymous=True,
-        store=f"sqlite:///{os.environ.get('CHAT_DATABASE', 'chats.db')}",
+        anonymous=True,  # with accounts: user=lambda request: session.get("uid")
+        store=f"sqlite:///{os.environ.get('CHAT_DATABASE', 'flask.sqlite3')}",
+        before_turn=before_turn,
+        after_turn=after_turn,
     )
 )
 

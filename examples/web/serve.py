@@ -1,11 +1,14 @@
-"""Build the chat page and serve it: `python examples/web/serve.py flask`, or `django`.
+"""Build the chat page and serve it: `python examples/web/serve.py flask`, `django` or `fastapi`.
 
 The agent is a local stand-in, unless NEXUS_DEPLOYMENT_ID is set: then the app talks to that
-deployment with NEXUS_API_KEY.
+deployment with NEXUS_API_KEY. Chats are kept in an SQLite file beside this script, or in the file
+that CHAT_DATABASE names.
 """
 
 import argparse
 import contextlib
+import itertools
+import logging
 import os
 import secrets
 import shutil
@@ -13,18 +16,34 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-PAGE = Path(__file__).parent / "page"
+HERE = Path(__file__).resolve().parent
+PAGE = HERE / "page"
 ANSWERS = [
-    "I am a stand-in for your agent, so my lines are scripted, but they take the same route as a "
-    "real answer: from Nexus, through your backend, to this page, a word at a time.\n\n"
-    "Reload the page while I am still writing. The turn goes on without you, and the answer comes "
-    "back whole.",
-    "This time, press Stop. Closing the tab would not end my turn, because a reload looks just the "
-    "same to the server. So the button posts to a route of its own, and the turn ends where it has "
-    "got to. If you can read this far, you were too polite.",
-    "You can attach files too. The backend uploads them, and passes their ids on with your "
-    "message. To talk to a real agent, set NEXUS_API_KEY and NEXUS_DEPLOYMENT_ID, and start the "
-    "app again.",
+    """\
+I am a **stand-in** for your agent. My answers are scripted, but they take the same route as real \
+ones: from Nexus, through your backend, to this page.
+
+| Try this | What happens |
+|---|---|
+| Reload while I write | The answer comes back whole |
+| Press Stop | The turn ends, and is marked as stopped |
+| Attach an `.exe` file | It is refused, and your message is kept |
+| Restart the server | Your chats are still here |""",
+    """\
+To talk to a real agent, start the example with your key and a deployment:
+
+```sh
+export NEXUS_API_KEY=...
+export NEXUS_DEPLOYMENT_ID=...
+```
+
+Neither of them reaches the browser.""",
+    """\
+To make this page your own:
+
+1. Copy `examples/web/page`, and the app for your framework.
+2. Replace `anonymous=True` with `user=`, so that chats follow a user to every device.
+3. Put your quota in `before_turn`, in `hooks.py`.""",
 ]
 
 
@@ -32,22 +51,28 @@ def build_page() -> None:
     """Bundle the page into `page/dist`."""
     if (npm := shutil.which("npm")) is None:
         raise SystemExit("The page is built with npm: install Node.js 20 or newer.")
-    if not (PAGE / "node_modules").exists():
+    installed, locked = PAGE / "node_modules", PAGE / "package-lock.json"
+    if not installed.exists() or installed.stat().st_mtime < locked.stat().st_mtime:
         subprocess.run([npm, "ci"], cwd=PAGE, check=True)
     subprocess.run([npm, "run", "--silent", "build"], cwd=PAGE, check=True)
 
 
 @contextlib.contextmanager
 def local_agent() -> Iterator[None]:
-    """Point the environment at a local server that answers slowly enough to watch."""
+    """Point the environment at a local server that answers slowly enough to watch.
+
+    It forgets its chats when it stops. The app's database still has them, and the routes start a
+    new chat in Nexus for one that Nexus no longer has, so an old chat goes on after a restart.
+    """
     from nexus.testing import LocalNexus
 
+    answers = itertools.cycle(ANSWERS)
     with LocalNexus() as server:
-        for answer in ANSWERS * 50:
-            server.reply(answer, delay=0.1)
+        server.reply(lambda text: next(answers), delay=0.08)
         os.environ["NEXUS_BASE_URL"] = server.url
         os.environ["NEXUS_API_KEY"] = server.api_key
         os.environ["NEXUS_DEPLOYMENT_ID"] = server.deployment_id
+        os.environ["no_proxy"] = "127.0.0.1"  # a proxy could not reach it
         yield
 
 
@@ -61,19 +86,29 @@ def run_django(port: int) -> None:
     from django.core.management import execute_from_command_line
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "django_app.settings"
-    execute_from_command_line(["django", "migrate"])
+    os.environ.setdefault("SECRET_KEY", secrets.token_hex())
+    execute_from_command_line(["django", "migrate", "--verbosity", "0"])
     execute_from_command_line(["django", "runserver", "--noreload", f"127.0.0.1:{port}"])
 
 
+def run_fastapi(port: int) -> None:
+    import uvicorn
+
+    # Without the time limit, Ctrl+C would wait for every open answer.
+    uvicorn.run("fastapi_app:app", host="127.0.0.1", port=port, timeout_graceful_shutdown=1)
+
+
 def main() -> None:
-    runners = {"flask": run_flask, "django": run_django}
+    runners = {"flask": run_flask, "django": run_django, "fastapi": run_fastapi}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("framework", choices=runners)
     parser.add_argument("--port", type=int, default=8000)
     arguments = parser.parse_args()
 
     build_page()
-    os.environ.setdefault("SECRET_KEY", secrets.token_hex())
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("chat").setLevel(logging.INFO)
+    os.environ.setdefault("CHAT_DATABASE", str(HERE / f"{arguments.framework}.sqlite3"))
     with contextlib.nullcontext() if os.environ.get("NEXUS_DEPLOYMENT_ID") else local_agent():
         runners[arguments.framework](arguments.port)
 

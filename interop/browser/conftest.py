@@ -1,4 +1,7 @@
-"""Headless Chromium, and the example's page under each server."""
+"""Headless Chromium, and the example's page on two workers.
+
+A module has its own `backend` and `latency` fixtures if it needs other values than these.
+"""
 
 import contextlib
 import shutil
@@ -7,7 +10,9 @@ import subprocess
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from interop.browser.servers import COMMANDS, EXAMPLE, serving
+from interop.browser.chat_page import ChatPage
+from interop.browser.proxy import Proxy
+from interop.browser.servers import EXAMPLE, workers
 from nexus.testing import LocalNexus
 
 expect.set_options(timeout=30_000)
@@ -33,30 +38,49 @@ def nexus():
         yield nexus
 
 
-@pytest.fixture(scope="module", params=COMMANDS)
-def url(request, nexus):
-    with serving(request.param, nexus) as url:
-        yield url
+@pytest.fixture(scope="module")
+def backend():
+    return "fastapi"
+
+
+@pytest.fixture(scope="module")
+def latency():
+    return 0.0
+
+
+@pytest.fixture(scope="module")
+def worker_urls(backend, nexus, latency):
+    with workers(backend, nexus, count=2, latency=latency) as urls:
+        yield urls
 
 
 @pytest.fixture
-def open_page(chromium, url, nexus):
-    """Opens the page in a browser with cookies of its own. No script on it may fail."""
+def site(worker_urls, nexus):
+    """What the browser talks to. No two requests in a row reach the same worker."""
+    with Proxy(*worker_urls) as proxy:
+        yield proxy
+    nexus.release()
+
+
+@pytest.fixture
+def open_page(chromium):
+    """Opens a URL in a new browser, with the cookies of `like` or none. No script may fail."""
     failures = []
     with contextlib.ExitStack() as stack:
 
-        def open_page():
-            page = stack.enter_context(chromium.new_context()).new_page()
-            page.on("pageerror", lambda error: failures.append(error))
-            with page.expect_response("**/stream"):
-                page.goto(url)
+        def open_page(url, *, like=None, **options):
+            browser = stack.enter_context(chromium.new_context(**options))
+            browser.add_cookies(like.tab.context.cookies() if like else [])
+            page = ChatPage(browser.new_page())
+            page.tab.on("pageerror", lambda error: failures.append(error))
+            page.tab.goto(url)
+            expect(page.box).to_be_visible()
             return page
 
         yield open_page
-    nexus.release()
     assert failures == []
 
 
 @pytest.fixture
-def page(open_page):
-    return open_page()
+def page(site, open_page):
+    return open_page(site.url)

@@ -1,22 +1,25 @@
-"""The example apps under production servers."""
+"""The example apps, under production servers and as `serve.py` starts them."""
 
 import contextlib
 import os
 import socket
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
-import requests
+from interop.browser.proxy import Proxy
+from tests.web.visitor import Visitor, wait_until
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "web"
 
-_GUNICORN = "gunicorn --workers 2 --threads {threads} --graceful-timeout 1 --no-control-socket"
+_GUNICORN = "gunicorn --bind fd://{fd} --threads {threads} --graceful-timeout 1 --no-control-socket"
+_UVICORN = "uvicorn --fd {fd} --timeout-graceful-shutdown 1 --no-access-log"
 COMMANDS = {
-    "flask": _GUNICORN + " --bind fd://{fd} flask_app:app",
-    "django-wsgi": _GUNICORN + " --bind fd://{fd} django.core.wsgi:get_wsgi_application()",
-    "django-asgi": "uvicorn --fd {fd} --timeout-graceful-shutdown 1 --lifespan off "
-    "--factory django.core.asgi:get_asgi_application",
+    "flask": _GUNICORN + " flask_app:app",
+    "django-wsgi": _GUNICORN + " django.core.wsgi:get_wsgi_application()",
+    "django-asgi": _UVICORN + " --lifespan off --factory django.core.asgi:get_asgi_application",
+    "fastapi": _UVICORN + " fastapi_app:app",
 }
 
 
@@ -30,6 +33,14 @@ def environment(**settings):
     return {**inherited, **settings}
 
 
+def settings_for(nexus):
+    return {
+        "NEXUS_BASE_URL": nexus.url,
+        "NEXUS_API_KEY": nexus.api_key,
+        "NEXUS_DEPLOYMENT_ID": nexus.deployment_id,
+    }
+
+
 @contextlib.contextmanager
 def running(arguments, **options):
     """A Python process, for as long as the block lasts."""
@@ -41,20 +52,53 @@ def running(arguments, **options):
 
 
 @contextlib.contextmanager
-def serving(name, nexus, *, threads=8):
-    """Gives the URL of an example that talks to `nexus`."""
-    env = environment(
-        NEXUS_BASE_URL=nexus.url,
-        NEXUS_API_KEY=nexus.api_key,
-        NEXUS_DEPLOYMENT_ID=nexus.deployment_id,
-        SECRET_KEY="test",
-        DJANGO_SETTINGS_MODULE="django_app.settings",
-    )
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        fd, url = listener.fileno(), f"http://127.0.0.1:{listener.getsockname()[1]}"
-        command = COMMANDS[name].format(fd=fd, threads=threads).split()
-        with running(["-m", *command], cwd=EXAMPLE, env=env, pass_fds=[fd]):
-            with requests.Session() as session:
-                session.trust_env = False
-                session.get(url, timeout=60).raise_for_status()
-            yield url
+def workers(name, nexus, *, count=1, threads=8, latency=0.0):
+    """The URLs of processes that serve an example from one database.
+
+    Each of their requests to `nexus` takes `latency` seconds longer.
+    """
+    with contextlib.ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        env = environment(
+            **settings_for(nexus),
+            CHAT_DATABASE=f"{folder}/chats.sqlite3",
+            SECRET_KEY="test",
+            DJANGO_SETTINGS_MODULE="django_app.settings",
+        )
+        if latency:
+            env["NEXUS_BASE_URL"] = stack.enter_context(Proxy(nexus.url, delay=latency)).url
+        if name.startswith("django"):
+            migrate = [sys.executable, "-m", "django", "migrate"]
+            subprocess.run(migrate, cwd=EXAMPLE, env=env, check=True)
+
+        urls = []
+        for _ in range(count):
+            with socket.create_server(("127.0.0.1", 0)) as listener:
+                fd = listener.fileno()
+                command = ["-m", *COMMANDS[name].format(fd=fd, threads=threads).split()]
+                stack.enter_context(running(command, cwd=EXAMPLE, env=env, pass_fds=[fd]))
+                urls.append(f"http://127.0.0.1:{listener.getsockname()[1]}")
+        for url in urls:
+            with contextlib.closing(Visitor(url)) as visitor:
+                assert visitor.chats() == {"chats": [], "next": None}
+        yield urls
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
+@contextlib.contextmanager
+def started(framework, port, database, **settings):
+    """The URL of an example that was started as a user starts it."""
+
+    def is_listening():
+        assert process.poll() is None
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    command = [EXAMPLE / "serve.py", framework, "--port", str(port)]
+    with running(command, env=environment(CHAT_DATABASE=str(database), **settings)) as process:
+        wait_until(is_listening)
+        yield f"http://127.0.0.1:{port}"

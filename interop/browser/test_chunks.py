@@ -1,4 +1,4 @@
-"""What the relay lets through, held to the schema in `ai` itself."""
+"""What the routes let through, held to the schema in `ai` itself."""
 
 import contextlib
 import json
@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from interop.browser.servers import EXAMPLE, serving
+from interop.browser.servers import EXAMPLE, workers
 from tests.web.visitor import Visitor, chunks
 
 REJECTED = """
@@ -51,7 +51,7 @@ def published():
 
 @pytest.fixture(scope="module")
 def relayed(nexus):
-    with serving("flask", nexus) as url, contextlib.closing(Visitor(url)) as visitor:
+    with workers("flask", nexus) as [url], contextlib.closing(Visitor(url)) as visitor:
 
         def relayed(frames):
             nexus.reply(frames)
@@ -60,10 +60,18 @@ def relayed(nexus):
         yield relayed
 
 
-def test_every_published_chunk_gets_through_unchanged(published, relayed):
+def test_every_published_chunk_but_start_gets_through_unchanged(published, relayed):
     assert len(published) == 28
     assert rejected_by_ai(published) == []
-    assert relayed(published) == published
+
+    # The routes write the `start` themselves, and put the outcome in the metadata of `finish`.
+    # A turn can end in only one way, so each ending gets a turn of its own.
+    endings = [chunk for chunk in published if chunk["type"] in ("abort", "error", "finish")]
+    others = [chunk for chunk in published if chunk["type"] != "start" and chunk not in endings]
+    assert relayed(others)[1 : len(others) + 1] == others
+    for ending in endings:
+        fields = {key: value for key, value in ending.items() if key != "messageMetadata"}
+        assert any(fields.items() <= chunk.items() for chunk in relayed([ending]))
 
 
 def test_ai_accepts_whatever_gets_through(published, relayed):

@@ -1,160 +1,151 @@
-"""The example's page, and so the real `useChat`, in a real browser."""
+"""The page's list of chats, its Markdown and its layout. These are the same on every backend."""
 
-import json
+import contextlib
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.web.visitor import message
+from tests.web.visitor import Visitor
+
+PHONE = {"viewport": {"width": 320, "height": 568}, "has_touch": True, "is_mobile": True}
+LONG_ANSWER = "\n\n".join(f"Line {number}" for number in range(60))
 
 
-def send(page, text):
-    page.get_by_label("Message").fill(text)
-    page.get_by_label("Send").click()
-
-
-def attach(page, name, content):
-    page.set_input_files("input[type=file]", {"name": name, "mimeType": "", "buffer": content})
-
-
-def reload(page):
-    with page.expect_response("**/stream") as replay:
-        page.reload()
-    return replay.value
-
-
-def expect_answers(page, *texts):
-    expect(page.locator("article.assistant")).to_have_text(list(texts))
-
-
-def expect_finished(page, *texts):
-    expect_answers(page, *texts)
-    expect(page.get_by_label("Send")).to_be_visible()
-    expect_answers(page, *texts)
-    expect(page.get_by_role("alert")).to_have_count(0)
-
-
-def test_the_first_words_show_before_the_turn_ends(page, nexus):
-    nexus.reply("One two three four", hold_after=4)
-    send(page, "Count")
-
-    expect_answers(page, "One two")
-    nexus.release()
-    expect_finished(page, "One two three four")
-
-
-def test_a_reload_in_mid_answer_ends_with_the_whole_answer_once(page, nexus):
-    send(page, "Earlier")
-    expect_finished(page, "Earlier")
-    nexus.reply("One two three four", hold_after=4)
-    send(page, "Count")
-    expect_answers(page, "Earlier", "One two")
-
-    assert reload(page).status == 200
-    expect(page.get_by_label("Stop")).to_be_visible()
-    nexus.release()
-    expect_finished(page, "Earlier", "One two three four")
-    reload(page).finished()
-    send(page, "Later")
-    expect_finished(page, "Earlier", "One two three four", "Later")
-    assert list(nexus.chats.values())[-1] == ["Earlier", "Count", "Later"]
-
-
-@pytest.mark.parametrize("shape", ["abort", "error"])
-def test_stop_stops_the_turn(page, nexus, shape):
-    nexus.reply("One two three four", hold_after=4, stop_shape=shape)
-    send(page, "Count")
-    expect_answers(page, "One two")
-
-    page.get_by_label("Stop").click()
-    expect_finished(page, "One two")
-    nexus.release()  # a turn that had only lost its reader would now go on
-    reload(page).finished()
-    send(page, "Next")
-    expect_finished(page, "One two", "Next")
-
-
-def test_a_second_browser_sees_nothing_of_the_firsts_chat(page, open_page, nexus):
-    nexus.reply("Top secret", hold_after=3)
-    send(page, "Mine")
-    expect_answers(page, "Top")
-    chat_id = page.evaluate("JSON.parse(sessionStorage.chat).id")
-
-    other = open_page()
-    other.evaluate("id => { sessionStorage.chat = JSON.stringify({ id, messages: [] }) }", chat_id)
-    replay = reload(other)
-    assert (replay.status, chat_id in replay.url) == (204, True)
-    stop = "id => fetch(`/api/chat/${id}/stop`, { method: 'POST' }).then(r => r.json())"
-    assert other.evaluate(stop, chat_id) == {"accepted": False, "turnId": None}
-    send(other, "Theirs")
-    expect_finished(other, "Theirs")
+def test_new_chat_loses_no_chat_answer_or_draft(page, nexus):
+    nexus.reply("One two three", hold_after=3)
+    page.send("Count")
+    expect(page.answers).to_have_text(["One"])
+    page.new_chat()
+    page.box.fill("Half a thought")
+    page.button("New chat").click()
+    page.ask("Other")
+    expect(page.chats).to_have_text(["Half a thought", "Other", "Count"])
 
     nexus.release()
-    expect_finished(page, "Top secret")
-    assert list(nexus.chats.values())[-2:] == [["Mine"], ["Theirs"]]
+    page.chats.get_by_text("Count").click()
+    page.expect_answers("One two three")
+    page.tab.go_back()
+    page.expect_answers("Other")
+    page.tab.reload()
+    page.chats.get_by_text("Half a thought").click()
+    expect(page.box).to_have_value("Half a thought")
 
 
-def test_html_in_an_answer_stays_text(page):
-    html = "<b>bold</b> <img src=x onerror=\"document.title='run'\"> <script>throw 1</script>"
-    send(page, html)
+def test_leaving_a_chat_does_not_cancel_its_message_or_keep_its_stream(page, site, nexus):
+    nexus.reply("One two three", hold_after=3)
+    site.delay = 0.5
+    page.send("Count")
+    with page.tab.expect_event("requestfailed", lambda request: request.method == "POST"):
+        page.new_chat()
+    site.delay = 0
 
-    expect_finished(page, html)
-    expect(page.locator("article p *")).to_have_count(0)
-
-
-def test_a_file_is_attached_once(page, nexus):
-    content, before = bytes(range(256)) * 12_000, len(nexus.attachments)
-    attach(page, "résumé.pdf", content)
-    send(page, "Read this")
-    expect_finished(page, "Read this")
-    send(page, "Thanks")
-    expect_finished(page, "Read this", "Thanks")
-
-    expect(page.locator("article.user .file")).to_have_text(["résumé.pdf"])
-    [(stored_id, file)] = list(nexus.attachments.items())[before:]
-    assert (file.name, file.content == content) == ("résumé.pdf", True)
-    turns = [request.json for request in nexus.requests if request.path.endswith("/chat")]
-    assert turns[-2:] == [
-        {"content": "Read this", "knowledgeIds": [stored_id]},
-        {"content": "Thanks"},
-    ]
+    assert list(nexus.chats.values())[-1] == ["Count"]
+    page.chats.click()
+    expect(page.answers).to_have_text(["One"])
 
 
-@pytest.mark.parametrize(
-    ("name", "size", "shown"),
-    [("setup.exe", 2, "setup.exe was refused"), ("film.mp4", 25 * 2**20, "over the limit")],
-)
-def test_a_refused_file_is_explained_and_the_chat_goes_on(page, tmp_path, name, size, shown):
-    (tmp_path / name).write_bytes(bytes(size))
-    page.set_input_files("input[type=file]", tmp_path / name)
-    send(page, "Read this")
+def test_a_chat_is_deleted_only_after_a_confirmation(page):
+    page.ask("Keep")
+    page.new_chat()
+    page.ask("Drop")
 
-    expect(page.get_by_role("alert")).to_contain_text(shown)
-    send(page, "Never mind")
-    expect_finished(page, "Never mind")
-
-
-def test_a_cut_is_mended_or_else_shown(page, nexus):
-    nexus.reply("One two three", drop_after=3)
-    send(page, "Count")
-    expect_finished(page, "One two three")
-    expect(page.locator("article.assistant p")).to_have_count(1)
-
-    nexus.reply("Four five six", drop_after=3)
-    nexus.fail("GET /deployments/{id}/chat/stream", 500)
-    send(page, "Go on")
-    expect(page.get_by_role("alert")).to_contain_text("incomplete")
-    reload(page).finished()
-    expect_finished(page, "One two three", "Four five six")
+    page.tab.once("dialog", lambda dialog: dialog.dismiss())
+    page.button("Delete Keep").click()
+    page.tab.once("dialog", lambda dialog: dialog.accept())
+    page.button("Delete Drop").click()
+    expect(page.chats).to_have_text(["Keep"])
+    page.expect_answers()
 
 
-def test_a_page_of_another_origin_cannot_send(page, url, nexus):
-    before = len(nexus.requests)
-    page.goto(url.replace("127.0.0.1", "localhost"))
-    body = json.dumps({"id": "c", "messages": [message("Hi")]})
-    post = "([url, body]) => { fetch(url, { method: 'POST', mode: 'no-cors', body }) }"
+def test_older_chats_are_listed_on_request(page, site):
+    with contextlib.closing(Visitor(site.url)) as visitor:
+        for cookie in page.tab.context.cookies():
+            visitor.cookies.set(cookie["name"], cookie["value"])
+        for number in range(51):
+            visitor.ask(str(number), chat=f"c{number}")
+    page.tab.reload()
 
-    with page.expect_response(f"{url}/api/chat") as response:
-        page.evaluate(post, [f"{url}/api/chat", body])
-    assert response.value.status == 403
-    assert len(nexus.requests) == before
+    expect(page.chats).to_have_count(50)
+    page.button("Show older chats").click()
+    expect(page.chats).to_have_text([str(number) for number in reversed(range(51))])
+    expect(page.button("Show older chats")).to_have_count(0)
+
+
+def test_markdown_is_rendered_in_an_answer_but_not_in_a_question(page):
+    page.send("**bold** `code`\n\n- item\n\n| a |\n|---|\n| cell |")
+
+    for tag, text in {"strong": "bold", "code": "code", "li": "item", "td": "cell"}.items():
+        expect(page.answers.locator(tag)).to_have_text(text)
+    expect(page.questions.locator("*")).to_have_count(0)
+
+
+def test_html_links_and_images_in_an_answer_are_harmless(page, site):
+    html = '<b>bold</b> <img src=x onerror="throw 1"> <script>throw 2</script>'
+    requested = []
+    page.tab.on("request", lambda request: requested.append(request.url))
+    page.send(
+        f"{html}\n\n[script](javascript:throw(3)) [data](data:text/html,x) [local](/logout) "
+        f"[web]({site.url}/web) ![chart]({site.url}/leak)"
+    )
+
+    page.expect_answers(f"{html} script data local web Image: chart")
+    expect(page.answers.locator(":not(p)")).to_have_text(["web", "Image: chart"])
+    for link in page.answers.get_by_role("link").all():
+        expect(link).to_have_attribute("target", "_blank")
+        expect(link).to_have_attribute("rel", "noopener noreferrer nofollow")
+    assert [url for url in requested if "/api/chat" not in url] == []
+
+
+def test_markdown_that_is_nested_too_deeply_is_shown_as_text(page):
+    page.ask(">" * 5_000 + "deep")
+
+
+def test_the_keyboard_is_enough(page):
+    expect(page.box).to_be_focused()
+    page.tab.keyboard.press("Enter")  # an empty box sends nothing
+    page.tab.keyboard.type("One")
+    page.tab.keyboard.press("Shift+Enter")
+    page.tab.keyboard.type("two")
+    page.tab.keyboard.press("Enter")
+
+    page.expect_answers("One two")
+    assert page.questions.all_inner_texts() == ["One\ntwo"]
+    expect(page.box).to_be_focused()
+
+
+def test_the_page_follows_an_answer_unless_the_reader_scrolled_up(page, nexus):
+    nexus.reply(LONG_ANSWER, hold_after=102)
+    page.send("First")
+    expect(page.tab.get_by_text("Line 49")).to_be_in_viewport()
+
+    page.questions.scroll_into_view_if_needed()
+    nexus.release()
+    page.expect_answers(LONG_ANSWER)
+    expect(page.questions).to_be_in_viewport()
+
+    page.ask("Second")
+    expect(page.answers.last).to_be_in_viewport()
+    page.tab.reload()
+    expect(page.answers.last).to_be_in_viewport()
+
+
+def test_the_page_fits_a_phone(open_page, site, nexus):
+    page, word = open_page(site.url, **PHONE), "long" * 50
+    nexus.reply(f"{word}\n\n```\n{word}\n```\n\n| {word} |\n|---|\n| cell |")
+    page.attach(f"{word}.pdf")
+    page.send(word)
+    expect(page.answers.locator("td")).to_be_visible()
+    page.attach(f"{word}.exe")
+    page.send(f"{word}!")
+    page.expect_unsent(f"{word}!", "was refused")
+
+    for name in ["Send", "Retry", "New chat", f"Remove {word}.exe"]:
+        expect(page.button(name)).to_be_in_viewport(ratio=1)
+    for selector in ["html", ".scroller"]:
+        assert page.tab.locator(selector).evaluate("element => element.scrollWidth") <= 320
+
+    expect(page.chats).to_be_hidden()
+    page.button("New chat").tap()
+    page.button("Show chats").tap()
+    page.chats.tap()
+    expect(page.chats).to_be_hidden()
+    expect(page.questions).to_have_text([word])

@@ -1,16 +1,17 @@
 """The examples under load, across workers, and started as a user starts them."""
 
 import contextlib
-import socket
 
 import pytest
+from playwright.sync_api import expect
 
-from interop.browser.servers import EXAMPLE, environment, running, serving
-from tests.web.visitor import Visitor, chunks, first_words, sent, text_of, wait_until
+from interop.browser.servers import free_port, settings_for, started, workers
+from tests.web.visitor import Visitor, chunks, first_words, sent, text_of, types_of
 
 
-def test_fifty_streams_through_asgi_all_begin_while_the_others_are_open(nexus):
-    with serving("django-asgi", nexus) as url, contextlib.ExitStack() as stack:
+@pytest.mark.parametrize("name", ["django-asgi", "fastapi"])
+def test_fifty_streams_through_asgi_all_begin_while_the_others_are_open(nexus, name):
+    with workers(name, nexus) as [url], contextlib.ExitStack() as stack:
         responses = []
         for _ in range(50):
             nexus.reply("one two", hold_after=3)
@@ -25,46 +26,45 @@ def test_fifty_streams_through_asgi_all_begin_while_the_others_are_open(nexus):
 
 @pytest.mark.parametrize("name", ["flask", "django-wsgi"])
 def test_one_worker_stops_the_turn_that_another_streams(nexus, name):
-    # With one thread each, the worker that streams can take no other request.
-    with serving(name, nexus, threads=1) as url, contextlib.closing(Visitor(url)) as visitor:
+    with (
+        workers(name, nexus, count=2, threads=1) as [first, second],
+        contextlib.closing(Visitor(first)) as visitor,
+    ):
         nexus.reply("one two", hold_after=3)
         stream = chunks(visitor.send("Hi"))
         first_words(stream)
 
+        visitor.url = second
         assert visitor.stop().json()["accepted"] is True
-        assert next(stream)["type"] == "abort"
+        assert "abort" in types_of(stream)
         assert sent(nexus, "/chat-session")[-1].json == {"chatId": list(nexus.chats)[-1]}
 
 
-@pytest.mark.parametrize("name", ["flask", "django"])
-def test_one_command_starts_an_example_with_its_own_agent(name):
-    with started(name) as visitor:
-        assert "main.js" in visitor.call("GET", "/").text
-        assert first_words(chunks(visitor.send("Hi"))) == "I "
+@pytest.mark.parametrize("framework", ["flask", "django", "fastapi"])
+def test_one_command_starts_an_example_and_a_restart_loses_no_chat(framework, open_page, tmp_path):
+    example = framework, free_port(), tmp_path / "chats.sqlite3"
+    with started(*example) as url:
+        page = open_page(url)
+        page.send("Before")
+        expect(page.answers).to_contain_text("I am a stand-in")
+        page.button("Stop").click()
+        page.expect_idle()
+        answer = page.answers.inner_text()
+        page.send("During")
+        expect(page.answers).to_have_count(2)
+
+    with started(*example) as url:
+        page.tab.goto(url)
+        expect(page.answers.first).to_have_text(answer, use_inner_text=True)
+        page.send("After")
+        expect(page.tab.locator("article").nth(5)).to_contain_text("I am a stand-in")
+        expect(page.questions).to_have_text(["Before", "During", "After"])
 
 
-def test_the_environment_points_an_example_at_another_service(nexus):
-    with started(
-        "flask",
-        NEXUS_BASE_URL=nexus.url,
-        NEXUS_API_KEY=nexus.api_key,
-        NEXUS_DEPLOYMENT_ID=nexus.deployment_id,
-    ) as visitor:
+def test_the_environment_points_an_example_at_another_service(nexus, tmp_path):
+    with (
+        started("flask", free_port(), tmp_path / "chats.sqlite3", **settings_for(nexus)) as url,
+        contextlib.closing(Visitor(url)) as visitor,
+    ):
         assert visitor.ask("From afar") == "From afar"
     assert ["From afar"] in nexus.chats.values()
-
-
-@contextlib.contextmanager
-def started(name, **settings):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        address = free.getsockname()
-
-    def is_listening():
-        with socket.socket() as probe:
-            return probe.connect_ex(address) == 0
-
-    command = [EXAMPLE / "serve.py", name, "--port", str(address[1])]
-    with running(command, env=environment(**settings)):
-        wait_until(is_listening)
-        with contextlib.closing(Visitor(f"http://127.0.0.1:{address[1]}")) as visitor:
-            yield visitor

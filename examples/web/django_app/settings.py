@@ -1,4 +1,4 @@
-"""The least that the chat needs: our app, and a database for it."""
+"""The least that the chat needs: the `nexus.django` app, and a database for it."""
 
 import os
 
@@ -9,12 +9,11 @@ INSTALLED_APPS = ["nexus.django"]
 DATABASES = {
     "default": {
         "ENGINE": "django.db.backends.sqlite3",
-        "NAME": os.environ.get("CHAT_DATABASE", "django-chats.db"),
+        "NAME": os.environ.get("CHAT_DATABASE", "django.sqlite3"),
     }
 }
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
-SESSION_ENGINE = "django.contrib.sessions.backends.signed_cookies"

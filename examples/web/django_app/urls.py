@@ -5,6 +5,7 @@ from pathlib import Path
 
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
+from hooks import after_turn, before_turn
 
 from nexus import NexusClient
 from nexus.django import chat_urls
@@ -20,7 +21,11 @@ urlpatterns = [
     path("", page, {"name": "index.html", "kind": "text/html"}),
     path("main.js", page, {"name": "main.js", "kind": "text/javascript"}),
     path("style.css", page, {"name": "style.css", "kind": "text/css"}),
+    *chat_urls(
+        NexusClient(),
+        os.environ["NEXUS_DEPLOYMENT_ID"],
+        anonymous=True,  # with accounts: user=lambda request: request.user.pk
+        before_turn=before_turn,
+        after_turn=after_turn,
+    ),
 ]
-
-# This project has no accounts. With them, pass `user=lambda request: request.user.pk` instead.
-urlpatterns += chat_urls(NexusClient(), os.environ["NEXUS_DEPLOYMENT_ID"], anonymous=True)

@@ -1,0 +1,54 @@
+"""The example's page, in the terms of somebody who uses it."""
+
+from playwright.sync_api import expect
+
+
+class ChatPage:
+    def __init__(self, tab):
+        self.tab = tab
+        self.box = tab.get_by_role("textbox", name="Message")
+        self.alert = tab.get_by_role("alert")
+        self.questions = tab.locator("article.user .text")
+        self.answers = tab.locator("article.assistant .text")
+        self.marks = tab.locator("article .mark")
+        self.picked_files = tab.get_by_role("list", name="Files").get_by_role("listitem")
+        self.chats = tab.get_by_role("navigation", name="Chats").locator("a span")
+
+    def button(self, name):
+        return self.tab.get_by_role("button", name=name, exact=True)
+
+    def attach(self, name, content=b"content"):
+        file = {"name": name, "mimeType": "", "buffer": content}
+        self.tab.set_input_files("input[type=file]", file)
+
+    def send(self, text):
+        self.box.fill(text)
+        self.button("Send").click()
+
+    def ask(self, text):
+        """Send a message to the agent that echoes, and wait for the whole answer."""
+        self.send(text)
+        expect(self.answers.last).to_have_text(text)
+        self.expect_idle()
+
+    def new_chat(self):
+        self.button("New chat").click()
+        self.expect_answers()
+
+    def expect_idle(self):
+        expect(self.tab.get_by_role("log")).to_have_attribute("aria-busy", "false")
+
+    def expect_answers(self, *texts, marks=()):
+        """The page has come to rest with these answers, and shows no problem."""
+        expect(self.answers).to_have_text(list(texts))
+        self.expect_idle()
+        expect(self.answers).to_have_text(list(texts))
+        expect(self.marks).to_have_text(list(marks))
+        expect(self.alert).to_have_count(0)
+
+    def expect_unsent(self, text, reason):
+        """The message is back in the box, and not in the conversation."""
+        expect(self.alert).to_contain_text(reason)
+        expect(self.box).to_have_value(text)
+        expect(self.questions.filter(has_text=text)).to_have_count(0)
+        expect(self.button("Retry")).to_be_visible()

@@ -1,0 +1,129 @@
+"""The page, and so the real `useChat`, on each backend: two workers and a slow agent."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from interop.browser.servers import COMMANDS
+from tests.web.visitor import message, sent
+
+
+@pytest.fixture(scope="module", params=COMMANDS)
+def backend(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def latency():
+    return 0.4
+
+
+def newest_chat(nexus):
+    return list(nexus.chats.values())[-1]
+
+
+def test_a_closed_tab_finds_its_chat_in_mid_answer(page, open_page, site, nexus):
+    page.ask("Earlier")
+    nexus.reply("One two three four", hold_after=4)
+    page.send("Count")
+    expect(page.answers).to_have_text(["Earlier", "One two"])
+    url = page.tab.url
+    page.tab.close()
+
+    page = open_page(site.url, like=page)
+    assert page.tab.url == url
+    expect(page.answers).to_have_text(["Earlier", "One two"])
+    expect(page.button("Stop")).to_be_visible()
+    nexus.release()
+    page.expect_answers("Earlier", "One two three four")
+    expect(page.questions).to_have_text(["Earlier", "Count"])
+    expect(page.chats).to_have_text(["Earlier"])
+    assert newest_chat(nexus) == ["Earlier", "Count"]
+
+
+def test_a_reload_straight_after_the_first_send_gets_the_answer(page, nexus):
+    before = len(nexus.chats)
+    page.send("Quick")
+    page.tab.reload()
+
+    page.expect_answers("Quick")
+    expect(page.questions).to_have_text(["Quick"])
+    expect(page.box).to_be_empty()
+    assert list(nexus.chats.values())[before:] == [["Quick"]]
+
+
+def test_a_double_click_on_send_gives_one_whole_answer(page, nexus):
+    before = len(nexus.chats), len(sent(nexus, "/stop"))
+    page.box.fill("Only once")
+    page.button("Send").dblclick(delay=60)
+
+    page.expect_answers("Only once")
+    expect(page.box).to_be_focused()
+    assert (len(nexus.chats) - 1, len(sent(nexus, "/stop"))) == before
+    assert newest_chat(nexus) == ["Only once"]
+
+
+def test_a_refused_file_can_be_removed_and_the_rest_sent(page, nexus):
+    content = bytes(range(256)) * 4_000
+    page.attach("résumé.pdf", content)
+    page.attach("setup.exe")
+    page.send("Read this")
+
+    page.expect_unsent("Read this", "setup.exe was refused")
+    expect(page.picked_files).to_have_text(["résumé.pdf", "setup.exe"])
+    page.button("Remove setup.exe").click()
+    page.button("Retry").click()
+    page.expect_answers("Read this")
+    expect(page.picked_files).to_have_count(0)
+    [file_id] = sent(nexus, "/chat")[-1].json["knowledgeIds"]
+    file = nexus.attachments[file_id]
+    assert (file.name, file.content == content) == ("résumé.pdf", True)
+
+    page.tab.reload()
+    expect(page.tab.locator("article.user .file")).to_have_text(["résumé.pdf"])
+
+
+def test_stop_ends_the_turn_and_marks_the_answer(page, nexus):
+    nexus.reply("One two three four", hold_after=4)
+    page.send("Count")
+    expect(page.answers).to_have_text(["One two"])
+
+    page.button("Stop").click()
+    page.expect_answers("One two", marks=["Stopped"])
+    expect(page.box).to_be_focused()
+    nexus.release()  # a turn that had only lost its reader would now go on
+    page.tab.reload()
+    page.expect_answers("One two", marks=["Stopped"])
+
+
+def test_a_stop_before_the_first_word_is_marked_and_the_chat_goes_on(page, nexus):
+    nexus.reply(lambda text: text, hold_after=1)  # not queued, since the turn may never start
+    page.send("Never mind")
+    page.button("Stop").click()
+    page.expect_answers(marks=["Stopped"])
+
+    nexus.reply(lambda text: text)
+    page.send("Next")
+    page.expect_answers("Next", marks=["Stopped"])
+
+
+def test_a_stranger_with_the_url_sees_nothing(page, open_page):
+    page.ask("Top secret")
+
+    stranger = open_page(page.tab.url)
+    stranger.expect_answers()
+    expect(stranger.questions).to_have_count(0)
+    expect(stranger.chats).to_have_count(0)
+
+
+def test_a_page_of_another_origin_cannot_send(open_page, site, nexus):
+    tab = open_page(site.url.replace("127.0.0.1", "localhost")).tab
+    before = len(nexus.chats)
+    body = json.dumps({"id": "c", "messages": [message("Hi")]})
+    post = "([url, body]) => { fetch(url, { method: 'POST', mode: 'no-cors', body }) }"
+
+    with tab.expect_response(f"{site.url}/api/chat") as response:
+        tab.evaluate(post, [f"{site.url}/api/chat", body])
+    assert response.value.status == 403
+    assert len(nexus.chats) == before
