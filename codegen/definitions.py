@@ -82,7 +82,7 @@ class Definitions:
                     self.returned_by[facts["result"]].append(waiter)
             if operation.response_kind == "events":
                 for event in api.objects(operation.payload):
-                    self.bases[event.name] = ("nexus._core.model", "StreamEvent")
+                    self.bases[event.name] = ("nexus._core.model", "TypedEvent")
             elif "items" in operation.facts.get("x-paging", ()):
                 (page,) = api.objects(operation.payload)
                 item = result(page_item(api, operation))

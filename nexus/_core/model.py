@@ -145,7 +145,7 @@ def model(cls: type[M]) -> type[M]:
     return attrs.define(cls, kw_only=True, repr=False, eq=False, getstate_setstate=False)
 
 
-class StreamEvent(Model):
+class TypedEvent(Model):
     """The base of everything that a stream yields."""
 
     __slots__ = ()
@@ -156,7 +156,7 @@ class StreamEvent(Model):
 
 
 @model
-class UnknownChunk(StreamEvent):
+class UnknownChunk(TypedEvent):
     """A stream event of a kind that this release does not know. `to_dict()` has all of it."""
 
     type: str

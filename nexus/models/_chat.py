@@ -5,11 +5,11 @@ from __future__ import annotations
 
 from typing import Any, Literal, TypeAlias
 
-from nexus._core.model import Model, StreamEvent, model, wire
+from nexus._core.model import Model, TypedEvent, model, wire
 
 
 @model
-class AbortChunk(StreamEvent):
+class AbortChunk(TypedEvent):
     """The turn was interrupted.
 
     Part of `ChatStreamChunk`.
@@ -106,7 +106,7 @@ class ChatStopResult(Model):
 
 
 @model
-class StartChunk(StreamEvent):
+class StartChunk(TypedEvent):
     """Part of `ChatStreamChunk`."""
 
     type: Literal["start"]
@@ -115,14 +115,14 @@ class StartChunk(StreamEvent):
 
 
 @model
-class StartStepChunk(StreamEvent):
+class StartStepChunk(TypedEvent):
     """Part of `ChatStreamChunk`."""
 
     type: Literal["start-step"]
 
 
 @model
-class TextStartChunk(StreamEvent):
+class TextStartChunk(TypedEvent):
     """The start of a block of text. A resumed stream repeats it when it continues an unfinished
     block.
 
@@ -138,7 +138,7 @@ class TextStartChunk(StreamEvent):
 
 
 @model
-class TextDeltaChunk(StreamEvent):
+class TextDeltaChunk(TypedEvent):
     """A piece of the agent's answer.
 
     Part of `ChatStreamChunk`.
@@ -156,7 +156,7 @@ class TextDeltaChunk(StreamEvent):
 
 
 @model
-class TextEndChunk(StreamEvent):
+class TextEndChunk(TypedEvent):
     """The end of a block of text.
 
     Part of `ChatStreamChunk`.
@@ -171,7 +171,7 @@ class TextEndChunk(StreamEvent):
 
 
 @model
-class ReasoningStartChunk(StreamEvent):
+class ReasoningStartChunk(TypedEvent):
     """The start of a block of the model's reasoning, which is not part of the answer.
 
     Part of `ChatStreamChunk`.
@@ -186,7 +186,7 @@ class ReasoningStartChunk(StreamEvent):
 
 
 @model
-class ReasoningDeltaChunk(StreamEvent):
+class ReasoningDeltaChunk(TypedEvent):
     """A piece of the model's reasoning.
 
     Part of `ChatStreamChunk`.
@@ -204,7 +204,7 @@ class ReasoningDeltaChunk(StreamEvent):
 
 
 @model
-class ReasoningEndChunk(StreamEvent):
+class ReasoningEndChunk(TypedEvent):
     """The end of a block of reasoning.
 
     Part of `ChatStreamChunk`.
@@ -219,7 +219,7 @@ class ReasoningEndChunk(StreamEvent):
 
 
 @model
-class ToolInputStartChunk(StreamEvent):
+class ToolInputStartChunk(TypedEvent):
     """Part of `ChatStreamChunk`."""
 
     type: Literal["tool-input-start"]
@@ -237,7 +237,7 @@ class ToolInputStartChunk(StreamEvent):
 
 
 @model
-class ToolInputDeltaChunk(StreamEvent):
+class ToolInputDeltaChunk(TypedEvent):
     """Part of `ChatStreamChunk`."""
 
     type: Literal["tool-input-delta"]
@@ -249,7 +249,7 @@ class ToolInputDeltaChunk(StreamEvent):
 
 
 @model
-class ToolInputAvailableChunk(StreamEvent):
+class ToolInputAvailableChunk(TypedEvent):
     """Part of `ChatStreamChunk`."""
 
     type: Literal["tool-input-available"]
@@ -270,7 +270,7 @@ class ToolInputAvailableChunk(StreamEvent):
 
 
 @model
-class ToolInputErrorChunk(StreamEvent):
+class ToolInputErrorChunk(TypedEvent):
     """Part of `ChatStreamChunk`."""
 
     type: Literal["tool-input-error"]
@@ -290,7 +290,7 @@ class ToolInputErrorChunk(StreamEvent):
 
 
 @model
-class ToolApprovalRequestChunk(StreamEvent):
+class ToolApprovalRequestChunk(TypedEvent):
     """Part of `ChatStreamChunk`."""
 
     type: Literal["tool-approval-request"]
@@ -305,7 +305,7 @@ class ToolApprovalRequestChunk(StreamEvent):
 
 
 @model
-class ToolApprovalResponseChunk(StreamEvent):
+class ToolApprovalResponseChunk(TypedEvent):
     """Part of `ChatStreamChunk`."""
 
     type: Literal["tool-approval-response"]
@@ -320,7 +320,7 @@ class ToolApprovalResponseChunk(StreamEvent):
 
 
 @model
-class ToolOutputAvailableChunk(StreamEvent):
+class ToolOutputAvailableChunk(TypedEvent):
     """Part of `ChatStreamChunk`."""
 
     type: Literal["tool-output-available"]
@@ -340,7 +340,7 @@ class ToolOutputAvailableChunk(StreamEvent):
 
 
 @model
-class ToolOutputErrorChunk(StreamEvent):
+class ToolOutputErrorChunk(TypedEvent):
     """Part of `ChatStreamChunk`."""
 
     type: Literal["tool-output-error"]
@@ -359,7 +359,7 @@ class ToolOutputErrorChunk(StreamEvent):
 
 
 @model
-class ToolOutputDeniedChunk(StreamEvent):
+class ToolOutputDeniedChunk(TypedEvent):
     """Part of `ChatStreamChunk`."""
 
     type: Literal["tool-output-denied"]
@@ -368,7 +368,7 @@ class ToolOutputDeniedChunk(StreamEvent):
 
 
 @model
-class SourceUrlChunk(StreamEvent):
+class SourceUrlChunk(TypedEvent):
     """Part of `ChatStreamChunk`."""
 
     type: Literal["source-url"]
@@ -380,7 +380,7 @@ class SourceUrlChunk(StreamEvent):
 
 
 @model
-class SourceDocumentChunk(StreamEvent):
+class SourceDocumentChunk(TypedEvent):
     """Part of `ChatStreamChunk`."""
 
     type: Literal["source-document"]
@@ -395,7 +395,7 @@ class SourceDocumentChunk(StreamEvent):
 
 
 @model
-class FileChunk(StreamEvent):
+class FileChunk(TypedEvent):
     """Part of `ChatStreamChunk`."""
 
     type: Literal["file"]
@@ -408,7 +408,7 @@ class FileChunk(StreamEvent):
 
 
 @model
-class ReasoningFileChunk(StreamEvent):
+class ReasoningFileChunk(TypedEvent):
     """Part of `ChatStreamChunk`."""
 
     type: Literal["reasoning-file"]
@@ -421,7 +421,7 @@ class ReasoningFileChunk(StreamEvent):
 
 
 @model
-class CustomChunk(StreamEvent):
+class CustomChunk(TypedEvent):
     """Part of `ChatStreamChunk`."""
 
     type: Literal["custom"]
@@ -431,7 +431,7 @@ class CustomChunk(StreamEvent):
 
 
 @model
-class DataChunk(StreamEvent):
+class DataChunk(TypedEvent):
     """Part of `ChatStreamChunk`."""
 
     type: Literal["data-*"]
@@ -445,7 +445,7 @@ class DataChunk(StreamEvent):
 
 
 @model
-class FinishStepChunk(StreamEvent):
+class FinishStepChunk(TypedEvent):
     """Part of `ChatStreamChunk`."""
 
     type: Literal["finish-step"]
@@ -458,7 +458,7 @@ ChatStreamFinishReason: TypeAlias = Literal[
 
 
 @model
-class FinishChunk(StreamEvent):
+class FinishChunk(TypedEvent):
     """The end of a turn. It has no token counts or cost; `tracing` has those.
 
     Part of `ChatStreamChunk`.
@@ -472,7 +472,7 @@ class FinishChunk(StreamEvent):
 
 
 @model
-class ErrorChunk(StreamEvent):
+class ErrorChunk(TypedEvent):
     """The turn failed. With some model providers, a turn that was stopped also ends this way.
 
     Part of `ChatStreamChunk`.
@@ -483,7 +483,7 @@ class ErrorChunk(StreamEvent):
 
 
 @model
-class MessageMetadataChunk(StreamEvent):
+class MessageMetadataChunk(TypedEvent):
     """Part of `ChatStreamChunk`."""
 
     type: Literal["message-metadata"]

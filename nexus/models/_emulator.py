@@ -6,7 +6,7 @@ from __future__ import annotations
 from datetime import datetime
 from typing import Any, Literal, TypeAlias
 
-from nexus._core.model import Model, StreamEvent, model, wire
+from nexus._core.model import Model, TypedEvent, model, wire
 
 
 @model
@@ -41,7 +41,7 @@ class EmulatorDebugInfo(Model):
 
 
 @model
-class EmulatorDoneEvent(StreamEvent):
+class EmulatorDoneEvent(TypedEvent):
     """The last event of every stream.
 
     Part of `EmulatorStreamEvent`.
@@ -59,7 +59,7 @@ class EmulatorDoneEvent(StreamEvent):
 
 
 @model
-class EmulatorErrorEvent(StreamEvent):
+class EmulatorErrorEvent(TypedEvent):
     """The turn failed. The stream still ends with a `done` event.
 
     Part of `EmulatorStreamEvent`.
@@ -105,7 +105,7 @@ class EmulatorMessage(Model):
 
 
 @model
-class EmulatorMessageEvent(StreamEvent):
+class EmulatorMessageEvent(TypedEvent):
     """A message is complete.
 
     Part of `EmulatorStreamEvent`.
@@ -246,7 +246,7 @@ class EmulatorSessionDetail(Model):
 
 
 @model
-class EmulatorStartEvent(StreamEvent):
+class EmulatorStartEvent(TypedEvent):
     """The first event of every stream.
 
     Part of `EmulatorStreamEvent`.
@@ -261,7 +261,7 @@ class EmulatorStartEvent(StreamEvent):
 
 
 @model
-class EmulatorTokenEvent(StreamEvent):
+class EmulatorTokenEvent(TypedEvent):
     """Part of `EmulatorStreamEvent`."""
 
     type: Literal["token"]
@@ -271,7 +271,7 @@ class EmulatorTokenEvent(StreamEvent):
 
 
 @model
-class EmulatorThinkingEvent(StreamEvent):
+class EmulatorThinkingEvent(TypedEvent):
     """Part of `EmulatorStreamEvent`."""
 
     type: Literal["thinking"]
@@ -281,7 +281,7 @@ class EmulatorThinkingEvent(StreamEvent):
 
 
 @model
-class EmulatorToolCallEvent(StreamEvent):
+class EmulatorToolCallEvent(TypedEvent):
     """Part of `EmulatorStreamEvent`."""
 
     type: Literal["tool_call"]

@@ -10,7 +10,7 @@ import requests
 from nexus import ClientOptions, NexusError, NexusNotFoundError, NexusServerError, NexusTimeoutError
 from tests.support.blocking import unwrap
 from tests.support.turns import TOKEN, ask, frames_of, resuming
-from tests.support.wire import answer, ok, refusal
+from tests.support.wire import ok, refusal, respond
 
 
 def test_the_environment_fills_in_what_is_not_given(connect, wire, monkeypatch):
@@ -118,9 +118,11 @@ def test_a_chat_client_has_no_key_and_looks_for_none(connect, wire, monkeypatch)
         connect(wire.url, keyless=True, api_key="key")
 
 
-def test_the_callers_session_lends_all_but_nexus_credentials(connect, wire, lend, flavour):
+def test_the_callers_session_supplies_all_but_nexus_credentials(
+    connect, wire, new_session, flavour
+):
     theirs = {"X-Trace": "1", "API-Key": "their-key", "X-Chat-Session-Token": "their-token"}
-    session = lend(theirs, {"affinity": "a"})
+    session = new_session(theirs, {"affinity": "a"})
     before = dict(session.headers)
     wire.script(ok({}, headers={"Set-Cookie": "tracker=1"}))
     with connect(wire.url, session=session) as api:
@@ -136,12 +138,12 @@ def test_the_callers_session_lends_all_but_nexus_credentials(connect, wire, lend
     assert wire.accepted == 1
 
 
-def test_the_callers_session_lends_its_auth(connect, wire, lend, flavour):
+def test_the_callers_session_supplies_its_auth(connect, wire, new_session, flavour):
     def sign(request):
         request.headers.update({"Authorization": "Bearer gateway", "api-key": "their-key"})
         return request
 
-    session = lend(middlewares=[lambda request, handler: handler(sign(request))])
+    session = new_session(middlewares=[lambda request, handler: handler(sign(request))])
     if flavour == "sync":
         session.auth = sign
     connect(wire.url, session=session).chat.status("d1", token=TOKEN)
@@ -149,8 +151,10 @@ def test_the_callers_session_lends_its_auth(connect, wire, lend, flavour):
     assert "api-key" not in wire.requests[0].headers
 
 
-def test_a_session_that_raises_for_status_still_gives_our_errors(connect, wire, lend, flavour):
-    session = lend(raise_for_status=True)
+def test_a_session_that_raises_for_status_still_gives_our_errors(
+    connect, wire, new_session, flavour
+):
+    session = new_session(raise_for_status=True)
     if flavour == "sync":
         session.hooks["response"].append(lambda response, **_: response.raise_for_status())
     wire.script(refusal(404, code="GONE"))
@@ -159,7 +163,9 @@ def test_a_session_that_raises_for_status_still_gives_our_errors(connect, wire, 
 
 
 @pytest.mark.parametrize("framing", ["length", "chunked"])
-def test_a_session_that_reads_each_answer_does_not_use_it_up(connect, wire, lend, flavour, framing):
+def test_a_session_that_reads_each_response_does_not_use_it_up(
+    connect, wire, new_session, flavour, framing
+):
     seen = []
 
     async def note(request, handler):
@@ -167,18 +173,18 @@ def test_a_session_that_reads_each_answer_does_not_use_it_up(connect, wire, lend
         seen.append(await response.read())
         return response
 
-    session = lend(middlewares=[note])
+    session = new_session(middlewares=[note])
     if flavour == "sync":
         session.hooks["response"].append(lambda response, **_: seen.append(response.content))
     packed = gzip.compress(b"[2]")
-    wire.script(ok(1), answer(200, packed, headers={"Content-Encoding": "gzip"}, framing=framing))
+    wire.script(ok(1), respond(200, packed, headers={"Content-Encoding": "gzip"}, framing=framing))
     api = connect(wire.url, session=session)
     assert [api.request("GET", "/x"), api.request("GET", "/x")] == [1, [2]]
     assert len(seen) == 2
 
 
 @pytest.mark.parametrize("flavour", ["sync"])
-def test_the_callers_adapter_is_used(connect, wire, lend):
+def test_the_callers_adapter_is_used(connect, wire, new_session):
     sent = []
 
     class Recorder(requests.adapters.HTTPAdapter):
@@ -186,19 +192,19 @@ def test_the_callers_adapter_is_used(connect, wire, lend):
             sent.append(request.url)
             return super().send(request, **options)
 
-    session = lend()
+    session = new_session()
     session.mount("http://", Recorder())
     connect(wire.url, session=session).agents.get("a1")
     assert sent == [f"{wire.url}/api/public/v1/agents/a1"]
 
 
 @pytest.mark.parametrize("flavour", ["sync"])
-def test_a_timeout_from_an_adapter_or_a_mock_is_a_timeout(connect, wire, lend):
+def test_a_timeout_from_an_adapter_or_a_mock_is_a_timeout(connect, wire, new_session):
     class Impatient(requests.adapters.HTTPAdapter):
         def send(self, request, **options):
             raise requests.ReadTimeout
 
-    session = lend()
+    session = new_session()
     session.mount("http://", Impatient())
     with pytest.raises(NexusTimeoutError) as caught:
         connect(wire.url, session=session).agents.get("a1")

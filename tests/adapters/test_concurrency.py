@@ -12,7 +12,7 @@ import pytest
 
 from nexus_async import AsyncNexusClient
 from tests.support.turns import TOKEN, ask, events_of, frames_of, resuming, sse
-from tests.support.wire import FIN, HOLD, PATIENCE, answer, ok, refusal, wait_until
+from tests.support.wire import FIN, HOLD, PATIENCE, ok, refusal, respond, wait_until
 
 OPENING = events_of(frames_of("a"))[:3]
 
@@ -127,11 +127,11 @@ async def read_an_answer(client):
     ("reply", "work"),
     [
         ([HOLD], lambda client: client.agents.get("a1")),
-        (answer(200, b"{", end=HOLD), lambda client: client.agents.get("a1")),
+        (respond(200, b"{", end=HOLD), lambda client: client.agents.get("a1")),
         ([*refusal(429, 50), FIN], lambda client: client.agents.get("a1")),
         (sse(*OPENING, HOLD), read_an_answer),
     ],
-    ids=["head", "body", "retry wait", "stream"],
+    ids=["headers", "body", "retry wait", "stream"],
 )
 def test_cancellation_passes_through_and_hangs_up(wire, reply, work):
     async def main():

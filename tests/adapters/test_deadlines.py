@@ -11,18 +11,18 @@ import pytest
 
 from nexus import DEFAULT_REQUEST_TIMEOUT, LONG_RUNNING_TIMEOUT, NexusTimeoutError
 from nexus_async import AsyncNexusClient
-from tests.support.wire import FRAMINGS, HOLD, Wire, answer, drip, head, ok, wait_until
+from tests.support.wire import FRAMINGS, HOLD, Wire, drip, header_block, ok, respond, wait_until
 
 TIMEOUT = 0.15
 FOREVER = b" " * 500  # ten seconds of dripping
 SLOW = {
     "silence": [HOLD],
-    "head": [b"HTTP/1.1 200 OK\r\nX-Slow: ", *drip(FOREVER)],
-    "interim answers": [b"HTTP/1.1 100 Continue\r\n\r\n", 0.02] * 90,
-    "chunk size": [head(), b"1;", *drip(b"x" * 500)],
-    "error body": answer(503, *drip(FOREVER)),
-    "redirect body": answer(302, *drip(FOREVER), headers={"Location": "/elsewhere"}),
-    **{f"{kind} body": answer(200, *drip(FOREVER), framing=kind) for kind in FRAMINGS},
+    "headers": [b"HTTP/1.1 200 OK\r\nX-Slow: ", *drip(FOREVER)],
+    "interim responses": [b"HTTP/1.1 100 Continue\r\n\r\n", 0.02] * 90,
+    "chunk size": [header_block(), b"1;", *drip(b"x" * 500)],
+    "error body": respond(503, *drip(FOREVER)),
+    "redirect body": respond(302, *drip(FOREVER), headers={"Location": "/elsewhere"}),
+    **{f"{kind} body": respond(200, *drip(FOREVER), framing=kind) for kind in FRAMINGS},
 }
 
 
@@ -36,7 +36,7 @@ def times_out():
 
 
 @pytest.mark.parametrize("slow", SLOW)
-def test_a_slow_answer_times_out_and_is_not_tried_again(connect, wire, slow):
+def test_a_slow_response_times_out_and_is_not_tried_again(connect, wire, slow):
     wire.script(SLOW[slow])
     with times_out():
         connect(wire.url, timeout=TIMEOUT).agents.get("a1")
@@ -44,7 +44,7 @@ def test_a_slow_answer_times_out_and_is_not_tried_again(connect, wire, slow):
     assert wire.accepted <= 1
 
 
-@pytest.mark.parametrize("slow", ["head", "chunked body"])
+@pytest.mark.parametrize("slow", ["headers", "chunked body"])
 def test_the_deadline_holds_over_tls(connect, secure_wire, slow):
     secure_wire.script(SLOW[slow])
     with times_out():
@@ -52,15 +52,15 @@ def test_the_deadline_holds_over_tls(connect, secure_wire, slow):
 
 
 @pytest.mark.parametrize("slow", ["silence", "chunked body", "length body", "redirect body"])
-def test_the_deadline_holds_in_the_callers_session(connect, wire, lend, slow):
+def test_the_deadline_holds_in_the_callers_session(connect, wire, new_session, slow):
     wire.script(SLOW[slow])
     with times_out():
-        connect(wire.url, timeout=TIMEOUT, session=lend()).agents.get("a1")
+        connect(wire.url, timeout=TIMEOUT, session=new_session()).agents.get("a1")
 
 
 def test_the_deadline_holds_over_a_slow_proxy(connect, secure_wire, monkeypatch):
     with contextlib.closing(Wire()) as proxy:
-        proxy.script(SLOW["head"])
+        proxy.script(SLOW["headers"])
         monkeypatch.setenv("HTTPS_PROXY", proxy.url)
         with times_out():
             connect(secure_wire.url, timeout=TIMEOUT).agents.get("a1")
@@ -105,7 +105,7 @@ OPERATIONS = {
 
 
 def taking(step):
-    return answer(200, b"{", step, b" ", 0.02, b" ", 0.02, b"}")
+    return respond(200, b"{", step, b" ", 0.02, b" ", 0.02, b"}")
 
 
 @pytest.mark.parametrize("operation", OPERATIONS)
@@ -114,7 +114,7 @@ def test_each_operation_has_its_own_deadline(api, wire, skip_ahead, operation):
     assert deadline in (DEFAULT_REQUEST_TIMEOUT, LONG_RUNNING_TIMEOUT)
     wire.script(
         taking(skip_ahead(deadline - 10)),
-        answer(200, b"{", skip_ahead(deadline + 1), *drip(FOREVER)),
+        respond(200, b"{", skip_ahead(deadline + 1), *drip(FOREVER)),
     )
     call(api)
     with pytest.raises(NexusTimeoutError) as caught:

@@ -14,7 +14,7 @@ import trustme
 
 from nexus import NexusConnectionError, NexusError
 from tests.support.turns import ask, events_of, frames_of, resuming, sse
-from tests.support.wire import FIN, FRAMINGS, RST, Wire, answer, ok, tunnel
+from tests.support.wire import FIN, FRAMINGS, RST, Wire, ok, respond, tunnel
 
 BASIC = "Basic " + base64.b64encode(b"user:s3cret/").decode()
 
@@ -56,10 +56,10 @@ def test_a_certificate_for_another_name_is_refused(connect, secure_wire, authori
 
 
 @pytest.mark.parametrize("framing", FRAMINGS)
-def test_answers_and_cut_streams_work_over_tls(connect, secure_wire, framing):
+def test_responses_and_cut_streams_work_over_tls(connect, secure_wire, framing):
     frames = frames_of("a", "b")
     cuts = [sse(*events_of(frames)[:3], 0.01, framing=framing, end=end) for end in (FIN, RST)]
-    slow = answer(200, b"[1", 0.01, b"]", framing=framing)
+    slow = respond(200, b"[1", 0.01, b"]", framing=framing)
     secure_wire.script(slow, cuts[0], resuming(frames), cuts[1], resuming(frames))
     api = connect(secure_wire.url)
     assert api.request("POST", "/x") == [1]
@@ -111,18 +111,20 @@ def test_a_tunnel_sees_no_key_and_the_server_no_proxy_password(
     assert "proxy-authorization" not in secure_wire.requests[0].headers
 
 
-def test_a_tunnel_sees_no_key_of_the_callers_session(connect, secure_wire, proxy, lend, flavour):
-    session = lend({"API-Key": "the-key"}, proxy=proxy.url)
+def test_a_tunnel_sees_no_key_of_the_callers_session(
+    connect, secure_wire, proxy, new_session, flavour
+):
+    session = new_session({"API-Key": "the-key"}, proxy=proxy.url)
     if flavour == "sync":
         session.proxies = {"https": proxy.url}
-    proxy.script(answer(403))
+    proxy.script(respond(403))
     with pytest.raises(NexusConnectionError):
         connect(secure_wire.url, session=session, max_retries=0).agents.get("a1")
     assert proxy.methods == ["CONNECT"]
     assert "api-key" not in proxy.requests[0].headers
 
 
-@pytest.mark.parametrize("reply", [answer(407), [RST]], ids=["refuses", "resets"])
+@pytest.mark.parametrize("reply", [respond(407), [RST]], ids=["refuses", "resets"])
 def test_a_failing_proxy_does_not_show_its_password(
     connect, secure_wire, proxy, monkeypatch, reply
 ):
@@ -153,9 +155,11 @@ def test_a_proxy_password_may_be_in_any_script(connect, wire, proxy, monkeypatch
     assert base64.b64decode(basic) == b"user:" + sent
 
 
-def test_such_a_password_in_the_callers_session_is_not_shown(connect, wire, proxy, lend, flavour):
+def test_such_a_password_in_the_callers_session_is_not_shown(
+    connect, wire, proxy, new_session, flavour
+):
     url = proxy.url.replace("://", "://user:s3cret€@")
-    session = lend(proxy=url)
+    session = new_session(proxy=url)
     if flavour == "sync":
         session.proxies = {"http": url}
     with pytest.raises(NexusConnectionError, match="proxy password") as caught:
@@ -176,7 +180,7 @@ def test_a_proxy_that_cannot_be_used_is_named(connect, wire, proxy, monkeypatch,
 @pytest.mark.parametrize("origin", ["http://nexus.test", "https://nexus.test"])
 def test_a_proxy_may_use_tls_itself(connect, secure_wire, monkeypatch, origin):
     monkeypatch.setenv("ALL_PROXY", secure_wire.url)
-    secure_wire.script(answer(403))
+    secure_wire.script(respond(403))
     with pytest.raises(NexusError, match="403"):
         connect(origin, max_retries=0).request("GET", "/x")
     assert secure_wire.methods == ["CONNECT" if origin.startswith("https") else "GET"]

@@ -13,7 +13,7 @@ from vcr.errors import CannotOverwriteExistingCassetteException
 
 from nexus import NexusNotFoundError
 from tests.support.turns import ask, frames_of, resuming
-from tests.support.wire import FRAMINGS, answer, ok, refusal
+from tests.support.wire import FRAMINGS, ok, refusal, respond
 
 
 @pytest.fixture
@@ -22,9 +22,9 @@ def cassette(tmp_path):
 
 
 @pytest.mark.parametrize("way", ["plain", "TLS", "own session"])
-def test_vcr_records_and_replays_calls_and_turns(request, connect, lend, cassette, way):
+def test_vcr_records_and_replays_calls_and_turns(request, connect, new_session, cassette, way):
     wire = request.getfixturevalue("secure_wire" if way == "TLS" else "wire")
-    api = connect(wire.url, session=lend() if way == "own session" else None)
+    api = connect(wire.url, session=new_session() if way == "own session" else None)
     packed, large = gzip.compress(b'"packed"'), os.urandom(100_000)
 
     def use_the_client():
@@ -40,8 +40,8 @@ def test_vcr_records_and_replays_calls_and_turns(request, connect, lend, cassett
     api.request("GET", "/a-connection-from-before")
     wire.script(
         refusal(404),
-        *(answer(200, packed, headers={"Content-Encoding": "gzip"}, framing=f) for f in FRAMINGS),
-        *(answer(204), ok({"id": "d1"}), resuming(frames_of("Hello ", "there")), ok("live")),
+        *(respond(200, packed, headers={"Content-Encoding": "gzip"}, framing=f) for f in FRAMINGS),
+        *(respond(204), ok({"id": "d1"}), resuming(frames_of("Hello ", "there")), ok("live")),
     )
     expected = [*["packed"] * 3, None, "d1", "Hello there"]
     with cassette("once"):

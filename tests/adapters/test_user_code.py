@@ -15,11 +15,11 @@ import requests
 from nexus import NexusClient, NexusConnectionError, NexusServerError, NexusTimeoutError
 from tests.support.blocking import unwrap
 from tests.support.turns import ask, events_of, frames_of, sse
-from tests.support.wire import FIN, HOLD, answer, drip, ok
+from tests.support.wire import FIN, HOLD, drip, ok, respond
 
 
 @pytest.fixture
-def hooked(lend, flavour):
+def hooked(new_session, flavour):
     """Builds a session that calls `hook(response)`, and awaits its result if need be."""
 
     def hooked(hook):
@@ -32,7 +32,7 @@ def hooked(lend, flavour):
         def requests_hook(response, **_):
             hook(response)
 
-        session = lend(middlewares=[middleware])
+        session = new_session(middlewares=[middleware])
         if flavour == "sync":
             session.hooks["response"].append(requests_hook)
         return session
@@ -56,7 +56,7 @@ def test_an_exception_from_a_hook_passes_through(connect, wire, hooked, error):
     def hook(response):
         raise error
 
-    wire.script(answer(200, b"{", end=HOLD))
+    wire.script(respond(200, b"{", end=HOLD))
     with pytest.raises(type(error)) as caught:
         connect(wire.url, session=hooked(hook)).agents.get("a1")
     assert caught.value is error
@@ -64,13 +64,13 @@ def test_an_exception_from_a_hook_passes_through(connect, wire, hooked, error):
     wire.wait_for_hang_up()
 
 
-def test_an_exception_before_the_request_passes_through(connect, wire, lend, flavour):
+def test_an_exception_before_the_request_passes_through(connect, wire, new_session, flavour):
     def fail(*args):
         raise FileNotFoundError("token.txt")
 
     trace = aiohttp.TraceConfig()
     trace.on_request_start.append(fail)
-    session = lend(trace_configs=[trace])
+    session = new_session(trace_configs=[trace])
     if flavour == "sync":
         session.auth = fail
     with pytest.raises(FileNotFoundError, match=r"token\.txt"):
@@ -80,7 +80,7 @@ def test_an_exception_before_the_request_passes_through(connect, wire, lend, fla
 def test_a_body_that_is_cut_while_a_hook_reads_it_is_a_network_failure(
     connect, wire, hooked, waits
 ):
-    wire.script(answer(200, b"{", 0.01, end=FIN))
+    wire.script(respond(200, b"{", 0.01, end=FIN))
     session = hooked(
         lambda response: response.read() if hasattr(response, "read") else response.text
     )
@@ -95,7 +95,7 @@ def test_a_call_inside_a_hook_keeps_the_outer_deadline_and_needs_no_slot(connect
             return unwrap(api).with_options(timeout=60).request("GET", "/inner")
         return None
 
-    wire.script(answer(200, *drip(b" " * 2000)), ok({}))
+    wire.script(respond(200, *drip(b" " * 2000)), ok({}))
     api = connect(wire.url, session=hooked(call_again), timeout=0.3, max_connections=1)
     with pytest.raises(NexusTimeoutError) as caught:
         api.request("GET", "/outer")
@@ -125,7 +125,7 @@ def test_an_exception_from_a_signal_handler_passes_through(api, wire, error, dur
         wire.script(
             {
                 "headers": [0.05, interrupt, HOLD],
-                "body": answer(200, b"{", 0.05, interrupt, end=HOLD),
+                "body": respond(200, b"{", 0.05, interrupt, end=HOLD),
                 "stream": sse(*events_of(frames_of("a"))[:3], 0.05, interrupt, end=HOLD),
             }[during]
         )

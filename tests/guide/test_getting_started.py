@@ -13,7 +13,7 @@ from tests.support.blocking import Blocking
 
 @pytest.fixture
 def silent_url():
-    """A port that takes connections and never answers."""
+    """A port that takes connections and never responds."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
         yield f"http://127.0.0.1:{listener.getsockname()[1]}"
 

@@ -12,7 +12,7 @@ import trustme
 from nexus._core.flow.steps import Sleep
 from tests.support.wire import Wire
 
-__all__ = ["api", "authority", "lend", "secure_wire", "skip_ahead", "waits", "wire"]
+__all__ = ["api", "authority", "new_session", "secure_wire", "skip_ahead", "waits", "wire"]
 
 
 @pytest.fixture
@@ -46,11 +46,11 @@ def secure_wire(authority, tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def lend(flavour, loop):
+def new_session(flavour, loop):
     """Builds a session of the caller's own, of the kind that the client under test takes."""
     with contextlib.ExitStack() as stack:
 
-        def lend(headers=None, cookies=None, **options):
+        def new_session(headers=None, cookies=None, **options):
             if flavour == "sync":
                 session = stack.enter_context(requests.Session())
                 session.headers.update(headers or {})
@@ -66,7 +66,7 @@ def lend(flavour, loop):
             stack.callback(loop.call, session.close)
             return session
 
-        yield lend
+        yield new_session
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import json
 
-from tests.support.wire import answer
+from tests.support.wire import respond
 
 DONE = b"data: [DONE]\n\n"
 STREAM_HEADERS = {"Content-Type": "text/event-stream", "x-vercel-ai-ui-message-stream": "v1"}
@@ -46,7 +46,7 @@ def rest_of(frames, request):
 
 
 def sse(*steps, framing="chunked", headers=None, end=None):
-    return answer(200, *steps, headers=STREAM_HEADERS | (headers or {}), framing=framing, end=end)
+    return respond(200, *steps, headers=STREAM_HEADERS | (headers or {}), framing=framing, end=end)
 
 
 def resuming(frames):

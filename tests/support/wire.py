@@ -47,7 +47,7 @@ class Request:
 
 
 class Wire:
-    """Answers with the replies given to `script`, in order. The last one repeats."""
+    """Responds with the replies given to `script`, in order. The last one repeats."""
 
     def __init__(self, tls=None):
         self.requests = []
@@ -172,7 +172,7 @@ def tunnel(wire):
     return [b"HTTP/1.1 200 Connection established\r\n\r\n", relay]
 
 
-def head(status=200, headers=None, *, framing="chunked", length=0):
+def header_block(status=200, headers=None, *, framing="chunked", length=0):
     fields = {
         "length": {"Content-Length": length},
         "chunked": {"Transfer-Encoding": "chunked"},
@@ -186,8 +186,8 @@ def chunk(data):
     return b"%x\r\n%b\r\n" % (len(data), data)
 
 
-def answer(status=200, *body, headers=None, framing="length", end=None):
-    """A whole answer. Its body is steps, or JSON; an `end` step takes the place of its ending."""
+def respond(status=200, *body, headers=None, framing="length", end=None):
+    """A whole response. Its body is steps, or JSON; an `end` step takes the place of its ending."""
     if body and isinstance(body[0], dict | list):
         body = [json.dumps(body[0]).encode()]
         headers = {"Content-Type": "application/json", **(headers or {})}
@@ -195,24 +195,24 @@ def answer(status=200, *body, headers=None, framing="length", end=None):
     if framing == "chunked":
         body = [chunk(step) if isinstance(step, bytes) else step for step in body if step]
     ending = [end] if end else {"length": [], "chunked": [chunk(b"")], "close": [FIN]}[framing]
-    return [head(status, headers, framing=framing, length=length), *body, *ending]
+    return [header_block(status, headers, framing=framing, length=length), *body, *ending]
 
 
 def ok(data, meta=None, **options):
     envelope = {"success": True, "data": data} | ({} if meta is None else {"meta": meta})
-    return answer(200, envelope, **options)
+    return respond(200, envelope, **options)
 
 
 def refusal(status, retry_after=None, **error):
     headers = {} if retry_after is None else {"Retry-After": retry_after}
     error = {"code": "REFUSED", "message": "No.", **error}
-    return answer(status, {"success": False, "error": error}, headers=headers)
+    return respond(status, {"success": False, "error": error}, headers=headers)
 
 
 def parts_of(request):
-    head = f"Content-Type: {request.headers['content-type']}\r\n\r\n".encode()
+    prefix = f"Content-Type: {request.headers['content-type']}\r\n\r\n".encode()
     return list(
-        email.message_from_bytes(head + request.body, policy=email.policy.HTTP).iter_parts()
+        email.message_from_bytes(prefix + request.body, policy=email.policy.HTTP).iter_parts()
     )
 
 

@@ -24,7 +24,7 @@ from tests.support.turns import (
     resuming,
     sse,
 )
-from tests.support.wire import FIN, FRAMINGS, HOLD, RST, answer, bytes_of, refusal
+from tests.support.wire import FIN, FRAMINGS, HOLD, RST, bytes_of, refusal, respond
 
 FRAMES = frames_of("one ", "✅")
 EVENTS = events_of(FRAMES)
@@ -101,7 +101,7 @@ NOTHING = {
     "only done": sse(DONE),
     "only openers": sse(event(FRAMES[1]), end=FIN),
     "only old events": CUT,
-    "a page": answer(200, b"<html>", headers={"Content-Type": "text/html"}),
+    "a page": respond(200, b"<html>", headers={"Content-Type": "text/html"}),
 }
 
 

@@ -120,7 +120,7 @@ def test_an_error_chunk_of_a_stopped_turn_is_no_failure(api, wire, status):
         refusal(401),
         [RST],
     ],
-    ids=["failed", "another turn", "drifted", "refused", "no answer"],
+    ids=["failed", "another turn", "drifted", "refused", "no response"],
 )
 def test_any_other_error_chunk_raises_with_the_partial_message(api, wire, waits, status):
     wire.script(sse(*events_of(FAILED), DONE), status)

@@ -11,7 +11,7 @@ import pytest
 from nexus import NexusApiError, NexusConnectionError, NexusError, NexusTimeoutError
 from nexus._core.http import streams as source
 from tests.support.turns import DONE, TOKEN, ask, delta, dicts, event, events_of, frames_of, sse
-from tests.support.wire import FIN, FRAMINGS, HOLD, RST, answer, drip, ok, refusal
+from tests.support.wire import FIN, FRAMINGS, HOLD, RST, drip, ok, refusal, respond
 
 FRAMES = frames_of("✅ one\u2028two\x85", " é\n")
 EVENTS = events_of(FRAMES)
@@ -44,12 +44,12 @@ def test_a_declared_charset_changes_nothing(api, wire):
 @pytest.mark.parametrize("framing", FRAMINGS)
 @pytest.mark.parametrize("packed", [False, True])
 @pytest.mark.parametrize("own_session", [False, True])
-def test_a_small_event_is_handed_over_at_once(connect, wire, lend, framing, packed, own_session):
+def test_a_small_event_is_yielded_at_once(connect, wire, new_session, framing, packed, own_session):
     first, packer = EVENTS[0].replace(b"\n", b"\r"), zlib.compressobj(wbits=31)
     if packed:
         first = packer.compress(first) + packer.flush(zlib.Z_SYNC_FLUSH)
     wire.script(sse(first, framing=framing, headers=GZIP if packed else None, end=HOLD))
-    api = connect(wire.url, stream_idle_timeout=10, session=lend() if own_session else None)
+    api = connect(wire.url, stream_idle_timeout=10, session=new_session() if own_session else None)
     with ask(api) as stream:
         assert next(stream).type == "start"
 
@@ -133,10 +133,10 @@ def test_an_event_just_below_the_limit_arrives(api, wire):
 @pytest.mark.parametrize(
     ("reply", "cause"),
     [
-        (answer(200, b"<html>Log in", headers={"Content-Type": "text/html"}), "Log in"),
+        (respond(200, b"<html>Log in", headers={"Content-Type": "text/html"}), "Log in"),
         (ok({"text": "Hello"}), "not an event stream"),
         (refusal(200, code="QUOTA"), "QUOTA"),
-        (answer(200, b"<html>Log in"), "incomplete"),
+        (respond(200, b"<html>Log in"), "incomplete"),
         ([b"HTTP/1.1 204 No Content\r\n\r\n"], "incomplete"),
     ],
 )
@@ -249,7 +249,7 @@ def test_raw_bytes_are_decoded_and_their_headers_fit_to_pass_on(api, wire):
 
 
 def test_raw_calls_send_what_they_are_given(api, wire):
-    wire.script(answer(200, b"data: 1", headers={"Content-Type": "text/event-stream"}))
+    wire.script(respond(200, b"data: 1", headers={"Content-Type": "text/event-stream"}))
     body = {"snake_key": None, "messages": []}
     assert not api.chat.stream_raw("d1", body, token=TOKEN).is_ui_message_stream
     assert list(api.chat.resume_raw("d1", token=TOKEN, last_event_id="t1:3")) == [b"data: 1"]

@@ -15,14 +15,14 @@ from nexus import (
     NexusServerError,
 )
 from tests.support.blocking import unwrap
-from tests.support.wire import FIN, RST, answer, bytes_of, ok, refusal, tunnel
+from tests.support.wire import FIN, RST, bytes_of, ok, refusal, respond, tunnel
 
 REPEATABLE = ["GET", "PUT"]
 WRITES = ["POST", "PATCH", "DELETE"]
 DROPS = {
     "closed": [FIN],
     "reset": [RST],
-    "cut in the head": [bytes_of(ok({}))[:30], FIN],
+    "cut in the headers": [bytes_of(ok({}))[:30], FIN],
     "cut in the body": [bytes_of(ok({}))[:-3], RST],
 }
 
@@ -57,8 +57,8 @@ def test_the_wait_doubles_with_jitter_up_to_five_seconds(api, wire, waits):
     assert random.getstate() == seeded
 
 
-def test_attempts_are_counted_when_the_last_answer_is_a_false_success(api, wire, waits):
-    for last in answer(200, b"<html>"), refusal(200):
+def test_attempts_are_counted_when_the_last_response_is_a_false_success(api, wire, waits):
+    for last in respond(200, b"<html>"), refusal(200):
         wire.script(refusal(503), last)
         with pytest.raises(NexusApiError) as caught:
             api.request("GET", "/x")
@@ -78,8 +78,8 @@ def test_a_lost_connection_is_tried_again_by_us_alone(api, wire, waits, drop, re
 
 @pytest.mark.parametrize("failure", [*DROPS, "503"])
 @pytest.mark.parametrize("own_session", [False, True])
-def test_a_write_is_never_sent_twice(connect, wire, lend, failure, own_session):
-    api = connect(wire.url, session=lend() if own_session else None)
+def test_a_write_is_never_sent_twice(connect, wire, new_session, failure, own_session):
+    api = connect(wire.url, session=new_session() if own_session else None)
     for method in WRITES:
         wire.script(ok({}), DROPS.get(failure, refusal(503, retry_after=0)), ok({}))
         api.request("GET", "/warm")
@@ -103,12 +103,12 @@ def test_a_route_can_differ_from_its_verb(api, wire, waits, failure):
 
 @pytest.mark.parametrize("method", REPEATABLE + WRITES)
 @pytest.mark.parametrize("own_session", [False, True])
-def test_a_request_that_never_left_is_retried(connect, lend, waits, method, own_session):
+def test_a_request_that_never_left_is_retried(connect, new_session, waits, method, own_session):
     with socket.socket() as not_listening:
         not_listening.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{not_listening.getsockname()[1]}"
         with pytest.raises(NexusConnectionError) as caught:
-            connect(url, session=lend() if own_session else None).request(method, "/x")
+            connect(url, session=new_session() if own_session else None).request(method, "/x")
     assert (caught.value.attempts, caught.value.request_sent) == (3, False)
 
 
@@ -116,7 +116,7 @@ def test_a_write_is_retried_after_a_refused_tunnel_but_not_after_an_open_one(
     connect, wire, secure_wire, waits, monkeypatch
 ):
     monkeypatch.setenv("HTTPS_PROXY", wire.url)
-    wire.script([*answer(502), FIN], tunnel(secure_wire))
+    wire.script([*respond(502), FIN], tunnel(secure_wire))
     secure_wire.script([FIN])
     with pytest.raises(NexusConnectionError) as caught:
         connect(secure_wire.url).request("POST", "/x")
@@ -128,10 +128,10 @@ def test_a_write_is_retried_after_a_refused_tunnel_but_not_after_an_open_one(
 @pytest.mark.parametrize("end", [FIN, RST])
 @pytest.mark.parametrize("way", ["plain", "TLS", "own session"])
 def test_a_socket_that_closed_while_idle_costs_no_error(
-    request, connect, lend, loop, method, end, way
+    request, connect, new_session, loop, method, end, way
 ):
     wire = request.getfixturevalue("secure_wire" if way == "TLS" else "wire")
-    api = connect(wire.url, max_retries=0, session=lend() if way == "own session" else None)
+    api = connect(wire.url, max_retries=0, session=new_session() if way == "own session" else None)
     idle = threading.Event()
     wire.script([*ok(1), idle, end], ok(2))
     api.request("GET", "/warm")

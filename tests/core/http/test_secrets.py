@@ -12,7 +12,7 @@ import nexus
 from nexus import NexusError
 from tests.support.blocking import unwrap
 from tests.support.turns import TOKEN, ask, events_of, frames_of, resuming, sse
-from tests.support.wire import FIN, HOLD, RST, answer, head, ok, refusal
+from tests.support.wire import FIN, HOLD, RST, header_block, ok, refusal, respond
 
 KEY = "nxs_key_s3cret"
 SESSION = {"token": TOKEN, "chatId": "c1"}
@@ -28,13 +28,13 @@ FAILURES = {
     "reset": [RST],
     "silent": [HOLD],
     "echoed in JSON": lambda r: refusal(400, message=credential(r), details=[credential(r)]),
-    "echoed with escapes": lambda r: answer(
+    "echoed with escapes": lambda r: respond(
         400, b'{"message": "%b"}' % credential(r).encode().replace(b"3", rb"\u0033")
     ),
-    "echoed in a page": lambda r: answer(200, f"<html>{credential(r)}".encode(), headers=HTML),
-    "echoed in a header": lambda r: answer(302, headers={"Location": f"/?k={credential(r)}"}),
+    "echoed in a page": lambda r: respond(200, f"<html>{credential(r)}".encode(), headers=HTML),
+    "echoed in a header": lambda r: respond(302, headers={"Location": f"/?k={credential(r)}"}),
     "echoed for a status": lambda r: [f"{credential(r)}\r\n\r\n".encode(), FIN],
-    "echoed for a chunk": lambda r: [head(), 0.01, f"{credential(r)}\r\n".encode(), FIN],
+    "echoed for a chunk": lambda r: [header_block(), 0.01, f"{credential(r)}\r\n".encode(), FIN],
 }
 HTML = {"Content-Type": "text/html"}
 

@@ -17,7 +17,7 @@ from starlette.datastructures import UploadFile
 from werkzeug.datastructures import FileStorage
 
 from nexus import NexusApiError, NexusConnectionError
-from tests.support.wire import HOLD, answer, ok, parts_of, refusal, wait_until
+from tests.support.wire import HOLD, ok, parts_of, refusal, respond, wait_until
 
 SMALL, LARGE = os.urandom(3000), os.urandom(700_000)
 SIZES = pytest.mark.parametrize("content", [SMALL, LARGE], ids=["small", "large"])
@@ -153,14 +153,16 @@ def test_a_file_that_changes_between_attempts_is_not_sent_damaged(connect, wire,
     "error", [BrokenPipeError(32, "disk"), OSError(5, "disk"), NexusConnectionError("x")], ids=repr
 )
 @pytest.mark.parametrize("own_session", [False, True])
-def test_an_exception_from_a_files_read_passes_through(connect, wire, lend, error, own_session):
+def test_an_exception_from_a_files_read_passes_through(
+    connect, wire, new_session, error, own_session
+):
     class Failing(io.BytesIO):
         def read(self, size=-1):
             if self.tell():
                 raise error
             return super().read(size)
 
-    api = connect(wire.url, session=lend() if own_session else None)
+    api = connect(wire.url, session=new_session() if own_session else None)
     with pytest.raises(type(error)) as caught:
         api.documents.upload_file(file=Failing(LARGE), file_name="a.bin")
     assert caught.value is error
@@ -185,7 +187,7 @@ def test_an_upload_streams_in_flat_memory_and_closes_its_file(api, wire, tmp_pat
 
 def test_a_refusal_that_comes_before_the_upload_ends_is_heard(api, wire):
     wire.reads_bodies = False
-    wire.script([*answer(413, headers={"Connection": "close"}), HOLD])
+    wire.script([*respond(413, headers={"Connection": "close"}), HOLD])
     with pytest.raises(NexusApiError) as caught:
         api.documents.upload_file(file=bytes(16 * 2**20), file_name="a.bin")
     assert caught.value.status == 413
