@@ -2750,7 +2750,10 @@ V1_RESPONSE_CONTRACT = ResponseContract(
         ),
         "McpToolStatus": Enum(["PENDING_APPROVAL", "APPROVED", "CHANGED", "REMOVED", "REJECTED"]),
         "McpTransport": Enum(["STREAMABLE_HTTP"]),
-        "MeResponse": Object({"orgId": Either([STRING, NULL]), "orgName": Either([STRING, NULL])}),
+        "MeResponse": Object(
+            {"orgId": Either([STRING, NULL]), "orgName": Either([STRING, NULL])},
+            optional={"userId": STRING, "userEmail": STRING},
+        ),
         "MessageAuthor": Object(
             {
                 "userId": Either([STRING, NULL]),

@@ -11,6 +11,10 @@ class AgentCollection(Model):
     """Returned by `agent_collections.list`."""
 
     id: str
+    """Pass it to `skills.query_collection`, or in `collection_ids` to
+    `agent_collections.detach`.
+    """
+
     name: str
     """The unique name, which never changes."""
 
@@ -18,6 +22,10 @@ class AgentCollection(Model):
     """The name that the dashboard shows. `None` means that it shows `name`."""
 
     description: str | None
+    """A note on what it holds, which `skills.list_collections(search=...)` also matches. `None`
+    if nobody wrote one.
+    """
+
     document_count: int = wire("documentCount")
     """A stored count, without folders, which can be too high after a document is deleted.
     `skills.get_collection_statistics` counts afresh.

@@ -13,10 +13,14 @@ class AgentSkill(Model):
     """Returned by `agents.skills.create`, `agents.skills.get`, `agents.skills.update`."""
 
     id: str
+    """Pass it, with the agent's id, to the other methods of `agents.skills`."""
+
     name: str
     """The name of the skill's directory in the agent's sandbox."""
 
     description: str | None = None
+    """What the skill is for. `None` if nobody has said."""
+
     file_count: int = wire("fileCount")
     """How many files the skill's ZIP holds."""
 

@@ -20,9 +20,19 @@ class AgentToolConfig(Model):
     """The id of this agent's tool. The id of what it runs is in `config`."""
 
     label: str
+    """What this agent's tool is called, such as `"Look up an order"`. Change it with
+    `agents.tools.update`.
+    """
+
     description: str | None
+    """What the tool is for, as given to `agents.tools.create` or `update`."""
+
     icon_url: str | None = wire("iconUrl")
+    """Where to load the image that stands for the tool. `None` if it has none."""
+
     icon_type: str | None = wire("iconType")
+    """How the icon is given, such as `"url"`."""
+
     type: AgentToolConfigType
     """What the tool runs. `PLUGIN` is an action of a marketplace tool."""
 

@@ -14,8 +14,14 @@ class AgentDetail(Model):
     """Returned by `agents.create`, `agents.get`, `agents.update` and others."""
 
     id: str
+    """The `agent_id` that other methods take."""
+
     first_name: str = wire("firstName")
+    """The first part of what the agent is called. Join it with `last_name` for display."""
+
     last_name: str = wire("lastName")
+    """The second part of what the agent is called. It cannot be set to an empty text."""
+
     role: str
     """The agent's job title."""
 
@@ -76,8 +82,14 @@ class AgentSummary(Model):
     """Returned by `agents.list`."""
 
     id: str
+    """The `agent_id` that other methods take."""
+
     first_name: str = wire("firstName")
+    """The first part of what the agent is called. Join it with `last_name` for display."""
+
     last_name: str = wire("lastName")
+    """The second part of what the agent is called. It cannot be set to an empty text."""
+
     role: str
     """The agent's job title."""
 

@@ -45,6 +45,7 @@ class AnalyticsTimeSeriesPoint(Model):
     """The day that `value` is for."""
 
     value: float
+    """The figure to plot at `date`. Its unit depends on the series."""
 
 
 @model
@@ -55,6 +56,8 @@ class AnalyticsTimeSeries(Model):
     """How many conversations began on each day."""
 
     messages_per_day: list[AnalyticsTimeSeriesPoint] = wire("messagesPerDay")
+    """A point for each day, whose `value` counts that day's messages."""
+
     users_per_day: list[AnalyticsTimeSeriesPoint] = wire("usersPerDay")
     """How many different users there were on each day."""
 
@@ -71,10 +74,14 @@ class AnalyticsOverview(Model):
     """
 
     total_conversations: int = wire("totalConversations")
+    """How many conversations there were in the period that you asked for."""
+
     total_conversations_change: float = wire("totalConversationsChange")
     """The change in conversations since the equally long period before."""
 
     total_messages: int = wire("totalMessages")
+    """How many messages there were in the period that you asked for."""
+
     total_messages_change: float = wire("totalMessagesChange")
     """The change in messages since the equally long period before."""
 
@@ -91,6 +98,8 @@ class AnalyticsOverview(Model):
     """The change in cost since the equally long period before."""
 
     token_usage: AnalyticsTokenUsage = wire("tokenUsage")
+    """How much text the models read and wrote over that period, counted in tokens."""
+
     time_series: AnalyticsTimeSeries = wire("timeSeries")
     """The same four figures, day by day."""
 
@@ -161,6 +170,8 @@ class FeedbackEntry(Model):
     """Returned by `analytics.list_feedback`."""
 
     id: str
+    """Identifies this piece of feedback, not the message that it is about."""
+
     score: float
     """The user's rating, from 0 to 1."""
 

@@ -14,6 +14,8 @@ class Asset(Model):
     """Returned by `assets.list`, `assets.upload`, `assets.get`."""
 
     id: str
+    """Pass it to `assets.get` or `assets.delete`."""
+
     name: str
     """The name of the uploaded file. Several assets can have the same one."""
 
@@ -24,6 +26,8 @@ class Asset(Model):
     """The media type that a download reports, such as `image/png`."""
 
     size_bytes: int = wire("sizeBytes")
+    """How large the file is, as Nexus keeps it."""
+
     created_at: datetime = wire("createdAt")
     """When the record was created, in UTC."""
 
@@ -36,6 +40,8 @@ class AssetDeleteResult(Model):
     """Returned by `assets.delete`."""
 
     id: str
+    """The id that you passed. Deleting it a second time raises an error."""
+
     deleted: Literal[True]
     """Always `True`. It speaks only of the record; see `object_removed` for the file."""
 

@@ -132,6 +132,8 @@ class DeleteResponse(Model):
     """Returned by `agents.delete`, `agents.tools.delete`, `agents.versions.delete` and others."""
 
     id: str
+    """Repeats the id that you asked to delete."""
+
     deleted: Literal[True]
     """Always `True`, because a deletion that fails raises an error."""
 

@@ -20,6 +20,10 @@ class CustomModelSummary(Model):
     """Give this as `custom_model_id` to run an agent or AI task on the model."""
 
     display_name: str = wire("displayName")
+    """What people see when they choose a model. To select it in code, use `id` as
+    `custom_model_id`.
+    """
+
     model_name: str = wire("modelName")
     """What your endpoint calls the model."""
 

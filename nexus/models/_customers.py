@@ -82,7 +82,11 @@ class CustomerNote(Model):
     """Returned by `customers.add_note`."""
 
     id: str
+    """Identifies the note itself, not its customer."""
+
     content: str
+    """The text that was written, for example with `customers.add_note`."""
+
     user_id: str = wire("userId")
     """The user to whom the API key belongs, or `"api"` if it belongs to none."""
 

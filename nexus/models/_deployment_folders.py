@@ -13,6 +13,8 @@ class AssignDeploymentToFolderResponse(Model):
     """Returned by `deployment_folders.assign`."""
 
     deployment_id: str = wire("deploymentId")
+    """The deployment that the call moved."""
+
     folder_id: str | None = wire("folderId")
     """Where the deployment is now. `None` if it is in no folder."""
 
@@ -25,8 +27,14 @@ class DeploymentFolder(Model):
     """Returned by `deployment_folders.create`, `deployment_folders.update`."""
 
     id: str
+    """The `folder_id` for `deployment_folders.assign`, `update` and `delete`."""
+
     name: str
+    """What the dashboard calls the folder."""
+
     icon_url: str | None = wire("iconUrl")
+    """Where to load the image that stands for the folder. `None` if it has none."""
+
     parent_id: str | None = wire("parentId")
     """The folder that contains this one. `None` at the top level."""
 
@@ -45,6 +53,7 @@ class DeploymentFolderAssignment(Model):
     """The service does not check this value, so in old records it may not be a valid id."""
 
     folder_id: str = wire("folderId")
+    """Matches the `id` of an entry in the same result's `folders`."""
 
 
 @model

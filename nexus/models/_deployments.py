@@ -14,6 +14,7 @@ class DeleteDeploymentResponse(Model):
     """Returned by `deployments.delete`."""
 
     id: str
+    """Repeats the id that you asked to delete."""
 
 
 DeploymentType: TypeAlias = Literal[
@@ -61,10 +62,14 @@ class DeploymentDetail(Model):
     """Returned by `deployments.create`, `deployments.get`, `deployments.update`."""
 
     id: str
+    """The `deployment_id` that other methods take, such as `chat.create_session`."""
+
     name: str
     """Empty if the deployment has no name."""
 
     description: str | None
+    """Any text about its purpose. `None` if nobody wrote one."""
+
     type: DeploymentType
     """The channel on which people reach the agent."""
 
@@ -102,12 +107,16 @@ class DeploymentStatsSession(Model):
     """Part of `DeploymentStats`."""
 
     id: str
+    """Identifies the session on this deployment. Its conversation has another id, `chat_id`."""
+
     chat_id: str | None = wire("chatId")
     """The session's first conversation, which `conversations.get` accepts. `None` if it has
     none.
     """
 
     message_count: int = wire("messageCount")
+    """This session's share of the result's `total_messages`."""
+
     updated_at: datetime = wire("updatedAt")
     """When the session was last active, in UTC."""
 
@@ -134,10 +143,14 @@ class DeploymentSummary(Model):
     """Returned by `deployments.list`."""
 
     id: str
+    """The `deployment_id` that other methods take, such as `chat.create_session`."""
+
     name: str
     """Empty if the deployment has no name."""
 
     description: str | None
+    """Any text about its purpose. `None` if nobody wrote one."""
+
     type: DeploymentType
     """The channel on which people reach the agent."""
 

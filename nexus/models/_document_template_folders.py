@@ -13,6 +13,8 @@ class AssignTemplateToFolderResponse(Model):
     """Returned by `document_template_folders.assign`."""
 
     template_id: str = wire("templateId")
+    """The document template that the call moved."""
+
     folder_id: str | None = wire("folderId")
     """The template's folder now, or `None` if it has none."""
 
@@ -25,8 +27,14 @@ class DocumentTemplateFolder(Model):
     """Returned by `document_template_folders.create`, `document_template_folders.update`."""
 
     id: str
+    """The `folder_id` for `document_template_folders.assign`, `update` and `delete`."""
+
     name: str
+    """What the dashboard calls the folder."""
+
     icon_url: str | None = wire("iconUrl")
+    """Where to load the image that stands for the folder. `None` if it has none."""
+
     parent_id: str | None = wire("parentId")
     """The folder that contains this one, or `None` at the top level."""
 
@@ -45,6 +53,7 @@ class DocumentTemplateFolderAssignment(Model):
     """The template's id. In old entries it may not be a valid UUID."""
 
     folder_id: str = wire("folderId")
+    """Matches the `id` of an entry in the same result's `folders`."""
 
 
 @model

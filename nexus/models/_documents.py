@@ -14,6 +14,7 @@ class AttachCollectionDocumentsResponse(Model):
     """Returned by `skills.attach_documents_to_collection`."""
 
     message: str
+    """A sentence for people to read. Do not test its wording in a program."""
 
 
 @model
@@ -21,7 +22,10 @@ class DeleteDocumentResponse(Model):
     """Returned by `documents.delete`."""
 
     id: str
+    """Repeats the id that you asked to delete."""
+
     deleted: Literal[True]
+    """Never `False`, because a deletion that fails raises an error."""
 
 
 @model
@@ -29,8 +33,14 @@ class DocumentDetail(Model):
     """Returned by `documents.get`, `documents.update`."""
 
     id: str
+    """The `document_id` that other methods take, such as `documents.wait`."""
+
     name: str
+    """The text that `documents.list(search=...)` matches. An upload starts with its file's name."""
+
     description: str | None
+    """A note about the content. Lists leave it out, and searches do not read it."""
+
     type: str
     """The kind of content, such as `"PDF"`, `"TEXT"`, `"WEBSITE_PAGE"` or `"FOLDER"`."""
 
@@ -80,6 +90,8 @@ class DocumentDetail(Model):
     """
 
     tags: list[str]
+    """Your own labels. `documents.update` replaces the whole list."""
+
     metadata: dict[str, Any] | None
     """The values that you stored for filtering. After an `update`, queries see them only once
     you `reprocess` the document.
@@ -99,7 +111,11 @@ class DocumentInfo(Model):
     """
 
     id: str
+    """The `document_id` that other methods take, such as `documents.wait`."""
+
     name: str
+    """The text that `documents.list(search=...)` matches. An upload starts with its file's name."""
+
     type: str
     """The kind of content, such as `"PDF"`, `"TEXT"`, `"WEBSITE_PAGE"` or `"FOLDER"`."""
 
@@ -121,6 +137,8 @@ class DocumentSummary(Model):
     """Returned by `documents.list`, `documents.list_children`."""
 
     id: str
+    """The `document_id` that other methods take, such as `documents.wait`."""
+
     name: str
     """For a web page, this is the end of its URL's path, so it is empty for a home page."""
 
@@ -205,6 +223,7 @@ class GoogleSheetResult(Model):
     """One document for each tab."""
 
     message: str
+    """A sentence for people to read. Do not test its wording in a program."""
 
 
 @model

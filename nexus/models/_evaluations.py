@@ -14,7 +14,10 @@ class DeleteEvalSessionResponse(Model):
     """Returned by `evaluations.delete_session`."""
 
     id: str
+    """Repeats the id that you asked to delete."""
+
     deleted: Literal[True]
+    """Never `False`, because a deletion that fails raises an error."""
 
 
 @model
@@ -22,6 +25,8 @@ class EvalDatasetRow(Model):
     """Returned by `evaluations.get_dataset_rows`, `evaluations.add_dataset_row`."""
 
     id: str
+    """Matches `row_id` in `evaluations.get_results`."""
+
     input: Any
     """What the task is given for this row."""
 
@@ -40,10 +45,13 @@ class EvalJudgeType(Model):
     """The value to pass as `judge_model` to `evaluations.judge`."""
 
     provider: str
+    """Whose API runs this judge."""
+
     model_name: str = wire("modelName")
     """The name that the provider uses for the model."""
 
     display_name: str = wire("displayName")
+    """What to call the judge when people choose one. In code, use `id`."""
 
 
 EvalRowStatus: TypeAlias = Literal["PENDING", "RUNNING", "COMPLETED", "FAILED"]
@@ -84,7 +92,9 @@ class EvalResult(Model):
     """The state of scoring this row. It is `PENDING` until you call `evaluations.judge`."""
 
     execution_error: str | None = wire("executionError")
-    """Why the task failed on this row, if it did."""
+    """The error to read when this row's `status` is `FAILED`. For a failure of the judge, see
+    `judge_error`.
+    """
 
     judge_error: str | None = wire("judgeError")
     """Why the judge could not score this row, if it could not."""
@@ -101,14 +111,22 @@ class EvalSession(Model):
     """Returned by `evaluations.list_sessions`, `evaluations.create_session`."""
 
     id: str
+    """The `session_id` that the other methods of `evaluations` take, after `task_id`."""
+
     name: str
+    """A label that tells this evaluation from the task's other ones."""
+
     description: str | None
+    """A note for people, which does not affect the scores. `None` if nobody wrote one."""
+
     status: EvalSessionStatus
     """It goes from `DRAFT` through `EXECUTING`, `EXECUTED` and `JUDGING` to `COMPLETED`. A step
     that breaks ends as `FAILED`, or returns to the state before it so that you can try again.
     """
 
     task_id: str = wire("taskId")
+    """Which AI task runs on the rows. `skills.get_task` fetches it."""
+
     dataset_row_count: int = wire("datasetRowCount")
     """How many rows the dataset has."""
 
@@ -130,14 +148,22 @@ class EvalSessionDetail(Model):
     """Returned by `evaluations.get_session`."""
 
     id: str
+    """The `session_id` that the other methods of `evaluations` take, after `task_id`."""
+
     name: str
+    """A label that tells this evaluation from the task's other ones."""
+
     description: str | None
+    """A note for people, which does not affect the scores. `None` if nobody wrote one."""
+
     status: EvalSessionStatus
     """It goes from `DRAFT` through `EXECUTING`, `EXECUTED` and `JUDGING` to `COMPLETED`. A step
     that breaks ends as `FAILED`, or returns to the state before it so that you can try again.
     """
 
     task_id: str = wire("taskId")
+    """Which AI task runs on the rows. `skills.get_task` fetches it."""
+
     dataset_row_count: int = wire("datasetRowCount")
     """How many rows the dataset has."""
 
@@ -179,7 +205,10 @@ class EvalSupportedFormat(Model):
     """The end of the file's name, with no dot."""
 
     mime_type: str = wire("mimeType")
+    """The media type of such a file."""
+
     description: str
+    """Advice for people on when to choose this format."""
 
 
 @model
@@ -187,7 +216,10 @@ class ExecuteEvalResponse(Model):
     """Returned by `evaluations.execute`."""
 
     session_id: str = wire("sessionId")
+    """Pass it to `evaluations.wait_for_execution`."""
+
     status: Literal["EXECUTING"]
+    """Says only that the work has started. No row has a result yet."""
 
 
 @model
@@ -195,7 +227,10 @@ class JudgeEvalResponse(Model):
     """Returned by `evaluations.judge`."""
 
     session_id: str = wire("sessionId")
+    """Pass it to `evaluations.wait_for_judging`."""
+
     status: Literal["JUDGING"]
+    """Says only that the scoring has started. There is no mean yet."""
 
 
 @model

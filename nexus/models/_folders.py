@@ -13,8 +13,14 @@ class AgentFolder(Model):
     """Returned by `folders.create`, `folders.update`."""
 
     id: str
+    """The `folder_id` for `folders.assign_agent`, `update` and `delete`."""
+
     name: str
+    """What the dashboard calls the folder."""
+
     icon_url: str | None = wire("iconUrl")
+    """Where to load the image that stands for the folder. `None` if it has none."""
+
     parent_id: str | None = wire("parentId")
     """The folder that contains this one, or `None` at the top level."""
 
@@ -30,6 +36,8 @@ class AssignAgentToFolderResponse(Model):
     """Returned by `folders.assign_agent`."""
 
     agent_id: str = wire("agentId")
+    """The agent that the call moved."""
+
     folder_id: str | None = wire("folderId")
     """The agent's folder now, or `None` if it has none."""
 
@@ -42,7 +50,10 @@ class FolderAssignment(Model):
     """Part of `ListFoldersResponse`."""
 
     agent_id: str = wire("agentId")
+    """An agent is in one folder at most, so it appears in one entry at most."""
+
     folder_id: str = wire("folderId")
+    """Matches the `id` of an entry in the same result's `folders`."""
 
 
 @model

@@ -18,6 +18,14 @@ class MeResponse(Model):
     org_name: str | None = wire("orgName")
     """`None` whenever `org_id` is `None`."""
 
+    user_id: str | None = wire("userId", default=None)
+    """The key's owner, by the id that roles, user groups and permissions take. The vendor's CLI
+    reads it; its TypeScript types lack it.
+    """
+
+    user_email: str | None = wire("userEmail", default=None)
+    """How to show the key's owner to people. No method takes it in place of `user_id`."""
+
 
 @model
 class UserOrganization(Model):
@@ -27,5 +35,7 @@ class UserOrganization(Model):
     """Give this to the client as `organization_id` to act for this organization."""
 
     name: str | None
+    """What to show when a person chooses an organization. It can be `None`."""
+
     role: str
     """What the key's owner is there, such as `org:admin`."""

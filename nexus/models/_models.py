@@ -38,6 +38,8 @@ class ModelSummary(Model):
     """
 
     display_name: str = wire("displayName")
+    """What to show when a person chooses a model. In a `model_config`, use `model_id`."""
+
     model_name: str = wire("modelName")
     """What Nexus calls the model in its requests to the provider. To choose the model, use
     `model_id`.

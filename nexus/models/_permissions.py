@@ -64,7 +64,10 @@ class PermissionGranteeUser(Model):
     """Part of `PermissionGrant`."""
 
     id: str
+    """Starts with `user_`, and is not a UUID."""
+
     name: str
+    """What to call this person on screen."""
 
 
 @model
@@ -72,8 +75,13 @@ class PermissionGranteeGroup(Model):
     """Part of `PermissionGrant`."""
 
     id: str
+    """Matches an `id` in `user_groups.list`."""
+
     name: str
+    """What the group is called in `user_groups.list`."""
+
     member_count: int = wire("memberCount")
+    """The number of people who get the access through this group."""
 
 
 @model
@@ -81,8 +89,14 @@ class PermissionGrant(Model):
     """Part of `ListResourceAccessResponse`."""
 
     id: str
+    """Identifies the grant itself, not the resource or whoever got the access."""
+
     resource_type: PermissionResourceType = wire("resourceType")
+    """What `resource_id` refers to."""
+
     resource_id: str = wire("resourceId")
+    """Which thing is shared, by its own id, such as an agent's."""
+
     subject_type: PermissionSubjectType = wire("subjectType")
     """What `subject_id` refers to."""
 

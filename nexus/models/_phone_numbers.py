@@ -72,6 +72,8 @@ class ReleasePhoneNumberResponse(Model):
     """Returned by `phone_numbers.release`."""
 
     id: str
+    """Repeats the id that you passed, which is not the number that people dial."""
+
     number: str
     """In E.164 form, such as `+15551234567`."""
 

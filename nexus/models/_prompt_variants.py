@@ -14,6 +14,10 @@ class ComparePromptChange(Model):
     """Part of `ComparePromptResult`."""
 
     op: Literal["add", "remove"]
+    """`"remove"` for a line that only the first prompt has, and `"add"` for one that only the
+    second has.
+    """
+
     line: int
     """The line's number, counted from 1. It is in `a` for `"remove"` and in `b` for `"add"`."""
 
@@ -138,6 +142,8 @@ class PromptVariant(Model):
     """The version that the variant started as a copy of. `None` for Main."""
 
     version_count: int = wire("versionCount")
+    """The length of its history, which `prompt_variants.list_versions` returns."""
+
     tip_version_id: str | None = wire("tipVersionId")
     """The latest version. `None` only for Main, until its first version is saved."""
 

@@ -94,6 +94,8 @@ class CoverageEvaluationFailure(Model):
     """Part of `CoverageMoneyTermFailed`, `RoleCoverageContribution`."""
 
     code: CoverageEvaluationFailureCode
+    """The cause in a form that a program can test, such as `DIVISION_BY_ZERO`."""
+
     message: str
     """An explanation for people, whose wording can change. In a program, test `code`."""
 
@@ -127,6 +129,7 @@ class CoverageFormulaInput(Model):
     """
 
     label: str | None = None
+    """The text to show to people for this part of the formula."""
 
 
 @model
@@ -162,6 +165,7 @@ class CoverageFormulaStep(Model):
     """Two or more operands. Each is an input or the value of a previous step."""
 
     label: str | None = None
+    """The text to show to people for this part of the formula."""
 
 
 @model
@@ -169,6 +173,10 @@ class CoverageFormula(Model):
     """Part of `RoleCoverage`, `RoleCoverageContribution`."""
 
     version: Literal[1]
+    """The format of the formula, of which only one exists so far. Check it before you read
+    `steps`.
+    """
+
     inputs: list[CoverageFormulaInput]
     """The numbers that the calculation starts from."""
 
@@ -280,7 +288,11 @@ class CoverageWarning(Model):
     """Part of `CoverageIntegrity`."""
 
     code: CoverageWarningCode
+    """The cause in a form that a program can test, such as `WORKLOAD_ZERO_HOURS`."""
+
     severity: CoverageWarningSeverity
+    """Use it to sort problems; `error` is worse than `warning`."""
+
     subject: CoverageWarningSubject
     """The part of the calculation that has the problem."""
 
@@ -296,6 +308,7 @@ class CoverageIntegrity(Model):
     """`DEGRADED` if part of the calculation failed. `warnings` then says which."""
 
     warnings: list[CoverageWarning]
+    """The reasons for a `DEGRADED` status. Otherwise there are none."""
 
 
 CoverageMoneyNotModelledReason: TypeAlias = Literal["NO_CURRENCY"]
@@ -427,11 +440,17 @@ class Role(Model):
     """Part of `CreateRoleResultCreated`, `RolePauseStateResponse`, `RoleResponse` and others."""
 
     id: str
+    """The `role_id` that the other methods of `roles` take."""
+
     organization_id: str = wire("organizationId")
     """The organization that owns the record."""
 
     name: str
+    """The job that the role stands for, such as `Customer support`."""
+
     job_description: str | None = wire("jobDescription")
+    """A longer explanation of that job. `None` if nobody wrote one."""
+
     owner_user_id: str | None = wire("ownerUserId")
     """`None` if the role has no owner, as when that user was deleted."""
 
@@ -471,16 +490,28 @@ class RoleCreationRequest(Model):
     """
 
     id: str
+    """The `request_id` for `roles.get_creation_request` and `review_creation_request`. The new
+    role gets another id.
+    """
+
     organization_id: str = wire("organizationId")
     """The organization that owns the record."""
 
     requested_by_user_id: str = wire("requestedByUserId")
+    """The user who filed the request, by an id that starts with `user_`."""
+
     owner_user_id: str | None = wire("ownerUserId")
     """The user who is to own the role. `None` in some old requests."""
 
     name: str
+    """What the role will be called if it is approved."""
+
     job_description: str | None = wire("jobDescription")
+    """The explanation that the role will have if it is approved."""
+
     status: RoleAccessRequestStatus
+    """`PENDING` until a person decides. There is no waiter for that."""
+
     reviewed_by_user_id: str | None = wire("reviewedByUserId")
     """The user who approved or rejected the request. `None` until then."""
 
@@ -527,12 +558,20 @@ class RoleDeletionRequest(Model):
     """
 
     id: str
+    """The `request_id` for `roles.get_deletion_request` and `review_deletion_request`."""
+
     role_id: str = wire("roleId")
+    """Which role an approval deletes. Filing the request does nothing to it."""
+
     organization_id: str = wire("organizationId")
     """The organization that owns the record."""
 
     requested_by_user_id: str = wire("requestedByUserId")
+    """The user who filed the request, by an id that starts with `user_`."""
+
     status: RoleAccessRequestStatus
+    """`PENDING` until a person decides. There is no waiter for that."""
+
     reviewed_by_user_id: str | None = wire("reviewedByUserId")
     """The user who approved or rejected the request. `None` until then."""
 
@@ -578,8 +617,13 @@ class GrantedRoleSystems(Model):
     """Part of `RoleCoverage`."""
 
     collections: int
+    """A count; `roles.list_collection_grants` has the entries."""
+
     workspaces: int
+    """A count; `roles.list_workspace_grants` has the entries."""
+
     external_tools: int = wire("externalTools")
+    """A count. For a total, add it to `collections` and `workspaces`."""
 
 
 @model
@@ -587,6 +631,8 @@ class ResolvedCoverageWorkingTimeSetting(Model):
     """Part of `ResolvedCoverageWorkingTime`."""
 
     value: float
+    """What the calculation used. `origin` says where it was set."""
+
     origin: CoverageWorkingTimeOrigin
     """Whether `value` was set for the whole organization or for this role."""
 
@@ -611,11 +657,17 @@ class RoleAccessRequest(Model):
     """Part of `RoleAccessRequestResponse`, `RoleAccessRequestsResponse`."""
 
     id: str
+    """The `request_id` for `roles.review_access_request`."""
+
     role_id: str = wire("roleId")
+    """Which role holds the system that the user wants to use."""
+
     organization_id: str = wire("organizationId")
     """The organization that owns the record."""
 
     requested_by_user_id: str = wire("requestedByUserId")
+    """The user who filed the request, by an id that starts with `user_`."""
+
     resource_type: RoleResourceType = wire("resourceType")
     """The kind of system that `resource_id` refers to."""
 
@@ -623,6 +675,8 @@ class RoleAccessRequest(Model):
     """The system's own id, such as an agent's. In old records it may not be a UUID."""
 
     status: RoleAccessRequestStatus
+    """`PENDING` until a person decides. There is no waiter for that."""
+
     note: str | None
     """The reason that the user gave, if any."""
 
@@ -644,6 +698,7 @@ class RoleAccessRequestResponse(Model):
     """Returned by `roles.create_access_request`, `roles.review_access_request`."""
 
     request: RoleAccessRequest
+    """Includes the effect of this call, such as a new `status`."""
 
 
 @model
@@ -651,6 +706,7 @@ class RoleAccessRequestsResponse(Model):
     """Returned by `roles.list_access_requests`."""
 
     requests: list[RoleAccessRequest]
+    """Includes the decided ones, unless you passed `status`."""
 
 
 @model
@@ -661,8 +717,16 @@ class RoleAutomationSettings(Model):
     """The organization that owns the record."""
 
     hours_per_day: float = wire("hoursPerDay")
+    """With `days_per_week` and `working_weeks_per_year`, this gives the hours that one person
+    works in a year.
+    """
+
     days_per_week: float = wire("daysPerWeek")
+    """How many days of each week are worked, above 0."""
+
     working_weeks_per_year: float = wire("workingWeeksPerYear")
+    """How many weeks of each year are worked, above 0."""
+
     currency: str | None
     """A three-letter code, such as `EUR`. While it is `None`, `roles.get_coverage` gives no
     amounts of money.
@@ -690,7 +754,11 @@ class RoleBoard(Model):
     """Returned by `roles.create_board`, `roles.update_board`."""
 
     id: str
+    """The `board_id` for `roles.update_board`, `delete_board` and `move_board_card`."""
+
     role_id: str = wire("roleId")
+    """Whose Overview page shows the board."""
+
     name: str
     accent: RoleBoardAccent
     """The name of its colour in the dashboard's palette. An old board can have a colour that is
@@ -788,10 +856,14 @@ class RoleCollectionGrant(Model):
     """The `grant_id` for `roles.revoke_collection`."""
 
     role_id: str = wire("roleId")
+    """Which role got the access."""
+
     organization_id: str = wire("organizationId")
     """The organization that owns the record."""
 
     collection_id: str = wire("collectionId")
+    """Pass it to `skills.get_collection`. To revoke the grant, use `id`."""
+
     created_at: datetime = wire("createdAt")
     """When the record was created, in UTC."""
 
@@ -801,6 +873,7 @@ class RoleCollectionGrantResponse(Model):
     """Returned by `roles.grant_collection`."""
 
     grant: RoleCollectionGrant
+    """If the role had the access already, this is the earlier grant and nothing was added."""
 
 
 @model
@@ -808,6 +881,7 @@ class RoleCollectionGrantsResponse(Model):
     """Returned by `roles.list_collection_grants`."""
 
     grants: list[RoleCollectionGrant]
+    """One entry for each collection that the role may use."""
 
 
 RoleResourceLifecycle: TypeAlias = Literal["BUILDING", "LIVE", "RETIRED"]
@@ -858,7 +932,7 @@ class RoleCoverageContribution(Model):
     """What the system costs in a year."""
 
     savings_projection: CoverageSavingsProjection = wire("savingsProjection")
-    """What `person_hours` is worth in money. It does not include `revenue`."""
+    """An estimate of the labour cost that the system saves. It does not include `revenue`."""
 
 
 @model
@@ -926,6 +1000,7 @@ class UnmodelledRoleSystem(Model):
     """The system's stage. Only `LIVE` systems count towards the role's totals."""
 
     reason: Literal["NO_IMPACT_MODEL"]
+    """Nobody has entered a formula for the work that this system saves."""
 
 
 @model
@@ -933,6 +1008,8 @@ class RoleCoverage(Model):
     """Returned by `roles.get_coverage`."""
 
     role_id: str = wire("roleId")
+    """Repeats the `role_id` that you passed."""
+
     coverage: CoverageRatio
     """The automated share of the role's work. Check its `kind` first, as `not-modelled` means
     unknown, not zero.
@@ -993,6 +1070,7 @@ class RoleCreationRequestResponse(Model):
     """Returned by `roles.get_creation_request`, `roles.review_creation_request`."""
 
     request: RoleCreationRequest
+    """Read its `status` for the decision, and then `created_role_id` for the new role."""
 
 
 @model
@@ -1000,6 +1078,9 @@ class RoleCreationRequestsResponse(Model):
     """Returned by `roles.list_creation_requests`."""
 
     requests: list[RoleCreationRequest]
+    """Includes the decided ones, unless you passed `status`. `roles.list` does not show a role
+    that still waits here.
+    """
 
 
 @model
@@ -1007,6 +1088,7 @@ class RoleDeletionRequestResponse(Model):
     """Returned by `roles.get_deletion_request`, `roles.review_deletion_request`."""
 
     request: RoleDeletionRequest
+    """Read its `status` for the decision."""
 
 
 @model
@@ -1014,6 +1096,9 @@ class RoleDeletionRequestsResponse(Model):
     """Returned by `roles.list_deletion_requests`."""
 
     requests: list[RoleDeletionRequest]
+    """Includes the decided ones, unless you passed `status`. `roles.list` shows a role for as
+    long as it waits here.
+    """
 
 
 RoleJobTypeBasis: TypeAlias = Literal[
@@ -1076,12 +1161,16 @@ class RoleJobType(Model):
     """Part of `RoleJobTypeLibrary`, `RoleJobTypeWriteResponse`."""
 
     id: str
+    """Use it as `job_type_id` in `roles.replace_scope_lines`, `update_job_type` and
+    `delete_job_type`.
+    """
+
     name: str
     """A label for this way of paying for work, such as `Night shift agent`."""
 
     basis: RoleJobTypeBasis
-    """The pricing method, which supplies the default formulas for cost and hours. `CUSTOM` needs
-    a `cost_expression`.
+    """The pricing method, which supplies the default formulas for cost and hours. With `CUSTOM`
+    there is no default, so write the cost's formula yourself.
     """
 
     group: RoleJobTypeGroup
@@ -1129,6 +1218,7 @@ class RoleJobTypeDeleteResponse(Model):
     """Returned by `roles.delete_job_type`."""
 
     id: str
+    """Repeats the id that you asked to delete."""
 
 
 @model
@@ -1136,6 +1226,8 @@ class RoleJobTypeLibrary(Model):
     """Returned by `roles.list_job_types`."""
 
     job_types: list[RoleJobType] = wire("jobTypes")
+    """The organization's job types, except those in `unreadable`."""
+
     unreadable: list[str]
     """The ids of job types that are missing from `job_types` because their stored rates are
     invalid.
@@ -1147,6 +1239,8 @@ class RoleJobTypeWriteResponse(Model):
     """Returned by `roles.create_job_type`, `roles.update_job_type`."""
 
     job_type: RoleJobType = wire("jobType")
+    """What is stored now, with its `id`."""
+
     repriced_scope_lines: int = wire("repricedScopeLines")
     """The number of scope lines, in all roles, that got a new price."""
 
@@ -1162,7 +1256,9 @@ class RoleManagementActionSettings(Model):
     """Part of `RoleManagementSettingsResponse`."""
 
     action: RoleManagementAction
-    """Only `CREATE_ROLE` and `DELETE_ROLE` occur."""
+    """Whether this entry is about creating roles or about deleting them. The type's other values
+    do not occur here.
+    """
 
     requires_approval: bool = wire("requiresApproval")
     """Whether the action normally waits for an admin. An admin's own key can skip that, so rely
@@ -1175,6 +1271,7 @@ class RoleManagementSettingsResponse(Model):
     """Returned by `roles.get_management_settings`."""
 
     settings: list[RoleManagementActionSettings]
+    """For creating and for deleting a role, whether an admin must approve it."""
 
 
 RoleMemberTier: TypeAlias = Literal["ADMIN", "MEMBER"]
@@ -1189,11 +1286,19 @@ class RoleMember(Model):
     """The id of the membership. Methods need `user_id`."""
 
     role_id: str = wire("roleId")
+    """Which role the user has joined."""
+
     organization_id: str = wire("organizationId")
     """The organization that owns the record."""
 
     user_id: str = wire("userId")
+    """Starts with `user_`. Pass it to `roles.remove_member`."""
+
     tier: RoleMemberTier
+    """An `ADMIN` can manage the role, and a `MEMBER` can view it. The role's owner has no tier
+    and no membership.
+    """
+
     added_by_user_id: str | None = wire("addedByUserId")
     """The user who added this member. `None` if Nexus itself did."""
 
@@ -1206,10 +1311,14 @@ class RoleMembershipResponse(Model):
     """Returned by `roles.list_members`."""
 
     role_id: str = wire("roleId")
+    """Repeats the `role_id` that you passed."""
+
     owner_user_id: str | None = wire("ownerUserId")
     """The owner, who appears in neither list. `None` if the role has no owner."""
 
     admins: list[RoleMember]
+    """The people who can manage the role, apart from its owner."""
+
     members: list[RoleMember]
     """The people whose tier is `MEMBER`. Admins are not repeated here."""
 
@@ -1223,6 +1332,7 @@ class RolePauseStateResponse(Model):
     """Returned by `roles.pause`, `roles.resume`."""
 
     role: Role
+    """Its `paused_at` shows the new state."""
 
 
 RolePermissionSetTemplateKey: TypeAlias = Literal["maintainer", "member"]
@@ -1254,11 +1364,19 @@ class RolePermissionSet(Model):
     """Part of `RolePermissionSetResponse`, `RolePermissionSetsResponse`."""
 
     id: str
+    """The `permission_set_id` that other methods take, such as
+    `roles.add_permission_set_member`.
+    """
+
     role_id: str = wire("roleId")
+    """A set belongs to this one role, and gives no rights in any other."""
+
     key: RolePermissionSetTemplateKey | None
     """Which built-in set this is. `None` for one that your organization made."""
 
     name: str
+    """The set's label for people. To recognize a built-in set, use `key`."""
+
     is_system: bool = wire("isSystem")
     """`True` for a built-in set. Its members can change, but it cannot be edited or deleted."""
 
@@ -1277,6 +1395,8 @@ class RolePermissionSet(Model):
     """
 
     member_count: int = wire("memberCount")
+    """The number of people who have these rights. This result does not name them."""
+
     created_at: datetime = wire("createdAt")
     """When the record was created, in UTC."""
 
@@ -1303,6 +1423,8 @@ class RolePermissionSetResponse(Model):
     """Returned by `roles.create_permission_set`, `roles.update_permission_set`."""
 
     permission_set: RolePermissionSet = wire("permissionSet")
+    """What is stored now, with its `id`."""
+
     resource_reach: RolePermissionSetResourceReach = wire("resourceReach")
     """Where the set gives access to systems. `capability_only` and `no_surface` both mean
     nowhere; the first has no relation, and the second no surfaces.
@@ -1318,6 +1440,7 @@ class RolePermissionSetsResponse(Model):
     """Returned by `roles.list_permission_sets`."""
 
     permission_sets: list[RolePermissionSet] = wire("permissionSets")
+    """The built-in sets and your own. Access that was granted to user groups is not here."""
 
 
 @model
@@ -1346,6 +1469,7 @@ class RoleReadinessEntry(Model):
     """`ABSENT` if the role has no owner. Waiting does not change that, but `roles.update` can."""
 
     role_id: str = wire("roleId")
+    """Matches the `id` of an entry in the same result's `roles`."""
 
 
 @model
@@ -1363,6 +1487,10 @@ class RoleResponse(Model):
     """Returned by `roles.get`."""
 
     role: Role
+    """Its own fields only. `roles.list_systems` has its systems, and needs the scope
+    `role_resources:read`.
+    """
+
     readiness: RoleReadiness
     """Whether the role has its built-in permission sets and an owner."""
 
@@ -1372,9 +1500,15 @@ class RoleResponsibility(Model):
     """Returned by `roles.add_responsibility`."""
 
     id: str
+    """Use it in `roles.replace_task_duties` and `remove_responsibility`. Unlike `position`, it
+    identifies the duty for good.
+    """
+
     text: str
+    """The duty in words, from 1 to 500 characters."""
+
     position: int
-    """Its place in the list, counted from 0. Removed duties leave gaps in the numbers."""
+    """Sort by it; the first duty has 0. Removed duties leave gaps in the numbers."""
 
     updated_at: datetime = wire("updatedAt")
     """When the record last changed, in UTC."""
@@ -1385,6 +1519,7 @@ class RoleResponsibilitiesResponse(Model):
     """Returned by `roles.list_responsibilities`."""
 
     responsibilities: list[RoleResponsibility]
+    """Lowest `position` first, and the older first where two are equal."""
 
 
 @model
@@ -1392,6 +1527,7 @@ class RoleResponsibilityRemoved(Model):
     """Returned by `roles.remove_responsibility`."""
 
     id: str
+    """Repeats the id that you asked to remove."""
 
 
 @model
@@ -1399,6 +1535,8 @@ class RoleScopeLine(Model):
     """Part of `RoleScopeLinesResponse`."""
 
     job_type_id: str = wire("jobTypeId")
+    """How the line is priced, as an `id` from `roles.list_job_types`."""
+
     quantity: float
     """The amount, in the job type's `quantity_unit`."""
 
@@ -1406,6 +1544,8 @@ class RoleScopeLine(Model):
     """A description of the work."""
 
     id: str
+    """Set by Nexus. `roles.replace_scope_lines` does not take it."""
+
     position: int
     """Its place in the list; lower numbers come first."""
 
@@ -1418,6 +1558,8 @@ class RoleScopeLinesResponse(Model):
     """Returned by `roles.list_scope_lines`, `roles.replace_scope_lines`."""
 
     lines: list[RoleScopeLine]
+    """As last given to `roles.replace_scope_lines`, first to last."""
+
     unresolved_variables: list[str] = wire("unresolvedVariables")
     """The variables that the lines need but the role lacks. Prices are incomplete until you add
     them with `roles.replace_variables`.
@@ -1457,7 +1599,11 @@ class RoleSystemPolicy(Model):
     """Whether to send a notification when a person takes work over from a system."""
 
     id: str
+    """Set by Nexus. No method takes it; they use `role_id`."""
+
     role_id: str = wire("roleId")
+    """Whose settings these are."""
+
     updated_at: datetime = wire("updatedAt")
     """When the record last changed, in UTC."""
 
@@ -1478,6 +1624,7 @@ class RoleSystemsResponse(Model):
     """Returned by `roles.list_systems`."""
 
     resources: list[RoleSystemRef]
+    """The agents, workflows and other systems in the role. None of them is in another role too."""
 
 
 @model
@@ -1551,6 +1698,7 @@ class RoleTasksResponse(Model):
     """Returned by `roles.list_tasks`, `roles.replace_tasks`."""
 
     tasks: list[RoleTask]
+    """Lowest `position` first."""
 
 
 @model
@@ -1558,6 +1706,8 @@ class RoleUpdatedResponse(Model):
     """Returned by `roles.update`."""
 
     role: Role
+    """What is stored now. `applied` says which fields changed."""
+
     applied: list[Literal["name", "jobDescription", "ownerUserId"]]
     """The API's names for the fields that changed."""
 
@@ -1588,6 +1738,8 @@ class RoleVariable(Model):
     """
 
     id: str
+    """Set by Nexus. Job types refer to a variable by its `key`."""
+
     position: int
     """Its place in the list; lower numbers come first."""
 
@@ -1600,6 +1752,7 @@ class RoleVariablesResponse(Model):
     """Returned by `roles.list_variables`, `roles.replace_variables`."""
 
     variables: list[RoleVariable]
+    """As last given to `roles.replace_variables`, first to last."""
 
 
 @model
@@ -1630,7 +1783,11 @@ class RoleWorkingYear(Model):
     """
 
     id: str
+    """Set by Nexus. No method takes it; they use `role_id`."""
+
     role_id: str = wire("roleId")
+    """Whose settings these are."""
+
     updated_at: datetime = wire("updatedAt")
     """When the record last changed, in UTC."""
 
@@ -1643,10 +1800,14 @@ class RoleWorkspaceGrant(Model):
     """The `grant_id` for `roles.revoke_workspace`."""
 
     role_id: str = wire("roleId")
+    """Which role got the access."""
+
     organization_id: str = wire("organizationId")
     """The organization that owns the record."""
 
     workspace_id: str = wire("workspaceId")
+    """Matches an `id` in `workspaces.list`. To revoke the grant, use `id`."""
+
     created_at: datetime = wire("createdAt")
     """When the record was created, in UTC."""
 
@@ -1656,6 +1817,7 @@ class RoleWorkspaceGrantResponse(Model):
     """Returned by `roles.grant_workspace`."""
 
     grant: RoleWorkspaceGrant
+    """If the role had the access already, this is the earlier grant and nothing was added."""
 
 
 @model
@@ -1663,6 +1825,7 @@ class RoleWorkspaceGrantsResponse(Model):
     """Returned by `roles.list_workspace_grants`."""
 
     grants: list[RoleWorkspaceGrant]
+    """One entry for each workspace that the role may use."""
 
 
 @model
@@ -1670,6 +1833,10 @@ class RolesListResponse(Model):
     """Returned by `roles.list`."""
 
     roles: list[Role]
+    """All of them, with no further pages. Use `roles.list_members` and `list_systems` for what
+    each contains.
+    """
+
     readiness: list[RoleReadinessEntry]
     """Whether each role has its built-in permission sets and an owner. Match by `role_id`; a
     role may have no entry.

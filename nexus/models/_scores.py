@@ -25,6 +25,8 @@ class PublicScoreNumeric(Model):
     """Part of `PublicScore`."""
 
     id: str
+    """The `score_id` that `scores.record` returned for it."""
+
     name: str
     """What is measured, such as `helpfulness`."""
 
@@ -65,6 +67,8 @@ class PublicScoreCategorical(Model):
     """Part of `PublicScore`."""
 
     id: str
+    """The `score_id` that `scores.record` returned for it."""
+
     name: str
     """What is measured, such as `helpfulness`."""
 
@@ -105,6 +109,8 @@ class PublicScoreBoolean(Model):
     """Part of `PublicScore`."""
 
     id: str
+    """The `score_id` that `scores.record` returned for it."""
+
     name: str
     """What is measured, such as `helpfulness`."""
 
@@ -153,6 +159,7 @@ class RecordScoreResponse(Model):
     """Returned by `scores.record`."""
 
     score_id: str = wire("scoreId")
+    """Matches the new entry's `id` in `scores.list`."""
 
 
 ScoreValueType: TypeAlias = Literal["NUMERIC", "CATEGORICAL", "BOOLEAN"]

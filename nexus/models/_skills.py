@@ -18,6 +18,8 @@ class CollectionDetail(Model):
     """
 
     id: str
+    """The `collection_id` that other methods take, such as `skills.query_collection`."""
+
     name: str
     """The unique name, which never changes."""
 
@@ -25,12 +27,18 @@ class CollectionDetail(Model):
     """The name that the dashboard shows. `None` means that it shows `name`."""
 
     description: str | None
+    """A note on what it holds, which `skills.list_collections(search=...)` also matches. `None`
+    if nobody wrote one.
+    """
+
     document_count: int = wire("documentCount")
     """A stored count, without folders, which can be too high after a document is deleted.
     `skills.get_collection_statistics` counts afresh.
     """
 
     is_active: bool = wire("isActive")
+    """`False` if the collection is switched off. `skills.update_collection` cannot change this."""
+
     created_at: datetime = wire("createdAt")
     """When the record was created, in UTC."""
 
@@ -55,7 +63,11 @@ class CollectionDocument(Model):
     """Part of `ListCollectionDocumentsResponse`."""
 
     id: str
+    """The document's own id, for `documents.get` or `skills.remove_collection_document`."""
+
     name: str
+    """The text that `skills.search_collection` matches."""
+
     type: str
     """The kind of content, such as `"PDF"`, `"TEXT"` or `"WEBSITE_PAGE"`."""
 
@@ -111,7 +123,11 @@ class CollectionSearchResult(Model):
     """Always 1, as matches by name are not ranked."""
 
     document_id: str = wire("documentId")
+    """Pass it to `documents.get` for the details."""
+
     document_name: str = wire("documentName")
+    """The text in which the query was found."""
+
     metadata: Any
     """The document's metadata, if it has any and you passed `include_metadata=True`. Always
     `None` from `search_multiple_collections`.
@@ -123,6 +139,7 @@ class CollectionSearchResponse(Model):
     """Returned by `skills.search_multiple_collections`, `skills.search_collection`."""
 
     results: list[CollectionSearchResult]
+    """The documents whose names contain the query. They are not ranked."""
 
 
 @model
@@ -152,6 +169,8 @@ class CollectionSummary(Model):
     """Part of `ListCollectionsResponse`."""
 
     id: str
+    """The `collection_id` that other methods take, such as `skills.query_collection`."""
+
     name: str
     """The unique name, which never changes."""
 
@@ -159,12 +178,18 @@ class CollectionSummary(Model):
     """The name that the dashboard shows. `None` means that it shows `name`."""
 
     description: str | None
+    """A note on what it holds, which `skills.list_collections(search=...)` also matches. `None`
+    if nobody wrote one.
+    """
+
     document_count: int = wire("documentCount")
     """A stored count, without folders, which can be too high after a document is deleted.
     `skills.get_collection_statistics` counts afresh.
     """
 
     is_active: bool = wire("isActive")
+    """`False` if the collection is switched off. `skills.update_collection` cannot change this."""
+
     created_at: datetime = wire("createdAt")
     """When the record was created, in UTC."""
 
@@ -177,7 +202,10 @@ class DeleteCollectionResponse(Model):
     """Returned by `skills.delete_collection`."""
 
     id: str
+    """Repeats the id that you asked to delete."""
+
     deleted: Literal[True]
+    """Never `False`, because a deletion that fails raises an error."""
 
 
 @model
@@ -210,8 +238,14 @@ class DocumentTemplateDetail(Model):
     """
 
     id: str
+    """Pass it to `skills.generate_document_template` to fill the template in."""
+
     name: str
+    """What people call the template. Methods take its `id`."""
+
     description: str | None
+    """A note on what the template produces, if anyone wrote one."""
+
     type: str
     """The kind of Office file, such as `"WORD_TEMPLATE"`."""
 
@@ -246,8 +280,14 @@ class DocumentTemplateSummary(Model):
     """Part of `ListDocumentTemplatesResponse`."""
 
     id: str
+    """Pass it to `skills.generate_document_template` to fill the template in."""
+
     name: str
+    """What people call the template. Methods take its `id`."""
+
     description: str | None
+    """A note on what the template produces, if anyone wrote one."""
+
     type: str
     """The kind of Office file, such as `"WORD_TEMPLATE"`."""
 
@@ -281,8 +321,14 @@ class ExternalToolDetail(Model):
     """
 
     id: str
+    """The `external_tool_id` that other methods take, such as `skills.test_external_tool`."""
+
     name: str
+    """What people call the tool. Methods take its `id`."""
+
     description: str | None
+    """A note on what the tool's API is for, if anyone wrote one."""
+
     image_url: str | None = wire("imageUrl")
     """The address of the tool's logo."""
 
@@ -290,6 +336,10 @@ class ExternalToolDetail(Model):
     """Notes on how to use the tool."""
 
     type: Literal["CUSTOM_MANIFEST"]
+    """The same for every external tool, `"CUSTOM_MANIFEST"`, which marks a tool that you defined
+    yourself.
+    """
+
     endpoint_url: str | None = wire("endpointUrl")
     """The base URL of all the actions."""
 
@@ -333,9 +383,16 @@ class ListCollectionDocumentsResponseMeta(Model):
     """The number of matches on all pages together."""
 
     page: int
+    """This page's number, counted from 1."""
+
     limit: int
+    """The page size that was asked for. The page may hold fewer items."""
+
     total_pages: int = wire("totalPages")
+    """The number of pages at this page size."""
+
     has_more: bool = wire("hasMore")
+    """`False` on the last page."""
 
 
 @model
@@ -345,7 +402,10 @@ class ListCollectionDocumentsResponse(Paged[CollectionDocument]):
     _ITEMS = "data"
 
     data: list[CollectionDocument]
+    """One page only. Iterate the result itself for the later pages too."""
+
     meta: ListCollectionDocumentsResponseMeta
+    """Where this page lies in the list, and whether another follows."""
 
 
 @model
@@ -355,6 +415,8 @@ class ListCollectionsResponse(Paged[CollectionSummary]):
     _ITEMS = "items"
 
     items: list[CollectionSummary]
+    """One page only. Iterate the result itself for the later pages too."""
+
     total: int
     """The number of matches on all pages together."""
 
@@ -366,6 +428,8 @@ class ListDocumentTemplatesResponse(Paged[DocumentTemplateSummary]):
     _ITEMS = "items"
 
     items: list[DocumentTemplateSummary]
+    """One page only. Iterate the result itself for the later pages too."""
+
     total: int
     """The number of matches on all pages together."""
 
@@ -377,6 +441,8 @@ class ListExternalToolsResponse(Paged[ExternalToolDetail]):
     _ITEMS = "items"
 
     items: list[ExternalToolDetail]
+    """One page only. Iterate the result itself for the later pages too."""
+
     total: int
     """The number of matches on all pages together."""
 
@@ -386,8 +452,16 @@ class TaskSummary(Model):
     """Part of `ListTasksResponse`."""
 
     id: str
+    """The `task_id` that other methods take, such as `skills.execute_task` and
+    `evaluations.create_session`.
+    """
+
     name: str
+    """What people call the task. Methods take its `id`."""
+
     description: str | None
+    """A note on the task's purpose, if anyone wrote one."""
+
     category: str
     """The kind of task. Tasks made through the API are `"GENERATION"`."""
 
@@ -398,7 +472,11 @@ class TaskSummary(Model):
     """`"TEXT"`, `"JSON"` or `"TEMPLATE"`. `update_task` takes it in lower case."""
 
     model_provider: str = wire("modelProvider")
+    """Whose API runs the task's model."""
+
     model_name: str = wire("modelName")
+    """Which language model runs the task."""
+
     folder: FolderRef | None
     """The skill folder that it is in, or `None`."""
 
@@ -416,6 +494,8 @@ class ListTasksResponse(Paged[TaskSummary]):
     _ITEMS = "items"
 
     items: list[TaskSummary]
+    """One page only. Iterate the result itself for the later pages too."""
+
     total: int
     """The number of matches on all pages together."""
 
@@ -425,8 +505,14 @@ class WorkflowSummary(Model):
     """Returned by `skills.get_workflow`."""
 
     id: str
+    """The `workflow_id` that the methods of `workflows` take."""
+
     name: str
+    """What people call the workflow. Methods take its `id`."""
+
     description: str | None
+    """A note on the workflow's purpose, if anyone wrote one."""
+
     status: str
     """`"DRAFT"`, `"PUBLISHED"` or `"ARCHIVED"`. An agent can run only a published workflow."""
 
@@ -436,6 +522,8 @@ class WorkflowSummary(Model):
     """
 
     icon_url: str | None = wire("iconUrl")
+    """Where to load the image that stands for the workflow. `None` if it has none."""
+
     agent_input_schema: Any = wire("agentInputSchema")
     """The arguments that an agent supplies, to pass to `agents.tools.create`. They come from the
     published graph if there is one. `None` if there are no arguments.
@@ -458,6 +546,8 @@ class ListWorkflowsResponse(Paged[WorkflowSummary]):
     _ITEMS = "items"
 
     items: list[WorkflowSummary]
+    """One page only. Iterate the result itself for the later pages too."""
+
     total: int
     """The number of matches on all pages together."""
 
@@ -467,7 +557,11 @@ class RemoveCollectionDocumentResponse(Model):
     """Returned by `skills.remove_collection_document`."""
 
     collection_id: str = wire("collectionId")
+    """Repeats the `collection_id` that you passed."""
+
     document_id: str = wire("documentId")
+    """Repeats the `document_id` that you passed. The document itself still exists."""
+
     removed: Literal[True]
     """Always `True`, even if the document was not in the collection."""
 
@@ -477,6 +571,8 @@ class TaskFewShot(Model):
     """Part of `TaskDetail`, `UpdateTaskResult`."""
 
     id: str
+    """Set by Nexus when it stores the example."""
+
     input: str
     """A sample of what the task receives."""
 
@@ -489,8 +585,16 @@ class TaskDetail(Model):
     """Returned by `skills.create_task`, `skills.get_task`, `skills.duplicate_task`."""
 
     id: str
+    """The `task_id` that other methods take, such as `skills.execute_task` and
+    `evaluations.create_session`.
+    """
+
     name: str
+    """What people call the task. Methods take its `id`."""
+
     description: str | None
+    """A note on the task's purpose, if anyone wrote one."""
+
     category: str
     """The kind of task. Tasks made through the API are `"GENERATION"`."""
 
@@ -501,7 +605,11 @@ class TaskDetail(Model):
     """`"TEXT"`, `"JSON"` or `"TEMPLATE"`. `update_task` takes it in lower case."""
 
     model_provider: str = wire("modelProvider")
+    """Whose API runs the task's model."""
+
     model_name: str = wire("modelName")
+    """Which language model runs the task."""
+
     folder: FolderRef | None
     """The skill folder that it is in, or `None`."""
 
@@ -575,8 +683,16 @@ class UpdateTaskResult(Model):
     """Returned by `skills.update_task`."""
 
     id: str
+    """The `task_id` that other methods take, such as `skills.execute_task` and
+    `evaluations.create_session`.
+    """
+
     name: str
+    """What people call the task. Methods take its `id`."""
+
     description: str | None
+    """A note on the task's purpose, if anyone wrote one."""
+
     category: str
     """The kind of task. Tasks made through the API are `"GENERATION"`."""
 
@@ -587,7 +703,11 @@ class UpdateTaskResult(Model):
     """`"TEXT"`, `"JSON"` or `"TEMPLATE"`. `update_task` takes it in lower case."""
 
     model_provider: str = wire("modelProvider")
+    """Whose API runs the task's model."""
+
     model_name: str = wire("modelName")
+    """Which language model runs the task."""
+
     folder: FolderRef | None
     """The skill folder that it is in, or `None`."""
 

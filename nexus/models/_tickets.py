@@ -66,6 +66,8 @@ class CrossOrgTicketsResult(Paged[CrossOrgTicketSummary]):
 
     tickets: list[CrossOrgTicketSummary]
     meta: PaginationMeta
+    """Where this page lies in the list, and whether another follows."""
+
     organization_count: int = wire("organizationCount")
     """The number of organizations that you are a member of."""
 

@@ -18,7 +18,11 @@ class ExecuteToolDirectResponse(Model):
     """Whether Nexus got a response from the tool. It does not show that the action worked."""
 
     tool_id: str = wire("toolId")
+    """Repeats the `tool_id` that you passed."""
+
     action: str
+    """Repeats the `action` that you passed."""
+
     result: Any
     """What the action returned. When a Pipedream action fails, this is a string that starts with
     `"Pipedream action"` and gives the reason.
@@ -30,8 +34,16 @@ class SkillItem(Model):
     """Part of `ListSkillsResponse`."""
 
     id: str
+    """The id of the workflow, AI task or collection itself, which goes in the `config` of
+    `agents.tools.create`.
+    """
+
     name: str | None
+    """What people call the workflow, AI task or collection."""
+
     description: str | None
+    """A note on its purpose, if anyone wrote one."""
+
     type: str
     """`"WORKFLOW"`, `"TASK"` or `"COLLECTION"`."""
 
@@ -49,6 +61,8 @@ class ListSkillsResponse(Paged[SkillItem]):
     _ITEMS = "skills"
 
     skills: list[SkillItem]
+    """One page only. Iterate the result itself for the later pages too."""
+
     total: int
     """The number of matches on all pages together."""
 
@@ -77,6 +91,7 @@ class ListToolCredentialsResponse(Model):
     """Returned by `tools.credentials`."""
 
     credentials: list[ToolCredential]
+    """The accounts that are connected. Pass one's `id` to `tools.execute` as `credential_id`."""
 
 
 @model
@@ -93,6 +108,8 @@ class ToolActionParameter(Model):
     """The name to show to a person."""
 
     description: str | None
+    """Help for whoever fills the value in."""
+
     required: bool
     """Whether the action needs a value. Nexus does not check this before it runs the action."""
 
@@ -118,8 +135,13 @@ class ToolAction(Model):
     """Pass it as `action` to `tools.execute`, or as `component_id` to `tools.resolve_options`."""
 
     name: str
+    """What to show to people. `tools.execute` takes `key`."""
+
     description: str | None
+    """The marketplace's text about the action."""
+
     parameters: list[ToolActionParameter]
+    """What you can put in the `input` of `tools.execute`."""
 
 
 @model
@@ -127,8 +149,14 @@ class MarketplaceToolDetail(Model):
     """Returned by `tools.get`."""
 
     id: str
+    """The `tool_id` for `tools.execute` and `tools.credentials`."""
+
     name: str | None
+    """The product that the tool works with, as the marketplace shows it."""
+
     description: str
+    """The marketplace's text about the tool."""
+
     type: str
     """How the tool is integrated, such as `"PIPEDREAM"` or `"CUSTOM_MANIFEST"`. `tools.search`
     can filter on it.
@@ -159,7 +187,11 @@ class MarketplaceToolItem(Model):
     """Pass it to `tools.get` to see the tool's actions."""
 
     name: str
+    """The product that the tool works with, as the marketplace shows it."""
+
     description: str
+    """The marketplace's text about the tool."""
+
     type: str
     """How the tool is integrated, such as `"PIPEDREAM"` or `"CUSTOM_MANIFEST"`. `tools.search`
     can filter on it.
@@ -188,6 +220,7 @@ class ResolveRemoteOptionsResponse(Model):
     """Returned by `tools.resolve_options`."""
 
     options: list[RemoteOption]
+    """The choices that the connected account has for that parameter."""
 
 
 @model
@@ -205,6 +238,8 @@ class SearchMarketplaceToolsResponse(Paged[MarketplaceToolItem]):
     _ITEMS = "tools"
 
     tools: list[MarketplaceToolItem]
+    """One page only. Iterate the result itself for the later pages too."""
+
     facets: list[SearchMarketplaceToolsResponseFacet]
     """The categories, each with its number of tools."""
 

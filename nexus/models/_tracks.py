@@ -163,6 +163,8 @@ class ReadyTrack(Model):
     """The track's serial number in your organization, counted from 1. Nexus assigns it."""
 
     slug: str
+    """A short label for people. Methods need `id`."""
+
     title: str
     short_title: str | None = wire("shortTitle")
     """A name of up to five words. `None` if none was given; show `title` then."""
@@ -225,6 +227,8 @@ class TrackAgent(Model):
     """Why it ended, as given to `tracks.close_agent`."""
 
     opened_at: datetime = wire("openedAt")
+    """When `tracks.open_agent` registered it, in UTC."""
+
     last_heard_at: datetime = wire("lastHeardAt")
     """The time of its latest `tracks.beat_agent`, or of its start if there was none, in UTC."""
 

@@ -28,7 +28,11 @@ class UserGroup(Model):
     """Give this to `permissions.grant` as `subject_id`, with `subject_type="group"`."""
 
     name: str
+    """What people call the group. Methods take its `id`."""
+
     description: str | None
+    """A note on who should be in it. `None` if nobody wrote one."""
+
     created_at: datetime = wire("createdAt")
     """When the record was created, in UTC."""
 
@@ -36,6 +40,7 @@ class UserGroup(Model):
     """The id (`user_...`) of every member."""
 
     member_count: int = wire("memberCount")
+    """The number of people who get any access that is granted to the group."""
 
 
 @model
@@ -43,6 +48,7 @@ class ListUserGroupsResponse(Model):
     """Returned by `user_groups.list`."""
 
     user_groups: list[UserGroup] = wire("userGroups")
+    """All of them, with no further pages."""
 
 
 @model

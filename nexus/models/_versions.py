@@ -17,6 +17,7 @@ class RestoreVersionResponse(Model):
     """The text that is now the draft."""
 
     message: str
+    """A sentence for people to read. Do not test its wording in a program."""
 
 
 @model
@@ -24,8 +25,13 @@ class VersionCreator(Model):
     """Part of `VersionDetail`, `VersionSummary`."""
 
     id: str
+    """The same as the version's `created_by`."""
+
     first_name: str | None = wire("firstName")
+    """The given name of the person who saved the version."""
+
     last_name: str | None = wire("lastName")
+    """The family name of that person."""
 
 
 @model
@@ -35,6 +41,8 @@ class VersionDetail(Model):
     """
 
     id: str
+    """The `version_id` for `agents.versions.get`, `publish` and `restore`."""
+
     type: VersionType
     """`AUTO` if Nexus saved the old draft when the prompt changed; `CHECKPOINT` if the version
     was saved on request.
@@ -44,6 +52,8 @@ class VersionDetail(Model):
     """The label, or `None` if nobody gave one."""
 
     description: str | None
+    """A note such as what changed and why. `None` if nobody wrote one."""
+
     is_production: bool = wire("isProduction")
     """Whether the agent serves this version now. If no version has `True`, the agent serves its
     draft.
@@ -69,6 +79,8 @@ class VersionSummary(Model):
     """Returned by `agents.versions.list`."""
 
     id: str
+    """The `version_id` for `agents.versions.get`, `publish` and `restore`."""
+
     type: VersionType
     """`AUTO` if Nexus saved the old draft when the prompt changed; `CHECKPOINT` if the version
     was saved on request.
@@ -78,6 +90,8 @@ class VersionSummary(Model):
     """The label, or `None` if nobody gave one."""
 
     description: str | None
+    """A note such as what changed and why. `None` if nobody wrote one."""
+
     is_production: bool = wire("isProduction")
     """Whether the agent serves this version now. If no version has `True`, the agent serves its
     draft.

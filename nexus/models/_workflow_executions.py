@@ -49,10 +49,14 @@ class ExecutionNodeStatusCounts(Model):
     """How many nodes succeeded. It can be 0 in a completed run, if nothing ran."""
 
     failed: int
+    """How many nodes ended with an error. `workflow_executions.diagnose` shows which."""
+
     pending: int
     """How many nodes have not started."""
 
     running: int
+    """How many nodes have started and not yet ended."""
+
     skipped: int
     """How many nodes were left out because a different branch was chosen."""
 
@@ -62,11 +66,17 @@ class ExecutionDetail(Model):
     """Returned by `workflow_executions.get`."""
 
     id: str
+    """The `execution_id` that other methods take, such as `workflow_executions.wait`."""
+
     workflow_id: str = wire("workflowId")
+    """Pass it to `workflows.get` for the workflow's definition."""
+
     workflow_name: str | None = wire("workflowName")
     """The workflow's current name, or `None` if the workflow no longer exists."""
 
     status: WorkflowExecutionStatus
+    """`PENDING` or `RUNNING` until the run ends as `COMPLETED`, `FAILED` or `CANCELLED`."""
+
     started_at: datetime | None = wire("startedAt")
     """When it started, or `None` if it has not."""
 
@@ -130,7 +140,11 @@ class ExecutionDiagnoseNode(Model):
     """The node's id in the workflow's graph."""
 
     label: str | None
+    """What the workflow's author called the node. It can be `None`."""
+
     node_type: str | None = wire("nodeType")
+    """One of the types in `workflows.list_node_types`. It can be `None`."""
+
     status: str
     """The node's state: `"ERROR"` (not `"FAILED"`) if it failed, `"SKIPPED"` if its branch was
     not taken, and `"PENDING"` if it has not run.
@@ -162,10 +176,14 @@ class ExecutionDiagnose(Model):
     """Returned by `workflow_executions.diagnose`."""
 
     execution_id: str = wire("executionId")
+    """Pass it to `workflow_executions.wait` to wait for the run's end."""
+
     workflow_name: str | None = wire("workflowName")
     """The workflow's current name, or `None` if the workflow no longer exists."""
 
     status: str
+    """`PENDING` or `RUNNING` until the run ends as `COMPLETED`, `FAILED` or `CANCELLED`."""
+
     duration: float | None
     """How long it took, in milliseconds. `None` until it ends."""
 
@@ -256,7 +274,11 @@ class ExecutionPollResponse(Model):
     """Returned by `workflow_executions.poll_by_token`, `workflow_executions.poll`."""
 
     execution_id: str = wire("executionId")
+    """Pass it to `workflow_executions.diagnose` for the state of each node."""
+
     status: WorkflowExecutionStatus
+    """`PENDING` or `RUNNING` until the run ends as `COMPLETED`, `FAILED` or `CANCELLED`."""
+
     output_data: Any = wire("outputData")
     """What the workflow's output node produced. It is empty until the run ends, and stays empty
     if there is no output node or that node has no instructions.
@@ -274,11 +296,17 @@ class ExecutionSummary(Model):
     """Returned by `workflow_executions.list`, `workflow_executions.list_by_workflow`."""
 
     id: str
+    """The `execution_id` that other methods take, such as `workflow_executions.wait`."""
+
     workflow_id: str = wire("workflowId")
+    """Pass it to `workflows.get` for the workflow's definition."""
+
     workflow_name: str | None = wire("workflowName")
     """The workflow's current name, or `None` if the workflow no longer exists."""
 
     status: WorkflowExecutionStatus
+    """`PENDING` or `RUNNING` until the run ends as `COMPLETED`, `FAILED` or `CANCELLED`."""
+
     started_at: datetime | None = wire("startedAt")
     """When it started, or `None` if it has not."""
 
@@ -319,6 +347,8 @@ class RetryNodeResponse(Model):
     """Returned by `workflow_executions.retry_node`."""
 
     execution_id: str = wire("executionId")
+    """Pass it to `workflow_executions.wait` to wait for the run's end."""
+
     node_id: str = wire("nodeId")
     """The node's id in the workflow's graph."""
 

@@ -462,10 +462,10 @@ class NodeTypeSchema(Model):
     """The form of the conditions under `"logic"` in the node's `data`, for a type that has them."""
 
     action_catalog: NexusApiActionCatalog | None = wire("actionCatalog", default=None)
-    """The actions to choose from. Only the `nexusApi` type has it."""
+    """The actions that a `nexusApi` node can choose from. For any other type, this is `None`."""
 
     run_output_schema: RunOutputShape | None = wire("runOutputSchema", default=None)
-    """What the node gives to the nodes after it. Only trigger types have it."""
+    """What a trigger gives to the nodes after it. Other types of node have `None` here."""
 
     guide: str | None = None
     """The vendor's advice on using this type, in Markdown, if there is any."""
@@ -900,6 +900,9 @@ class WorkflowArchiveResult(Model):
     """Always `"ARCHIVED"`, as a workflow is never erased."""
 
     archived_at: datetime = wire("archivedAt")
+    """When the workflow was archived, in UTC. From then on, only
+    `workflows.list(status="ARCHIVED")` lists it.
+    """
 
 
 @model

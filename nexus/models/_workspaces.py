@@ -55,7 +55,11 @@ class WorkspaceSummary(Model):
     """Part of `ListWorkspacesResponse`."""
 
     id: str
+    """For `roles.grant_workspace`. The methods of `workspaces` take `slug`."""
+
     name: str
+    """What people see. `workspaces.rename` changes it, and leaves `slug` as it is."""
+
     slug: str
     """The name by which methods refer to the workspace. It is made from the first `name`, and
     never changes.
@@ -108,7 +112,11 @@ class Workspace(Model):
     """Returned by `workspaces.create`, `workspaces.rename`."""
 
     id: str
+    """For `roles.grant_workspace`. The methods of `workspaces` take `slug`."""
+
     name: str
+    """What people see. `workspaces.rename` changes it, and leaves `slug` as it is."""
+
     slug: str
     """The name by which methods refer to the workspace. It is made from the first `name`, and
     never changes.
@@ -125,7 +133,9 @@ class Workspace(Model):
     """
 
     vibe_git_project_id: str | None = wire("vibeGitProjectId")
-    """The git project that a `CODE` workspace shows. `None` for a `DRIVE`."""
+    """Where the files of a `CODE` workspace come from, as a git project's id. `None` for a
+    `DRIVE`.
+    """
 
     created_at: datetime = wire("createdAt")
     """When the record was created, in UTC."""

@@ -242,8 +242,8 @@ class RoleJobTypeBodyParam(TypedDict):
     """A label for this way of paying for work, such as `Night shift agent`."""
 
     basis: RoleJobTypeBasis
-    """The pricing method, which supplies the default formulas for cost and hours. `CUSTOM` needs
-    a `cost_expression`.
+    """The pricing method, which supplies the default formulas for cost and hours. With `CUSTOM`
+    there is no default, so write the cost's formula yourself.
     """
 
     group: RoleJobTypeGroup
@@ -346,7 +346,9 @@ class RoleTaskAssignmentInputPersonParam(TypedDict):
     """`person`, to assign the task to a user."""
 
     user_id: Annotated[str, Wire("userId")]
-    """The user's id, which starts with `user_`. `roles.list_members` shows those in a role."""
+    """The user's id, which starts with `user_`. `roles.list_members` shows those in a role, and
+    `me.get` your own.
+    """
 
 
 class RoleTaskAssignmentInputResourceParam(TypedDict):

@@ -38,7 +38,9 @@ class GetToolDetailParamsParam(TypedDict):
     """
 
     actions_offset: NotRequired[Annotated[int, Wire("actionsOffset")]]
-    """How many actions to skip, 0 by default."""
+    """How many actions to skip, 0 by default. Each call returns one part; leave this and
+    `actions_limit` out to get all the actions at once.
+    """
 
     actions_search: NotRequired[Annotated[str, Wire("actionsSearch")]]
     """Only actions with this text in their key, name or description, in any letter case."""

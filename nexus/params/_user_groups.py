@@ -29,4 +29,4 @@ class UserGroupMemberBodyParam(TypedDict):
     """Arguments of `user_groups.add_member`, `user_groups.remove_member`."""
 
     user_id: Annotated[str, Wire("userId")]
-    """The user's id, which starts with `user_`."""
+    """The user's id, which starts with `user_`. `me.get` returns your own."""

@@ -20,7 +20,7 @@ class AgentCollectionsResource(Resource):
     """The knowledge collections that an agent draws on."""
 
     def list(self, agent_id: str | UUID) -> builtins.list[AgentCollection]:
-        """List the collections that are linked to an agent.
+        """Show which collections an agent can draw on, apart from those among its tools.
 
         Warning: Collections added with `agents.tools.attach_collection` are not included;
         `agents.tools.list` has those.

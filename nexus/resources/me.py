@@ -14,7 +14,7 @@ class MeResource(Resource):
     """The caller's own organizations."""
 
     def get(self) -> MeResponse:
-        """Fetch the organization that the key acts for.
+        """Fetch the key's owner, and the organization that the key acts for.
 
         `GET /me`.
         """

@@ -116,7 +116,7 @@ class UserGroupsResource(Resource):
 
         Args:
             user_group_id: The group's id, as `user_groups.list` or `user_groups.create` returns it.
-            user_id: The user's id, which starts with `user_`.
+            user_id: The user's id, which starts with `user_`. `me.get` returns your own.
         """
         return self._driver.call(
             Call(
@@ -136,7 +136,7 @@ class UserGroupsResource(Resource):
 
         Args:
             user_group_id: The group's id, as `user_groups.list` or `user_groups.create` returns it.
-            user_id: The user's id, which starts with `user_`.
+            user_id: The user's id, which starts with `user_`. `me.get` returns your own.
         """
         return self._driver.call(
             Call(

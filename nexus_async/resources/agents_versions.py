@@ -57,7 +57,7 @@ class AsyncVersionsResource(AsyncResource):
         )
 
     async def get(self, agent_id: str | UUID, version_id: str | UUID) -> VersionDetail:
-        """Fetch a version with its prompt text.
+        """Read what the prompt was in one version, which `list` does not show.
 
         `GET /agents/{agentId}/versions/{versionId}`.
 

@@ -14,7 +14,7 @@ class AsyncMeResource(AsyncResource):
     """The caller's own organizations."""
 
     async def get(self) -> MeResponse:
-        """Fetch the organization that the key acts for.
+        """Fetch the key's owner, and the organization that the key acts for.
 
         `GET /me`.
         """

@@ -474,7 +474,7 @@ class AsyncRolesResource(AsyncResource):
         Args:
             role_id: The role's id, as `roles.list` returns it.
             user_id: The user's id, which starts with `user_`. `roles.list_members` shows those in a
-                role.
+                role, and `me.get` your own.
         """
         return await self._driver.call(
             Call(
@@ -590,7 +590,7 @@ class AsyncRolesResource(AsyncResource):
         capabilities: Sequence[RoleCapability] | Unset | None = UNSET,
         surfaces: Sequence[RolePermissionSetSurface],
     ) -> RolePermissionSetResponse:
-        """Add a permission set to a role.
+        """Define a bundle of rights that you can then give to some of a role's members.
 
         `POST /roles/{roleId}/permission-sets`. `None` is sent as null for `resource_relation`. Not
         retried if the server may already have acted on it.
@@ -727,7 +727,7 @@ class AsyncRolesResource(AsyncResource):
             role_id: The role's id, as `roles.list` returns it.
             permission_set_id: The set's id, as `roles.list_permission_sets` returns it.
             user_id: The user's id, which starts with `user_`. `roles.list_members` shows those in a
-                role.
+                role, and `me.get` your own.
         """
         return await self._driver.call(
             Call(
@@ -964,8 +964,8 @@ class AsyncRolesResource(AsyncResource):
 
         Args:
             name: A label for this way of paying for work, such as `Night shift agent`.
-            basis: The pricing method, which supplies the default formulas for cost and hours.
-                `CUSTOM` needs a `cost_expression`.
+            basis: The pricing method, which supplies the default formulas for cost and hours. With
+                `CUSTOM` there is no default, so write the cost's formula yourself.
             group: The subtotal that its lines are added to in the dashboard.
             category: The heading under which the dashboard offers it. It does not affect prices.
             quantity_unit: What a scope line's `quantity` counts, such as `people` or `seats`.
@@ -1031,8 +1031,8 @@ class AsyncRolesResource(AsyncResource):
         Args:
             job_type_id: The job type's id, as `roles.list_job_types` returns it.
             name: A label for this way of paying for work, such as `Night shift agent`.
-            basis: The pricing method, which supplies the default formulas for cost and hours.
-                `CUSTOM` needs a `cost_expression`.
+            basis: The pricing method, which supplies the default formulas for cost and hours. With
+                `CUSTOM` there is no default, so write the cost's formula yourself.
             group: The subtotal that its lines are added to in the dashboard.
             category: The heading under which the dashboard offers it. It does not affect prices.
             quantity_unit: What a scope line's `quantity` counts, such as `people` or `seats`.

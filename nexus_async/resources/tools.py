@@ -95,7 +95,8 @@ class AsyncToolDiscoveryResource(AsyncResource):
             tool_id: The tool's id, as `tools.search` returns it.
             actions_limit: The most actions to include, from 1 to 200. All by default; compare with
                 `total_actions` to be sure.
-            actions_offset: How many actions to skip, 0 by default.
+            actions_offset: How many actions to skip, 0 by default. Each call returns one part;
+                leave this and `actions_limit` out to get all the actions at once.
             actions_search: Only actions with this text in their key, name or description, in any
                 letter case.
         """

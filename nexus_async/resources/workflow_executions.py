@@ -157,7 +157,8 @@ class AsyncWorkflowExecutionsResource(AsyncResource):
         Args:
             execution_id: The run's id, as `workflow_executions.list`, `workflows.test_workflow` or
                 `workflows.test_node` returns it.
-            verbose: With `True`, include each node's complete `input` and `output`.
+            verbose: Pass `True` to see the data that went into and came out of the nodes. By
+                default, their `input` and `output` are not filled in.
         """
         return await self._driver.call(
             Call(

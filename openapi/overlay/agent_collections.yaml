@@ -2,7 +2,7 @@ summary: The knowledge collections that an agent draws on.
 
 methods:
   list:
-    summary: List the collections that are linked to an agent.
+    summary: Show which collections an agent can draw on, apart from those among its tools.
     warning: Collections added with `agents.tools.attach_collection` are not included; `agents.tools.list` has those.
   attach:
     summary: Link collections to an agent, so that it can use their documents.

@@ -51,7 +51,7 @@ methods:
   revokeWorkspace:
     summary: Withdraw a role's use of a workspace.
     warning: When the last role loses its grant, the workspace opens to every caller who is in no role.
-  createPermissionSet: Add a permission set to a role.
+  createPermissionSet: Define a bundle of rights that you can then give to some of a role's members.
   updatePermissionSet:
     summary: Change a permission set that you made.
     warning: "`capabilities` and `surfaces` each replace the whole list."

@@ -2,7 +2,7 @@ summary: The history of an agent's prompt.
 
 methods:
   list: List the versions of an agent's prompt, newest first and without their text.
-  get: Fetch a version with its prompt text.
+  get: Read what the prompt was in one version, which `list` does not show.
   createCheckpoint:
     summary: Save an agent's draft prompt, or the one given, as a version.
     warning: >-

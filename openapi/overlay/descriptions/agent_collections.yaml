@@ -6,4 +6,6 @@ types:
     collectionIds: The ids that you sent, without repeats.
   AgentCollection:
     _like: CollectionSummary
+    id: Pass it to `skills.query_collection`, or in `collection_ids` to `agent_collections.detach`.
+    description: A note on what it holds, which `skills.list_collections(search=...)` also matches. `None` if nobody wrote one.
     isActive: Whether the agent is allowed to search it.

@@ -17,3 +17,6 @@ types:
   ListAgentSkillsResponse:
     totalCount: How many skills the agent has.
     totalSizeBytes: The unzipped size of all the agent's skills together.
+  AgentSkill:
+    id: Pass it, with the agent's id, to the other methods of `agents.skills`.
+    description: What the skill is for. `None` if nobody has said.

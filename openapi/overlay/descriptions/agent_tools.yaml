@@ -12,6 +12,10 @@ shared:
 types:
   AgentToolConfig:
     id: The id of this agent's tool. The id of what it runs is in `config`.
+    label: What this agent's tool is called, such as `"Look up an order"`. Change it with `agents.tools.update`.
+    description: What the tool is for, as given to `agents.tools.create` or `update`.
+    iconUrl: Where to load the image that stands for the tool. `None` if it has none.
+    iconType: How the icon is given, such as `"url"`.
     type: What the tool runs. `PLUGIN` is an action of a marketplace tool.
     agentInputSchema: The arguments that the agent supplies, as a dict from each name to its JSON Schema.
     config: What the tool runs and with which account, under the API's own keys, such as `"toolId"` and `"toolCredentialId"`.

@@ -14,6 +14,9 @@ methods:
 
 types:
   AgentDetail:
+    id: The `agent_id` that other methods take.
+    firstName: The first part of what the agent is called. Join it with `last_name` for display.
+    lastName: The second part of what the agent is called. It cannot be set to an empty text.
     tags: All the tags in one string, separated by commas.
     gender: Used for the agent's persona and picture.
     modelConfig: The model in use and its settings. `None` if the stored settings lack a model name or a provider.
@@ -56,3 +59,7 @@ types:
     sizes: The URLs of resized copies of the picture, by size.
   AgentsUploadProfilePictureBody:
     file: The image, up to 10 MB.
+  AgentSummary:
+    id: The `agent_id` that other methods take.
+    firstName: The first part of what the agent is called. Join it with `last_name` for display.
+    lastName: The second part of what the agent is called. It cannot be set to an empty text.

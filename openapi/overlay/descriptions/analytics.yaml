@@ -41,12 +41,15 @@ types:
     generatedSql: The SQL that Nexus ran. You can edit it and pass it to `analytics.query`.
   AnalyticsOverview:
     _: A period's figures. The vendor's CLI calls the `_change` fields percentages and its SDK calls them differences, so check one against your data.
+    totalConversations: How many conversations there were in the period that you asked for.
     totalConversationsChange: The change in conversations since the equally long period before.
+    totalMessages: How many messages there were in the period that you asked for.
     totalMessagesChange: The change in messages since the equally long period before.
     totalUniqueUsers: The number of users, each counted once.
     totalUniqueUsersChange: The change in users since the equally long period before.
     totalCostUsd: The period's cost in US dollars.
     totalCostChange: The change in cost since the equally long period before.
+    tokenUsage: How much text the models read and wrote over that period, counted in tokens.
     timeSeries: The same four figures, day by day.
     byChannel: The number of conversations on each channel.
     byDeployment: The number of conversations of each deployment.
@@ -57,14 +60,17 @@ types:
     value: The number of conversations.
   AnalyticsTimeSeries:
     conversationsPerDay: How many conversations began on each day.
+    messagesPerDay: A point for each day, whose `value` counts that day's messages.
     usersPerDay: How many different users there were on each day.
     costPerDay: Each day's cost in US dollars.
   AnalyticsTimeSeriesPoint:
     date: The day that `value` is for.
+    value: The figure to plot at `date`. Its unit depends on the series.
   AnalyticsTokenUsage:
     inputTokens: The tokens that models read during the period.
     outputTokens: The tokens that models wrote during the period.
   FeedbackEntry:
+    id: Identifies this piece of feedback, not the message that it is about.
     score: The user's rating, from 0 to 1.
     comment: What the user wrote with the rating. `None` if they wrote nothing.
     messageContent: The answer that was rated.

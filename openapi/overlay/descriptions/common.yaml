@@ -14,6 +14,7 @@ shared:
 
 types:
   DeleteResponse:
+    id: Repeats the id that you asked to delete.
     deleted: Always `True`, because a deletion that fails raises an error.
   ModelConfig:
     _: Which language model to run, and how it is tuned.

@@ -16,6 +16,7 @@ types:
     enabled: With `False`, `models.list` hides the model, and whatever runs on it fails.
   CustomModelSummary:
     id: Give this as `custom_model_id` to run an agent or AI task on the model.
+    displayName: What people see when they choose a model. To select it in code, use `id` as `custom_model_id`.
     modelName: What your endpoint calls the model.
     baseUrl: The root URL of your endpoint.
     protocol: The API that your endpoint speaks. Agents can use all three, but AI tasks only `openai`.

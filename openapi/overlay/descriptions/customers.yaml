@@ -42,5 +42,7 @@ types:
   CustomerSession:
     chatNanoId: The short id of the session's conversation, which `conversations.get` accepts.
   CustomerNote:
+    id: Identifies the note itself, not its customer.
+    content: The text that was written, for example with `customers.add_note`.
     userId: The user to whom the API key belongs, or `"api"` if it belongs to none.
     userName: Always `None`, as the API does not look up the name.

@@ -34,7 +34,9 @@ types:
       400.
     isActive: "`False` stops the deployment from answering. To be sure that its WhatsApp number is free for another, delete it instead."
   DeploymentSummary:
+    id: The `deployment_id` that other methods take, such as `chat.create_session`.
     name: Empty if the deployment has no name.
+    description: Any text about its purpose. `None` if nobody wrote one.
     type: The channel on which people reach the agent.
     agentId: The agent that answers. `None` if the deployment has none.
     agentName: "`None` if there is no agent, or it has no name."
@@ -54,7 +56,9 @@ types:
     totalMessages: The messages in `sessions`. Those of older sessions do not count.
     sessions: The latest 500 sessions at most, starting with the newest.
   DeploymentStatsSession:
+    id: Identifies the session on this deployment. Its conversation has another id, `chat_id`.
     chatId: The session's first conversation, which `conversations.get` accepts. `None` if it has none.
+    messageCount: This session's share of the result's `total_messages`.
     updatedAt: When the session was last active, in UTC.
   DeploymentsUpdateDeploymentTemplateSettingsBody:
     allowAgentToCreateAndSendTemplates: >-
@@ -154,3 +158,5 @@ types:
   EmbedActionButtonIconPreset:
     type: Selects one of the widget's built-in icons.
     name: Which built-in icon to show, such as `"whatsapp"`.
+  DeleteDeploymentResponse:
+    id: Repeats the id that you asked to delete.

@@ -14,10 +14,16 @@ types:
     templateId: The template's id, as `skills.list_document_templates` returns it.
     folderId: The folder to move the template to, or `None` for no folder. A template is in one folder at most.
   AssignTemplateToFolderResponse:
+    templateId: The document template that the call moved.
     folderId: The template's folder now, or `None` if it has none.
     assigned: Whether the template was put in a folder.
   DocumentTemplateFolderAssignment:
     templateId: The template's id. In old entries it may not be a valid UUID.
+    folderId: Matches the `id` of an entry in the same result's `folders`.
   ListDocumentTemplateFoldersResponse:
     _like: ListFoldersResponse
     assignments: One entry for each template that is in a folder.
+  DocumentTemplateFolder:
+    id: The `folder_id` for `document_template_folders.assign`, `update` and `delete`.
+    name: What the dashboard calls the folder.
+    iconUrl: Where to load the image that stands for the folder. `None` if it has none.

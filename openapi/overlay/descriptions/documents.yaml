@@ -54,6 +54,9 @@ types:
     tags: The complete new list of tags.
     metadata: The complete new metadata. Keys that you leave out are removed, so start from what `get` returns.
   DocumentDetail:
+    id: The `document_id` that other methods take, such as `documents.wait`.
+    name: The text that `documents.list(search=...)` matches. An upload starts with its file's name.
+    description: A note about the content. Lists leave it out, and searches do not read it.
     mimeType: The media type, which may be only a guess from the file name. `type` is more reliable.
     sourceUrl: The address of the web page or spreadsheet that it came from.
     size: The file's size in bytes.
@@ -64,8 +67,10 @@ types:
     pendingChildren: How many of the folder's documents wait to be indexed.
     errorChildren: How many of the folder's documents could not be indexed.
     processingProgress: The progress of a crawl, from 0 to 100. Only a website folder has it; for other documents it stays 0, even when they are `READY`.
+    tags: Your own labels. `documents.update` replaces the whole list.
     metadata: The values that you stored for filtering. After an `update`, queries see them only once you `reprocess` the document.
   DocumentSummary:
+    id: The `document_id` that other methods take, such as `documents.wait`.
     name: For a web page, this is the end of its URL's path, so it is empty for a home page.
     displayName: The name that the dashboard shows, such as a web page's title. `None` means that it shows `name`.
     parentId: The folder that contains it, or `None` at the top level.
@@ -77,6 +82,15 @@ types:
   GoogleSheetResult:
     folder: The folder that holds the tabs. Pass its id to `documents.wait`.
     sheets: One document for each tab.
+    message: A sentence for people to read. Do not test its wording in a program.
   ReprocessDocumentResponse:
     status: Always `"PROCESSING"`.
     message: Says whether this call started the work or it had already started.
+  AttachCollectionDocumentsResponse:
+    message: A sentence for people to read. Do not test its wording in a program.
+  DeleteDocumentResponse:
+    id: Repeats the id that you asked to delete.
+    deleted: Never `False`, because a deletion that fails raises an error.
+  DocumentInfo:
+    id: The `document_id` that other methods take, such as `documents.wait`.
+    name: The text that `documents.list(search=...)` matches. An upload starts with its file's name.

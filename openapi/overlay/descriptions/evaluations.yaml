@@ -21,10 +21,13 @@ types:
     judgeModel: An `id` from `list_judges`. Without it, the service picks a judge, usually `gpt-4o`.
     judgePrompt: Your own instructions for scoring. By default the judge scores accuracy.
   EvalDatasetRow:
+    id: Matches `row_id` in `evaluations.get_results`.
     metadata: Your own data for the row. It may be `None` even if you passed some to `add_dataset_row`.
   EvalJudgeType:
     id: The value to pass as `judge_model` to `evaluations.judge`.
+    provider: Whose API runs this judge.
     modelName: The name that the provider uses for the model.
+    displayName: What to call the judge when people choose one. In code, use `id`.
   EvalResult:
     rowId: The row's id, as `evaluations.get_dataset_rows` lists it.
     actualOutput: What the task produced for this row.
@@ -33,12 +36,16 @@ types:
     executionTimeMs: How long the task took on this row, in milliseconds. `None` until it ends.
     status: The state of running the task on this row. `COMPLETED` does not mean that it has been scored.
     judgeStatus: The state of scoring this row. It is `PENDING` until you call `evaluations.judge`.
-    executionError: Why the task failed on this row, if it did.
+    executionError: The error to read when this row's `status` is `FAILED`. For a failure of the judge, see `judge_error`.
     judgeError: Why the judge could not score this row, if it could not.
   EvalSession:
+    id: The `session_id` that the other methods of `evaluations` take, after `task_id`.
+    name: A label that tells this evaluation from the task's other ones.
+    description: A note for people, which does not affect the scores. `None` if nobody wrote one.
     status: >-
       It goes from `DRAFT` through `EXECUTING`, `EXECUTED` and `JUDGING` to `COMPLETED`. A step that breaks ends as `FAILED`, or returns to the state before it
       so that you can try again.
+    taskId: Which AI task runs on the rows. `skills.get_task` fetches it.
     datasetRowCount: How many rows the dataset has.
     completedRows: How many rows the task has finished.
     failedRows: How many rows the task failed on.
@@ -51,7 +58,18 @@ types:
     judgePrompt: The instructions for scoring, or `None` if none have been set.
   EvalSupportedFormat:
     extension: The end of the file's name, with no dot.
+    mimeType: The media type of such a file.
+    description: Advice for people on when to choose this format.
   UploadDatasetResult:
     rowCount: How many rows the dataset now has.
     columns: The names of the columns, as found in the first row.
     format: How the file was read, `"csv"` or `"json"`.
+  DeleteEvalSessionResponse:
+    id: Repeats the id that you asked to delete.
+    deleted: Never `False`, because a deletion that fails raises an error.
+  ExecuteEvalResponse:
+    sessionId: Pass it to `evaluations.wait_for_execution`.
+    status: Says only that the work has started. No row has a result yet.
+  JudgeEvalResponse:
+    sessionId: Pass it to `evaluations.wait_for_judging`.
+    status: Says only that the scoring has started. There is no mean yet.

@@ -13,8 +13,16 @@ types:
   AssignAgentToFolderBody:
     folderId: The folder to move the agent to, or `None` for no folder. An agent is in one folder at most.
   AssignAgentToFolderResponse:
+    agentId: The agent that the call moved.
     folderId: The agent's folder now, or `None` if it has none.
     assigned: Whether the agent was put in a folder. It may be missing, so rely on `folder_id`.
   ListFoldersResponse:
     folders: The folders of all levels in one list; `parent_id` gives the tree.
     assignments: One entry for each agent that is in a folder.
+  AgentFolder:
+    id: The `folder_id` for `folders.assign_agent`, `update` and `delete`.
+    name: What the dashboard calls the folder.
+    iconUrl: Where to load the image that stands for the folder. `None` if it has none.
+  FolderAssignment:
+    agentId: An agent is in one folder at most, so it appears in one entry at most.
+    folderId: Matches the `id` of an entry in the same result's `folders`.

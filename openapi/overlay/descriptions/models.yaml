@@ -3,6 +3,7 @@ types:
     id: The entry's UUID. If `source` is `custom`, give it as `custom_model_id` to choose the model.
     modelId: Give this as `model_name` to choose a `system` model. A custom model has `custom:<id>` here, which chooses nothing.
     provider: Give this as `model_provider` to choose a `system` model. A custom model has `CUSTOM_` and its protocol here, which is refused as an argument.
+    displayName: What to show when a person chooses a model. In a `model_config`, use `model_id`.
     modelName: What Nexus calls the model in its requests to the provider. To choose the model, use `model_id`.
     contextSize: How many tokens the model can consider at once. `None` if that is not reported.
     streaming: Whether the model can send its reply piece by piece.

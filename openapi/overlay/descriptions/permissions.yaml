@@ -27,6 +27,9 @@ types:
       Who else has access. `organization` means all members, because the type is open. `type_wide_grant` means whoever
       has a grant on the whole type. Only `nobody` means that `permissions` is complete.
   PermissionGrant:
+    id: Identifies the grant itself, not the resource or whoever got the access.
+    resourceType: What `resource_id` refers to.
+    resourceId: Which thing is shared, by its own id, such as an agent's.
     subjectType: What `subject_id` refers to.
     subjectId: The id of the user, group, organization, role or API key that has access.
     relation: The level of access. `viewer` is the lowest and `owner` the highest.
@@ -39,3 +42,10 @@ types:
     effectiveVisibilityByType: >-
       The setting in force for each type. A resource with no grants is available to all members if it is `open`, and to
       its creator and admins if `closed`.
+  PermissionGranteeGroup:
+    id: Matches an `id` in `user_groups.list`.
+    name: What the group is called in `user_groups.list`.
+    memberCount: The number of people who get the access through this group.
+  PermissionGranteeUser:
+    id: Starts with `user_`, and is not a UUID.
+    name: What to call this person on screen.

@@ -32,6 +32,7 @@ types:
     sid: The number's id at Twilio.
     region: The Twilio region in which it was bought, such as `us1` or `ie1`.
   ReleasePhoneNumberResponse:
+    id: Repeats the id that you passed, which is not the number that people dial.
     number: In E.164 form, such as `+15551234567`.
     status: The state in which the release left the number.
     releasedAt: "`None` until the release is complete."

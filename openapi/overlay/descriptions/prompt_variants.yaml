@@ -29,6 +29,7 @@ types:
     published: Whether the new version was put live.
   PromptVariant:
     forkedFromVersionId: The version that the variant started as a copy of. `None` for Main.
+    versionCount: The length of its history, which `prompt_variants.list_versions` returns.
     tipVersionId: The latest version. `None` only for Main, until its first version is saved.
   PromptGraph:
     nodes: One for each version.
@@ -44,4 +45,5 @@ types:
     ref: The value that you gave as `a` or `b`.
     versionId: The version that `ref` stood for.
   ComparePromptChange:
+    op: '`"remove"` for a line that only the first prompt has, and `"add"` for one that only the second has.'
     line: The line's number, counted from 1. It is in `a` for `"remove"` and in `b` for `"add"`.

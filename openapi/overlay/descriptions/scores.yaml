@@ -21,3 +21,13 @@ shared:
     reasoning: Why the score has this value, if the source said.
     metadata: The JSON value that was stored with the score.
     valueType: "Which field holds the score: `numeric_value`, `categorical_value` or `boolean_value`."
+
+types:
+  RecordScoreResponse:
+    scoreId: Matches the new entry's `id` in `scores.list`.
+  PublicScoreBoolean:
+    id: The `score_id` that `scores.record` returned for it.
+  PublicScoreCategorical:
+    id: The `score_id` that `scores.record` returned for it.
+  PublicScoreNumeric:
+    id: The `score_id` that `scores.record` returned for it.

@@ -55,9 +55,12 @@ types:
   UpdateCollectionBody:
     _like: CreateCollectionBody
   CollectionSummary:
+    id: The `collection_id` that other methods take, such as `skills.query_collection`.
     name: The unique name, which never changes.
     displayName: The name that the dashboard shows. `None` means that it shows `name`.
+    description: A note on what it holds, which `skills.list_collections(search=...)` also matches. `None` if nobody wrote one.
     documentCount: A stored count, without folders, which can be too high after a document is deleted. `skills.get_collection_statistics` counts afresh.
+    isActive: "`False` if the collection is switched off. `skills.update_collection` cannot change this."
   CollectionDetail:
     _like: CollectionSummary
     k: How many passages each query retrieves.
@@ -65,6 +68,8 @@ types:
     preciseResponses: Whether retrieval favours fewer and more exact passages.
     includeMetadata: Whether retrieved passages come with their document's metadata.
   CollectionDocument:
+    id: The document's own id, for `documents.get` or `skills.remove_collection_document`.
+    name: The text that `skills.search_collection` matches.
     type: The kind of content, such as `"PDF"`, `"TEXT"` or `"WEBSITE_PAGE"`.
     status: How far indexing has got. Queries find the document only when this is `READY`.
     sourceType: How the document was added, such as `"FILE"` or `"WEBSITE"`. It can be `None` for an upload.
@@ -100,8 +105,12 @@ types:
   CollectionSearchResult:
     text: The document's name, not its content.
     score: Always 1, as matches by name are not ranked.
+    documentId: Pass it to `documents.get` for the details.
+    documentName: The text in which the query was found.
     metadata: The document's metadata, if it has any and you passed `include_metadata=True`. Always `None` from `search_multiple_collections`.
   RemoveCollectionDocumentResponse:
+    collectionId: Repeats the `collection_id` that you passed.
+    documentId: Repeats the `document_id` that you passed. The document itself still exists.
     removed: Always `True`, even if the document was not in the collection.
   CreateDocumentTemplateBody:
     name: The name shown in lists and in the dashboard. Two templates may have the same one.
@@ -109,6 +118,9 @@ types:
   SkillsUploadDocumentTemplateFileBody:
     file: A `.docx`, `.pptx` or `.xlsx` file with placeholders. It must suit the template's `type`, which is checked only when you generate a document.
   DocumentTemplateSummary:
+    id: Pass it to `skills.generate_document_template` to fill the template in.
+    name: What people call the template. Methods take its `id`.
+    description: A note on what the template produces, if anyone wrote one.
     type: The kind of Office file, such as `"WORD_TEMPLATE"`.
     status: '`"DRAFT"` or `"SAVED"`. A template made through the API stays a draft, and works all the same.'
   DocumentTemplateDetail:
@@ -157,6 +169,7 @@ types:
     input: A sample of what the task receives. It must not be empty.
     output: The right response to that sample. It must not be empty.
   TaskFewShot:
+    id: Set by Nexus when it stores the example.
     input: A sample of what the task receives.
     output: The right response to that sample.
   TaskModelTuning:
@@ -169,9 +182,14 @@ types:
     customModelId: The custom model that runs the task, if any. `model_name` is then only the fallback.
   TaskSummary:
     _like: TaskModelTuning
+    id: The `task_id` that other methods take, such as `skills.execute_task` and `evaluations.create_session`.
+    name: What people call the task. Methods take its `id`.
+    description: A note on the task's purpose, if anyone wrote one.
     category: The kind of task. Tasks made through the API are `"GENERATION"`.
     inputFormat: '`"TEXT"` or `"JSON"`. `update_task` takes it in lower case.'
     outputFormat: '`"TEXT"`, `"JSON"` or `"TEMPLATE"`. `update_task` takes it in lower case.'
+    modelProvider: Whose API runs the task's model.
+    modelName: Which language model runs the task.
   TaskDetail:
     _like: TaskSummary
     prompt: The instructions for the model. While this is `None`, the task cannot run.
@@ -222,8 +240,12 @@ types:
     extra_body_params: More fields to send in the body of the token request.
     tokenExchangeMethod: How the token request is made. The vendor does not list the values.
   ExternalToolDetail:
+    id: The `external_tool_id` that other methods take, such as `skills.test_external_tool`.
+    name: What people call the tool. Methods take its `id`.
+    description: A note on what the tool's API is for, if anyone wrote one.
     imageUrl: The address of the tool's logo.
     documentation: Notes on how to use the tool.
+    type: The same for every external tool, `"CUSTOM_MANIFEST"`, which marks a tool that you defined yourself.
     endpointUrl: The base URL of all the actions.
     status: A tool made through the API is `"PUBLISHED"` from the start.
     actionsCount: How many operations Nexus found in the OpenAPI document. It does not show that they work.
@@ -238,8 +260,35 @@ types:
   InitiateClientCredentialsResponse:
     credentialId: The new credential, for `test_external_tool` or `tools.execute`.
   WorkflowSummary:
+    id: The `workflow_id` that the methods of `workflows` take.
+    name: What people call the workflow. Methods take its `id`.
+    description: A note on the workflow's purpose, if anyone wrote one.
     status: '`"DRAFT"`, `"PUBLISHED"` or `"ARCHIVED"`. An agent can run only a published workflow.'
     triggerType: What starts the workflow, such as `"AGENT"`, `"WEBHOOK"` or `"SCHEDULE"`, or else `"UNDETERMINED"`.
+    iconUrl: Where to load the image that stands for the workflow. `None` if it has none.
     agentInputSchema: >-
       The arguments that an agent supplies, to pass to `agents.tools.create`. They come from the published graph if there is one. `None` if there are no
       arguments.
+  DeleteCollectionResponse:
+    id: Repeats the id that you asked to delete.
+    deleted: Never `False`, because a deletion that fails raises an error.
+  CollectionSearchResponse:
+    results: The documents whose names contain the query. They are not ranked.
+  ListCollectionDocumentsResponse:
+    data: One page only. Iterate the result itself for the later pages too.
+    meta: Where this page lies in the list, and whether another follows.
+  ListCollectionsResponse:
+    items: One page only. Iterate the result itself for the later pages too.
+  ListDocumentTemplatesResponse:
+    items: One page only. Iterate the result itself for the later pages too.
+  ListExternalToolsResponse:
+    items: One page only. Iterate the result itself for the later pages too.
+  ListTasksResponse:
+    items: One page only. Iterate the result itself for the later pages too.
+  ListWorkflowsResponse:
+    items: One page only. Iterate the result itself for the later pages too.
+  ListCollectionDocumentsResponseMeta:
+    page: This page's number, counted from 1.
+    limit: The page size that was asked for. The page may hold fewer items.
+    totalPages: The number of pages at this page size.
+    hasMore: "`False` on the last page."

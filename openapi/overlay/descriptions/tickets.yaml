@@ -69,5 +69,6 @@ types:
   CrossOrgTicketSummary:
     organizationId: The organization that filed it. To fetch the ticket, use a client with this `organization_id`.
   CrossOrgTicketsResult:
+    meta: Where this page lies in the list, and whether another follows.
     organizationCount: The number of organizations that you are a member of.
     skippedOrganizationIds: The organizations that Nexus failed to read. Their tickets are missing from this page.

@@ -177,6 +177,7 @@ types:
     outputPath: A note of the path where its results should go.
     model: A note of the language model that it uses.
     reason: Why it ended, as given to `tracks.close_agent`.
+    openedAt: When `tracks.open_agent` registered it, in UTC.
     lastHeardAt: The time of its latest `tracks.beat_agent`, or of its start if there was none, in UTC.
     closedAt: When it ended, in UTC. `None` if it is still `OPEN`.
   TrackDiaryEntry:
@@ -196,3 +197,5 @@ types:
     actorAgentId: The track agent behind the event, if there was one.
   ListOrganizationTrackEventsResponse:
     nextCursor: The `cursor` for the next page, which may turn out empty. `None` when there are no more.
+  ReadyTrack:
+    slug: A short label for people. Methods need `id`.

@@ -22,5 +22,15 @@ types:
     autoPublish: Whether to publish this version. By default it is published only if nothing is published yet.
   RestoreVersionResponse:
     prompt: The text that is now the draft.
+    message: A sentence for people to read. Do not test its wording in a program.
   VersionDetail:
+    id: The `version_id` for `agents.versions.get`, `publish` and `restore`.
+    description: A note such as what changed and why. `None` if nobody wrote one.
     prompt: The version's text, which never changes. Nexus wraps the Markdown in lines that start with `:::`; keep them if you send it back.
+  VersionCreator:
+    id: The same as the version's `created_by`.
+    firstName: The given name of the person who saved the version.
+    lastName: The family name of that person.
+  VersionSummary:
+    id: The `version_id` for `agents.versions.get`, `publish` and `restore`.
+    description: A note such as what changed and why. `None` if nobody wrote one.

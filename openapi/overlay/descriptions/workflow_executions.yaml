@@ -29,7 +29,7 @@ methods:
   pollByToken:
     pollingToken: The token in the response of a production webhook. Runs that started in another way have none.
   diagnose:
-    verbose: With `True`, include each node's complete `input` and `output`.
+    verbose: Pass `True` to see the data that went into and came out of the nodes. By default, their `input` and `output` are not filled in.
 
 types:
   CancelExecutionResponse:
@@ -37,10 +37,15 @@ types:
     message: What happened, in words for a person.
     cancelledExecutions: "How many runs were cancelled: this one, and the passes of its loops."
   ExecutionDetail:
+    id: The `execution_id` that other methods take, such as `workflow_executions.wait`.
+    workflowId: Pass it to `workflows.get` for the workflow's definition.
+    status: "`PENDING` or `RUNNING` until the run ends as `COMPLETED`, `FAILED` or `CANCELLED`."
     triggerType: The kind of event that started the run, such as a webhook or a schedule.
     triggerData: The data that came with that event.
     pollingToken: The token for `poll_by_token`. Only a run that a production webhook started has one.
   ExecutionDiagnose:
+    executionId: Pass it to `workflow_executions.wait` to wait for the run's end.
+    status: "`PENDING` or `RUNNING` until the run ends as `COMPLETED`, `FAILED` or `CANCELLED`."
     error: The first error in the tree of nodes, or `None` if there is none.
     nodes: The run's own nodes. Those inside a loop are in the loop's `loop_iterations`.
   ExecutionDiagnoseLoopIteration:
@@ -48,6 +53,8 @@ types:
     status: The state of the pass, or `"UNKNOWN"` if its record no longer exists.
     nodes: The nodes of this pass.
   ExecutionDiagnoseNode:
+    label: What the workflow's author called the node. It can be `None`.
+    nodeType: One of the types in `workflows.list_node_types`. It can be `None`.
     status: >-
       The node's state: `"ERROR"` (not `"FAILED"`) if it failed, `"SKIPPED"` if its branch was not taken, and `"PENDING"` if it has not run.
     outputSummary: The output as JSON text, cut off after 100 characters, so do not parse it. `None` if there was no output.
@@ -67,15 +74,24 @@ types:
       `None` for other nodes and for old runs.
   ExecutionNodeStatusCounts:
     completed: How many nodes succeeded. It can be 0 in a completed run, if nothing ran.
+    failed: How many nodes ended with an error. `workflow_executions.diagnose` shows which.
     pending: How many nodes have not started.
+    running: How many nodes have started and not yet ended.
     skipped: How many nodes were left out because a different branch was chosen.
   ExecutionOutput:
     output: >-
       What the workflow's output node produced. It is empty until the run ends, and stays empty if there is no output node or that node has no instructions.
   ExecutionPollResponse:
+    executionId: Pass it to `workflow_executions.diagnose` for the state of each node.
+    status: "`PENDING` or `RUNNING` until the run ends as `COMPLETED`, `FAILED` or `CANCELLED`."
     finishedAt: When the run ended, or `None` if it has not.
   ExportExecutionResponse:
     url: A signed link to the JSON file, which needs no API key.
     expiresAt: When the link stops working, if the service says.
   RetryNodeResponse:
+    executionId: Pass it to `workflow_executions.wait` to wait for the run's end.
     status: Always `"RETRYING"`. The node is queued, and has not run again yet.
+  ExecutionSummary:
+    id: The `execution_id` that other methods take, such as `workflow_executions.wait`.
+    workflowId: Pass it to `workflows.get` for the workflow's definition.
+    status: "`PENDING` or `RUNNING` until the run ends as `COMPLETED`, `FAILED` or `CANCELLED`."

@@ -50,6 +50,7 @@ types:
     data: The dashboard editor's own state, which does not affect runs. `None` for a workflow built through the API.
   WorkflowArchiveResult:
     status: Always `"ARCHIVED"`, as a workflow is never erased.
+    archivedAt: When the workflow was archived, in UTC. From then on, only `workflows.list(status="ARCHIVED")` lists it.
   PublishResult:
     publishedNodes: The nodes that are now live.
     publishedEdges: The edges that are now live.
@@ -183,8 +184,8 @@ types:
     configurationSteps: "How to configure the node. Keep to this order: steps in another order are accepted, but may have no effect."
     branchSchema: The fields of a branch, for a type that has branches.
     logicSchema: The form of the conditions under `"logic"` in the node's `data`, for a type that has them.
-    actionCatalog: The actions to choose from. Only the `nexusApi` type has it.
-    runOutputSchema: What the node gives to the nodes after it. Only trigger types have it.
+    actionCatalog: The actions that a `nexusApi` node can choose from. For any other type, this is `None`.
+    runOutputSchema: What a trigger gives to the nodes after it. Other types of node have `None` here.
     guide: The vendor's advice on using this type, in Markdown, if there is any.
     nonExecutable: Set if nodes of this type cannot run, in which case `create_node` refuses them.
   NodeTypeSchemaFields:

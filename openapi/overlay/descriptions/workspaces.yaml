@@ -72,3 +72,10 @@ types:
     name: Its current name. `None` if Nexus could not find it.
   WorkspaceMountCredentialsStorage:
     prefix: The slug followed by `/`. The credentials work only for objects under it.
+  Workspace:
+    id: For `roles.grant_workspace`. The methods of `workspaces` take `slug`.
+    name: What people see. `workspaces.rename` changes it, and leaves `slug` as it is.
+    vibeGitProjectId: Where the files of a `CODE` workspace come from, as a git project's id. `None` for a `DRIVE`.
+  WorkspaceSummary:
+    id: For `roles.grant_workspace`. The methods of `workspaces` take `slug`.
+    name: What people see. `workspaces.rename` changes it, and leaves `slug` as it is.
