@@ -30,7 +30,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")
     parser = _parser()
     arguments = parser.parse_args(argv)
-    if not arguments.agent.strip():
+    if not arguments.agent:
         parser.error("name the agent with --agent ID, or set NEXUS_AGENT_ID")
     try:
         return _run(arguments)
@@ -67,6 +67,7 @@ def _parser() -> argparse.ArgumentParser:
     common.add_argument("folder", help="holds prompt.md, and optionally kb/ and agent.toml")
     common.add_argument(
         "--agent",
+        type=str.strip,
         metavar="ID",
         default=os.environ.get("NEXUS_AGENT_ID", ""),
         help="the agent's id (default: NEXUS_AGENT_ID)",

@@ -7,6 +7,7 @@ a pull request could otherwise put a file of the CI runner into a plan or a know
 from __future__ import annotations
 
 import os
+import re
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
@@ -25,6 +26,9 @@ DOCUMENTS_FOLDER = "kb"
 MAX_CHARACTERS = 1_000_000
 """The service's limit for a prompt. It bounds the settings file too."""
 
+# Git does not keep Windows's "hidden" attribute, so the files that get it are known by their names:
+# Explorer's own, and the lock file that Office keeps beside an open document.
+_HIDDEN = re.compile(r"\.|~\$|(thumbs\.db|desktop\.ini)$", re.IGNORECASE)
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
 
@@ -121,7 +125,7 @@ def _walk(top: Path, root: Path) -> Iterator[Path]:
             raise GitOpsError(f"{folder} is a symbolic link to a folder that contains it.")
         with reading(folder):
             for path in sorted(folder.iterdir()):
-                if path.name.startswith("."):
+                if _HIDDEN.match(path.name):
                     continue
                 if path.is_dir():
                     waiting.append((path, (*ancestors, target)))

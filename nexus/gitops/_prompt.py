@@ -52,7 +52,9 @@ def compare_prompt(folder: AgentFolder, live: LiveAgent) -> PromptWork | None:
         return None
 
     served = (live.published or live.detail).prompt or ""
-    old_lines, new_lines = _own_lines(served, marker), _own_lines(text, marker)
+    # An author who writes sections and tabs must see the changes to them.
+    with_markup = any(map(_MARKUP.match, text.splitlines()))
+    old_lines, new_lines = (_own_lines(one, marker, with_markup) for one in (served, text))
     if old_lines != new_lines:
         detail = ""
     elif (marker in text) != (marker in served):
@@ -63,7 +65,9 @@ def compare_prompt(folder: AgentFolder, live: LiveAgent) -> PromptWork | None:
     return PromptWork(change, text, old_lines, new_lines)
 
 
-def _own_lines(prompt: str, marker: str) -> list[str]:
+def _own_lines(prompt: str, marker: str, with_markup: bool) -> list[str]:
     """The lines that the author wrote: not the service's markup, nor the collection's marker."""
-    lines = [line for line in prompt.splitlines() if line != marker and not _MARKUP.match(line)]
+    lines = [line for line in prompt.splitlines() if line != marker]
+    if not with_markup:
+        lines = [line for line in lines if not _MARKUP.match(line)]
     return "\n".join(lines).strip().splitlines()

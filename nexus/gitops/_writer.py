@@ -54,6 +54,7 @@ class AgentWriter:
             self._wait([document for document in documents if document.status != "READY"])
             self._restore_names(documents)
             self._attach([document.id for document in documents if not document.in_collection])
+            self._refresh_queries(work.delete)
         self._delete([document for document in work.delete if not _is_failed_upload(document)])
 
     def write_settings(self, work: SettingsWork) -> None:
@@ -168,6 +169,23 @@ class AgentWriter:
                     self._agent_id, collection_ids=[collection_id]
                 )
             self._report("Attached the collection to the agent")
+
+    def _refresh_queries(self, outdated: list[ManagedDocument]) -> None:
+        """Make queries see the documents that were just attached, before the old ones are deleted.
+
+        The service filters queries by a cached list of the collection's documents. The vendor says
+        that this list can lag an attach by minutes, and that taking a document out clears it.
+        """
+        collection_id = self._live.collection_id
+        # Outside the collection, the next run could find a document only by the id in its name.
+        old = next((d for d in outdated if d.in_collection and self._agent_id in d.name), None)
+        if collection_id is None or old is None:
+            return
+        with (
+            trying_to(f"take the old copy of kb/{old.stamp.path} out of the collection"),
+            contextlib.suppress(NexusNotFoundError),
+        ):
+            self._client.skills.remove_collection_document(collection_id, old.id)
 
     def _delete(self, documents: list[ManagedDocument]) -> None:
         def delete(document: ManagedDocument) -> None:

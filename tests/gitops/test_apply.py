@@ -55,11 +55,21 @@ def test_the_order_of_the_writes(applied):
     assert routes == [
         "POST /documents/file",
         "POST /skills/collections/ID/documents",
+        "DELETE /skills/collections/ID/documents/ID",  # clears the list that queries have cached
         "DELETE /documents/ID",
         "PATCH /agents/ID",
         "POST /agents/ID/versions",
     ]
     assert applied.passages("open") == ["We open at ten."]
+
+
+def test_the_diff_shows_markup_that_the_author_wrote(project):
+    start = '::: section: name="Rules" :::\n::: tab: NEXUS :::\n'
+    project.write({"prompt.md": f"{start}Hi\n::: tab: SLACK :::\nYo"})
+    project.apply()
+    project.write({"prompt.md": f"{start}Hi\n::: tab: WHATSAPP :::\nYo"})
+    changed = re.findall(r"^[-+][^-+].*", str(project.plan()), re.MULTILINE)
+    assert changed == ["-::: tab: SLACK :::", "+::: tab: WHATSAPP :::"]
 
 
 def test_a_plan_reads_as_a_review(applied):

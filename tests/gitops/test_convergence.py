@@ -160,6 +160,16 @@ def test_an_upload_whose_indexing_is_stuck_does_not_hold_up_the_next_run(project
     assert deleted == {f"/documents/{row['id']}" for row in rows}
 
 
+def test_a_renamed_document_is_still_found_after_a_run_failed_to_delete_it(applied, client):
+    client.documents.update(applied.document("hours").id, name="Hours")
+    applied.write({"kb/hours.md": "We open at ten."})
+    applied.server.fail("DELETE /documents/{id}", 500)
+    with pytest.raises(NexusServerError):
+        applied.apply()
+    applied.apply()
+    assert len(client.documents.list().data) == 2
+
+
 def test_a_document_that_is_already_gone_does_not_fail_the_run(applied, server):
     applied.write({"kb/hours.md": None})
     server.fail("DELETE /documents/{id}", 404, after=True)

@@ -68,6 +68,7 @@ def test_front_matter_cannot_change_a_stamp(applied):
 
 def test_hidden_files_and_folders_are_skipped(applied):
     applied.write({"kb/.gitkeep": "", "kb/.git/config": "x", "kb/faq/.DS_Store": b"\xff"})
+    applied.write({"kb/Thumbs.db": b"\xff", "kb/faq/desktop.ini": "x", "kb/~$terms.docx": b"\xff"})
     (applied.folder / "kb/.link").symlink_to(applied.folder.parent)
     assert not applied.plan()
 
