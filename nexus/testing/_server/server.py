@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
+from datetime import timedelta
 from http import HTTPStatus
 from typing import Any, Literal, Self
 
@@ -16,7 +17,7 @@ import attrs
 
 from nexus.testing._server.callbacks import json_copy
 from nexus.testing._server.dispatcher import API_KEY, Dispatcher
-from nexus.testing._server.domains import agents, deployments
+from nexus.testing._server.domains import agents, deployments, traces
 from nexus.testing._server.domains.chat_tokens import IDENTITY_SECRET
 from nexus.testing._server.messages import ReceivedFile, ReceivedRequest, Rejection
 from nexus.testing._server.overrides import Override, PayloadSource, PlannedFailure, wrap
@@ -185,6 +186,18 @@ class LocalNexus:
             for token in self._state.tokens.values():
                 token.expires = -math.inf
                 token.refreshable &= refreshable
+
+    def age_traces(self, *, days: int) -> None:
+        """Move every trace so far into the past, so that a report can cover several days.
+
+        A trace that is then more than seven days old expires, as on the service by default.
+
+        Args:
+            days: How many days earlier each trace starts and ends.
+        """
+        _check_count("days", days, 1, 365)
+        with self._dispatcher.lock:
+            traces.age(self._state, timedelta(days=days))
 
     def fail(
         self,

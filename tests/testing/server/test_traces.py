@@ -30,6 +30,17 @@ def test_a_user_gets_the_cost_by_agent_and_day(client, server, sales, visitor):
     assert {one.group_label: one.total_cost_usd for one in entries} == pytest.approx(expected)
 
 
+def test_aged_traces_are_reported_on_earlier_days_until_they_expire(client, server, visitor):
+    for days in 3, 3, 2:
+        list(visitor.say("Four"))
+        server.age_traces(days=days)
+    now = datetime.now(UTC)
+    for rows in client.tracing.list_traces(), client.tracing.list_generations():
+        ages = {((now - row.started_at).days, (now - row.completed_at).days) for row in rows}
+        assert ages == {(2, 2), (5, 5)}
+    assert len(client.tracing.get_timeline().points) == 2
+
+
 def test_a_trace_follows_its_turn(api, server, visitor):
     server.reply("Hello", hold_after=1)
     events = visitor.say()

@@ -17,7 +17,6 @@ from nexus.testing._server.rows import change, new_row, only, update, without
 from nexus.testing._server.state import DeploymentRecord, ServerState
 
 _EMBED_GROUPS = ("embedSettings", "securitySettings", "assistantSettings", "advancedSettings")
-_NEED_SETTINGS = ("EMBED", "TELEGRAM", "TWILIO_VOICE", "GOOGLE_SHEETS", "OUTLOOK_ADDIN")
 _MAX_SETTINGS_KEYS = 50
 _MAX_SETTINGS_BYTES = 50 * 1024
 _MAX_COUNTED_SESSIONS = 500
@@ -28,9 +27,8 @@ handles = Handlers()
 def add(state: ServerState, body: JsonObject, deployment_id: str | None = None) -> DeploymentRecord:
     """Create an active deployment."""
     _check(state, body)
-    if body["type"] in _NEED_SETTINGS and not body.get("settings"):
-        groups = f": {', '.join(_EMBED_GROUPS)}" if body["type"] == "EMBED" else ""
-        raise invalid(f"A deployment of type {body['type']} needs body.settings{groups}")
+    if body["type"] == "EMBED" and not body.get("settings"):
+        raise invalid(f"An EMBED deployment needs body.settings: {', '.join(_EMBED_GROUPS)}")
     blank = dict.fromkeys(["name", "description", "type", "agentId", "connectionStatus"])
     row = change(new_row(**blank, isActive=True, settings={}), body)
     row["id"] = deployment_id or row["id"]

@@ -11,18 +11,19 @@ import io
 import json
 import math
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 
 from nexus.testing._server import listing, rules, transcript
 from nexus.testing._server.messages import JsonObject, OutgoingResponse, ReceivedRequest, invalid
 from nexus.testing._server.routes import Handlers
-from nexus.testing._server.rows import new_id, now, only
+from nexus.testing._server.rows import new_id, now, only, timestamp
 from nexus.testing._server.state import AgentRecord, ConversationRecord, ServerState, TraceRecord
 from nexus.testing._server.turns import TurnLog
 
 _CHARACTERS_PER_TOKEN = 4
 _USD_PER_INPUT_TOKEN = 3 / 1_000_000
 _USD_PER_OUTPUT_TOKEN = 15 / 1_000_000
+_RETENTION = timedelta(days=7)
 _UNSET_IN_TRACE = (
     *("workflowId", "workflowName", "totalCostUsd", "totalInputTokens", "totalOutputTokens"),
     *("totalDurationMs", "completedAt", "triggeredBy"),
@@ -112,6 +113,17 @@ def period(request: ReceivedRequest) -> tuple[str | None, str | None]:
         for name in ("startDate", "endDate")
     )
     return start, end
+
+
+def age(state: ServerState, by: timedelta) -> None:
+    """Move every trace into the past, and delete those that have expired."""
+    oldest_kept = timestamp(datetime.now(UTC) - _RETENTION)
+    for trace in list(state.traces.values()):
+        for row in trace.row, trace.generation:
+            for field in "startedAt", "completedAt":
+                row[field] = row[field] and timestamp(datetime.fromisoformat(row[field]) - by)
+        if trace.row["startedAt"] < oldest_kept:
+            del state.traces[trace.row["id"]], state.generations[trace.generation["id"]]
 
 
 def started_between(state: ServerState, start: str | None, end: str | None) -> list[TraceRecord]:
