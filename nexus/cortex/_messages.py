@@ -273,4 +273,6 @@ def describe_failure(result: ResultMessage) -> str:
     """Why a turn failed, for the text of an error."""
     reasons = result.errors or result.result or "The CLI gave no reason."
     masked = map(result._masker.mask, reasons if isinstance(reasons, list) else [reasons])
-    return f"The turn failed ({result.subtype}): {'; '.join(masked)}"
+    # When the call to the model fails, the subtype can still be "success".
+    kind = "" if result.subtype in (None, "success") else f" ({result.subtype})"
+    return f"The turn failed{kind}: {'; '.join(masked)}"

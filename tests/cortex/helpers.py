@@ -79,6 +79,8 @@ MATCHER_CASES = {
     r"\A(?P<tool>Write|Edit)\Z": ["Write"],
     "Web(Search | Fetch)": ["WebSearch", "WebFetch"],
     "Web[SF].*": ["WebSearch", "WebFetch"],
+    "Web[A-Z][a-z]+": ["WebSearch", "WebFetch"],
+    "Web(Search), Bash(.*)": ["Bash", "bash_output", "WebSearch"],
     "Bash(Output)?": ["Bash", "bash_output"],
     "[A-C][a-z]{2,3}": ["Bash"],
     r"[^BM]\w+": ["Write", "WebSearch", "WebFetch"],

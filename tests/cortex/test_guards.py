@@ -189,6 +189,18 @@ def test_a_changed_input_is_used_or_the_call_is_denied(cortex, cli, caplog, guar
     assert caplog.text.count("updated_input would be ignored") == (0 if is_used else 3)
 
 
+@pytest.mark.parametrize("guard", HOOKS)
+def test_the_cli_must_wait_for_a_hook_that_changes_the_input(cortex, cli, guard):
+    change = {
+        "PreToolUse": specific(updatedInput={"a": 1}),
+        "PermissionRequest": specific(decision={"behavior": "allow", "updatedInput": {"a": 1}}),
+    }[guard]
+    use_tools(cli, 2, "AskUserQuestion")
+    cortex.run(**guarded_by(guard, in_turn(change | {"async_": True}, {"async_": True})))
+    hook_outputs = [each for each in responses(cli) if "behavior" not in each]
+    assert ["async" in each for each in hook_outputs] == [False, True]
+
+
 def test_a_change_that_python_calls_equal_still_counts(cortex, cli):
     cli.turn().use_tool("Bash", {"force": 1})
     cortex.run(**guarded_by("PermissionRequest", in_turn(Allow({"force": True}))))

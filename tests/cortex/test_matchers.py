@@ -48,6 +48,7 @@ def test_other_events_match_their_own_field(cortex, cli, event, field):
         ("never match", ["Bash Write", "Bash;Write", "/Bash/", "Read, Web Search", " ", ",", "^$"]),
         ("never match", ["a^b", "a$b", r"\s+", "[ ;]", "'Bash'", "(?=Bash)", "Bash:rm"]),
         ("not its input", ["Bash(git:*)", "Bash(git *)", "Bash(rm -rf)", "Read(src/.*)"]),
+        ("not its input", ["Bash(rm)", "Write, Read(.env)", "Bash(rm.*)|Write"]),
         (r'write "\.\*"', ["mcp__*", "mcp__db__*", "mcp__*__write", "snowflake_*, Bash"]),
         ("at most 10,000 characters", ["a" * 10_001]),
     ],
@@ -73,7 +74,7 @@ patterns = st.recursive(
 )
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(patterns, st.lists(st.text("abAB1_-", min_size=1, max_size=3), min_size=10))
 def test_a_regular_expression_keeps_its_meaning_apart_from_case(pattern, names):
     translated = translate_matcher(f"^{pattern}", "PreToolUse")

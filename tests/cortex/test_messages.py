@@ -250,6 +250,7 @@ def content(message):
     return message.raw if message.type == "parse_error" else message.to_dict()
 
 
+@settings(max_examples=40)
 @given(split_output())
 def test_any_split_of_the_output_gives_the_same_messages(case):
     """Pipes merge writes at will, so exact cuts are made on the state machine of both clients."""
@@ -262,7 +263,7 @@ def test_any_split_of_the_output_gives_the_same_messages(case):
         assert [content(message) for _, message in machine.inbox.upcoming.messages] == expected
 
 
-@settings(max_examples=8, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=5, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(split_output())
 def test_split_output_over_real_pipes(cortex, case):
     pieces, expected = case

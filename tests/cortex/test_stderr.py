@@ -47,9 +47,7 @@ def test_a_flood_of_stderr_loses_only_old_messages_and_no_callback_line(cortex, 
     cli.turn().stderr("first").stderr(line, times=times).stderr("last").exit()
     session = cortex.session(stderr=lambda line: release.wait() and lines.append(line))
     session.send("Hi")
-    eventually(
-        lambda: "ready" not in repr(session)
-    )  # All was read, although the callback is stuck.
+    eventually(lambda: "ready" not in repr(session))  # The CLI exits, so its stderr was drained.
     release.set()
     eventually(lambda: "last" in lines)
     seen = []
@@ -61,6 +59,20 @@ def test_a_flood_of_stderr_loses_only_old_messages_and_no_callback_line(cortex, 
     assert lines == ["first", *[line] * times, "last"]
     assert caught.value.stderr.endswith("x\nlast")
     assert len(caught.value.stderr) <= 4096
+
+
+def test_a_callback_that_is_too_far_behind_ends_the_cli_and_loses_no_line(cortex, cli, monkeypatch):
+    monkeypatch.setattr("nexus.cortex._protocol.stderr._BACKLOG_LIMIT", 1 << 20)
+    release, lines = threading.Event(), []
+    cli.turn().stderr("x" * 999, times=2000).say("Done")
+    session = cortex.session(stderr=lambda line: release.wait() and lines.append(line))
+    session.send("Hi")
+    eventually(lambda: "ready" not in repr(session))
+    release.set()
+    with pytest.raises(sdk.CortexError, match="stderr callback is more than 1 MiB behind"):
+        list(session.stream())
+    session.close()
+    assert lines == ["x" * 999] * 2000
 
 
 def test_the_callback_gets_blank_lines_and_survives_its_own_exit(cortex, cli):
@@ -77,10 +89,10 @@ def test_the_callback_gets_blank_lines_and_survives_its_own_exit(cortex, cli):
 @pytest.mark.parametrize("call", ["run", "messages"])
 def test_the_end_waits_for_a_slow_callback(cortex, cli, monkeypatch, call):
     def report(line):
-        yield (asyncio.sleep if cortex.is_async else time.sleep)(0.02)
+        yield (asyncio.sleep if cortex.is_async else time.sleep)(0.01)
         lines.append(line)
 
-    monkeypatch.setattr("nexus.cortex._protocol.supervisor._DRAIN_TIMEOUT", 0.2)
+    monkeypatch.setattr("nexus.cortex._protocol.supervisor._DRAIN_TIMEOUT", 0.1)
     lines, expected = [], [str(number) for number in range(25)]
     cli.turn().stderr("\n".join(expected))
     getattr(cortex, call)(stderr=cortex.callback(report))

@@ -35,7 +35,13 @@ _QUANTIFIER = re.compile(r"[*+?]\??|\{.+")
 _LOOKAROUNDS = ("(?=", "(?!", "(?<=", "(?<!")
 # These are valid regular expressions, but the user almost certainly meant another syntax.
 _GLOB = re.compile(r"__\*|(?<!\\)_\*\s*(?:$|[|,])")
-_SCOPE = re.compile(r"\w\((?!\?)[^()\[\\]*?(?:[:/]|[\w*] +[\w*.-])")
+_SCOPE = re.compile(
+    r"""
+      \w\((?!\?)[^()\[\\]*?(?:[:/]|[\w*]\ +[\w*.-])                # Bash(git:*), Bash(rm -rf)
+    | (?:^|[|,\ ])[A-Z][A-Za-z]+\(\.?[a-z][\w.*-]*\)(?:$|[|,\ ])   # Bash(rm), Read(.env)
+    """,
+    re.VERBOSE,
+)
 _LONGEST_MATCHER = 10_000
 
 
@@ -170,7 +176,7 @@ class _MatcherParser:
         if self._in_lookbehind:  # Python requires a fixed width there.
             return False
         continues_capitals = len(before) == 1 and before.isupper() and not after.islower()
-        is_capital = re.fullmatch(r"[A-Z]|\[[A-Z]+\]", letter) is not None
+        is_capital = re.fullmatch(r"[A-Z]|\[[A-Z][A-Z-]*\]", letter) is not None
         return is_capital and before != "_" and not continues_capitals
 
     def _group(self, opening: str, places: _Places) -> tuple[str, _Places]:

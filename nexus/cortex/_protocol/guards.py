@@ -80,10 +80,10 @@ class GuardedCall:
         name = f"The hookSpecificOutput of a {event} hook"
         specific = _validated(name, output.pop("hookSpecificOutput", {}), _EVENT_OUTPUT[event])
         if event == "PreToolUse":
-            is_denied = self._settle_pre_tool_use(output, specific, tool_input)
+            must_wait = self._settle_pre_tool_use(output, specific, tool_input)
         else:
-            is_denied = self._settle_permission_request(output, specific, tool_input)
-        if is_denied:  # The CLI does not wait for a hook that says it is async.
+            must_wait = self._settle_permission_request(output, specific, tool_input)
+        if must_wait:  # The CLI does not wait for a hook that says it is async.
             output = {key: output[key] for key in output if key not in ("async", "asyncTimeout")}
         if specific:
             output["hookSpecificOutput"] = {"hookEventName": event, **specific}
@@ -92,7 +92,7 @@ class GuardedCall:
     def _settle_pre_tool_use(
         self, output: dict[str, Any], specific: dict[str, Any], tool_input: object
     ) -> bool:
-        """Put the decision into `specific`, and return whether it holds the call back."""
+        """Put the decision into `specific`, and return whether it stops or changes the call."""
         if reason := _general_denial(output):
             specific["permissionDecision"] = "deny"
             specific.setdefault("permissionDecisionReason", reason)
@@ -101,20 +101,21 @@ class GuardedCall:
             # The hook edited the input in place, so the edited input is what it approved.
             specific.setdefault("updatedInput", tool_input)
         self._check_new_mode(specific.get("updatedInput"))
-        return decision in ("deny", "ask")
+        return decision in ("deny", "ask") or "updatedInput" in specific
 
     def _settle_permission_request(
         self, output: dict[str, Any], specific: dict[str, Any], tool_input: object
     ) -> bool:
-        """Put the decision into `specific`, and return whether it holds the call back."""
+        """Put the decision into `specific`, and return whether it stops or changes the call."""
+        permission: dict[str, Any] = {}
         if "decision" in specific:
             name = "The decision of a PermissionRequest hook"
-            specific["decision"] = self._permission(name, specific["decision"], tool_input)
-        is_denied = "decision" in specific and specific["decision"]["behavior"] == "deny"
-        if not is_denied and (reason := _general_denial(output)):
-            specific["decision"] = _as_permission(Deny(reason, output.get("continue") is False))
-            return True
-        return is_denied
+            permission = self._permission(name, specific["decision"], tool_input)
+        if permission.get("behavior") != "deny" and (reason := _general_denial(output)):
+            permission = _as_permission(Deny(reason, output.get("continue") is False))
+        if permission:
+            specific["decision"] = permission
+        return permission.get("behavior") == "deny" or "updatedInput" in permission
 
     def _permission(
         self, name: str, result: Allow | Deny | Mapping[str, Any], tool_input: object

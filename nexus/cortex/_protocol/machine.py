@@ -106,6 +106,8 @@ class StateMachine:
 
     def receive_stderr(self, data: bytes) -> None:
         """Take the next bytes of stderr. Empty `data` means that the pipe has closed."""
+        if cause := self.stderr.overflow:
+            self._fail(cause)
         for line in self.stderr.feed(data):
             self.inbox.put_stderr(line)
         if not data:

@@ -1,10 +1,12 @@
 """Reads the CLI's stderr: keeps its end for errors, and passes every line to the user's callback.
 
-The pipe is always drained, so lines wait in memory for as long as the callback is behind.
+The pipe is always drained, so lines wait in memory while the callback is behind. No line may be
+dropped, so when too many are waiting, the state machine ends the CLI with an error instead.
 """
 
 from __future__ import annotations
 
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -21,6 +23,7 @@ from nexus.cortex._effects import (
 )
 from nexus.cortex._protocol.framing import LineSplitter
 
+_BACKLOG_LIMIT = 256 << 20
 _TAIL_SHOWN = 4096
 _TAIL_KEPT = 1 << 16  # We keep more than we show, to recognise a secret that begins earlier.
 _LONG_LINE = 1 << 18
@@ -39,7 +42,10 @@ class StderrReader:
             _LONG_LINE, 0 if self._callback is None else config.max_buffer_size
         )
         self._splitter, self._tail = LineSplitter(), b""
+        # Each item is several lines, because a short line costs far more as an object of its own.
         self._undelivered: deque[bytes] = deque()
+        # There are two totals so that each has one writer, and needs no lock.
+        self._bytes_queued = self._bytes_taken = 0
         self._calls = 0
         self._stalled_at: int | None = None
 
@@ -49,6 +55,13 @@ class StderrReader:
         text = self._tail.decode(errors="replace")
         return self._masker.mask(text, start=max(0, len(text) - _TAIL_SHOWN)).strip()
 
+    @property
+    def overflow(self) -> str | None:
+        """Why the CLI must be ended, if the callback is too far behind."""
+        if self._bytes_queued - self._bytes_taken <= _BACKLOG_LIMIT:
+            return None
+        return f"The stderr callback is more than {_BACKLOG_LIMIT >> 20} MiB behind the CLI."
+
     def feed(self, data: bytes) -> list[bytes]:
         """Take the next bytes, or none at the end, and return the lines that they complete."""
         self._tail = (self._tail + data)[-_TAIL_KEPT:]
@@ -56,7 +69,9 @@ class StderrReader:
         if self._splitter.pending > self._longest_line:
             lines += self._splitter.feed(b"")
         if lines and self._callback is not None:
-            self._undelivered += lines
+            batch = b"\n".join(lines)
+            self._bytes_queued += sys.getsizeof(batch)
+            self._undelivered.append(batch)
             if not self.is_delivering:
                 self.is_delivering = True
                 self._start_job(BackgroundJob(self._deliver(), survives_close=True))
@@ -85,8 +100,11 @@ class StderrReader:
 
     def _lines(self) -> Iterator[str]:
         while self._undelivered:
-            self._calls += 1
-            yield self._undelivered.popleft().decode(errors="replace")
+            batch = self._undelivered.popleft()
+            self._bytes_taken += sys.getsizeof(batch)
+            for line in batch.split(b"\n"):
+                self._calls += 1
+                yield line.decode(errors="replace")
 
     def _call_callback(self) -> None:
         for line in self._lines():
