@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from nexus.cortex import Allow, Deny, HookMatcher
 from nexus.testing import ScriptedCortex
-from tests.cortex.helpers import in_turn, responses, use_tools
+from tests.cortex.helpers import in_turn, responses, subtypes, use_tools
 
 BYPASS = [{"type": "setMode", "mode": "bypassPermissions", "destination": "session"}]
 INPUT = {"action": "w", "resource": "a"}
@@ -199,6 +199,28 @@ def test_the_cli_must_wait_for_a_hook_that_changes_the_input(cortex, cli, guard)
     cortex.run(**guarded_by(guard, in_turn(change | {"async_": True}, {"async_": True})))
     hook_outputs = [each for each in responses(cli) if "behavior" not in each]
     assert ["async" in each for each in hook_outputs] == [False, True]
+
+
+@pytest.mark.parametrize("guard", GUARDS)
+def test_closing_interrupts_a_turn_that_only_a_pre_tool_use_hook_holds_back(cortex, cli, guard):
+    """With stdin closed the hook cannot respond, and a CLI may then run the tool."""
+    cli.turn().pause()
+    with cortex.session(**guarded_by(guard, print)) as session:
+        session.send("Hi")
+    assert subtypes(cli) == (["interrupt"] if guard == "PreToolUse" else [])
+
+
+def test_closing_adds_no_interrupt_to_a_turn_that_has_ended_or_has_had_one(cortex, cli):
+    cli.answer("interrupt", {})  # The turn goes on.
+    cli.turn().say("Done")
+    cli.turn().pause()
+    options = guarded_by("PreToolUse", print)
+    cortex.run(**options)
+    with cortex.session(**options) as session:
+        session.ask("One")
+        session.send("Two")
+        session.interrupt()
+    assert subtypes(cli) == ["interrupt"]
 
 
 def test_a_change_that_python_calls_equal_still_counts(cortex, cli):

@@ -55,6 +55,12 @@ def test_a_failed_turn_is_an_error_with_its_result(ask, cli):
     assert pickle.loads(pickle.dumps(caught.value)).result.errors == ["One", "Two"]
 
 
+def test_a_failed_turn_is_not_called_a_success(ask, cli):
+    cli.turn().result(is_error=True, result="Overloaded")
+    with pytest.raises(CortexError, match=r"^The turn failed: Overloaded$"):
+        ask()
+
+
 def test_other_errors_have_no_result(ask, cli):
     cli.turn().say("Half").exit(3)
     with pytest.raises(CortexError, match="exit code 3") as caught:

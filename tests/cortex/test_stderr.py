@@ -87,7 +87,7 @@ def test_the_callback_gets_blank_lines_and_survives_its_own_exit(cortex, cli):
 
 
 @pytest.mark.parametrize("call", ["run", "messages"])
-def test_the_end_waits_for_a_slow_callback(cortex, cli, monkeypatch, call):
+def test_the_end_waits_for_a_slow_callback(cortex, cli, monkeypatch, caplog, call):
     def report(line):
         yield (asyncio.sleep if cortex.is_async else time.sleep)(0.01)
         lines.append(line)
@@ -96,11 +96,11 @@ def test_the_end_waits_for_a_slow_callback(cortex, cli, monkeypatch, call):
     lines, expected = [], [str(number) for number in range(25)]
     cli.turn().stderr("\n".join(expected))
     getattr(cortex, call)(stderr=cortex.callback(report))
-    assert lines == expected
+    assert (lines, caplog.records) == (expected, [])
 
 
 def test_a_stuck_callback_does_not_block_the_end_and_still_gets_every_line(
-    cortex, cli, monkeypatch
+    cortex, cli, monkeypatch, caplog
 ):
     def report(line):
         yield release.wait()
@@ -111,5 +111,6 @@ def test_a_stuck_callback_does_not_block_the_end_and_still_gets_every_line(
     lines, (release, call) = [], cortex.event()
     cli.turn().stderr("one").stderr("two").say("Done")
     assert results(cortex.messages(stderr=cortex.callback(report))) == ["Done"]
+    assert "stderr callback has 1 more line(s)" in caplog.text
     call("set")
     eventually(lambda: lines == ["one", "two"])

@@ -79,6 +79,7 @@ class StateMachine:
         self._request_ids = (f"r{number}" for number in itertools.count(1))
         self._responses: dict[str, list[dict[str, Any]]] = {}  # By the id of our request.
         self._aborted_turns: dict[str, CliTurn] = {}  # By the id of our `interrupt` request.
+        self._interrupted_turn: CliTurn | None = None
         self._cli_requests: dict[str, Signal] = {}  # The CLI still waits for these.
         self._open_pipes = 2
         self._stdout, self._ignores_stdout = LineSplitter(), False
@@ -132,6 +133,7 @@ class StateMachine:
     def stop(self, cause: str | None = None) -> None:
         """Have the process ended. No `cause` means that it is ending by itself."""
         self._cause = self._cause or cause
+        self._interrupt_guarded_turn()
         is_new = self.state is CliState.NEW
         self.state = CliState.ENDED if is_new else max(self.state, CliState.STOPPING)
         self._version.cancel()
@@ -229,6 +231,8 @@ class StateMachine:
         request_id = next(self._request_ids)
         frame = {"type": "control_request", "request_id": request_id, "request": request}
         self._write(encode(frame, f"The {request['subtype']} request"))
+        if request["subtype"] == "interrupt":
+            self._interrupted_turn = self.inbox.running
         return request_id
 
     def start_turn(self, turn: CliTurn, prompt: bytes) -> None:
@@ -246,6 +250,16 @@ class StateMachine:
 
     def _can_abort(self) -> bool:
         return self.state is CliState.READY
+
+    def _interrupt_guarded_turn(self) -> None:
+        """Stop a turn that depends on a `PreToolUse` hook, because stdin is about to close.
+
+        The CLI has some seconds left to run, in which no hook can respond. It may take that for
+        "no opinion" and run the tool. The other guards are safe, because they need a "yes".
+        """
+        is_running = self.inbox.running not in (None, self._interrupted_turn)
+        if is_running and self.config.hooks.by_event.get("PreToolUse"):
+            self.send_request({"subtype": "interrupt"})
 
     def _describe_exit(self) -> str:
         when = "before it was ready" if self.initialization is None else "unexpectedly"

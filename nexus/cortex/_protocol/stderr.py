@@ -6,6 +6,7 @@ dropped, so when too many are waiting, the state machine ends the CLI with an er
 
 from __future__ import annotations
 
+import logging
 import sys
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -22,6 +23,8 @@ from nexus.cortex._effects import (
     WaitUntil,
 )
 from nexus.cortex._protocol.framing import LineSplitter
+
+_logger = logging.getLogger("nexus.cortex")
 
 _BACKLOG_LIMIT = 256 << 20
 _TAIL_SHOWN = 4096
@@ -46,7 +49,7 @@ class StderrReader:
         self._undelivered: deque[bytes] = deque()
         # There are two totals so that each has one writer, and needs no lock.
         self._bytes_queued = self._bytes_taken = 0
-        self._calls = 0
+        self._line_count = self._calls = self._warned_at = 0
         self._stalled_at: int | None = None
 
     @property
@@ -71,6 +74,7 @@ class StderrReader:
         if lines and self._callback is not None:
             batch = b"\n".join(lines)
             self._bytes_queued += sys.getsizeof(batch)
+            self._line_count += len(lines)
             self._undelivered.append(batch)
             if not self.is_delivering:
                 self.is_delivering = True
@@ -86,6 +90,13 @@ class StderrReader:
             calls = self._calls
             yield WaitUntil(lambda: not self.is_delivering, min(_STALL_TIMEOUT, limit.remaining))
             self._stalled_at = calls
+        if self._line_count > max(self._calls, self._warned_at):
+            self._warned_at = self._line_count
+            _logger.warning(
+                "The stderr callback has %d more line(s) to read. It continues in the background, "
+                "but will miss them if the program or its event loop ends first.",
+                self._line_count - self._calls,
+            )
 
     def _deliver(self) -> Routine[None]:
         # One effect delivers many lines, because one effect per line could not keep up.
