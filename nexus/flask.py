@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 from collections.abc import Callable, Mapping
 from functools import partial, update_wrapper
 from typing import Unpack
@@ -86,6 +87,7 @@ def _web_request(max_body: int) -> WebRequest:
         query=request.args.get,
         session=session.get,
         copy_body=partial(_copy_body, max_body),
+        with_body=_with_body,
     )
 
 
@@ -100,4 +102,9 @@ def _copy_body(max_body: int, write: Callable[[bytes], None]) -> None:
     request.max_content_length = max_body + 1  # so that the refusal is ours, in a plain sentence
     while piece := request.stream.read(2**16):
         write(piece)
-    write(request.get_data())  # empty, unless the app has read the body already
+    write(request.get_data(cache=False))  # empty, unless the app has read the body already
+
+
+def _with_body(body: bytes) -> Request:
+    request.stream = io.BytesIO(body)
+    return request

@@ -18,6 +18,7 @@ with needs_extra("starlette"):
     from starlette.requests import ClientDisconnect, Request
     from starlette.responses import Response, StreamingResponse
     from starlette.routing import BaseRoute, Route
+    from starlette.types import Message
 
     from nexus.web._sql import SqlStore, StoreOption
 
@@ -72,6 +73,7 @@ def _web_request(request: Request) -> WebRequest:
         query=lambda name: request.query_params.get(name),
         session=None,  # no release has kept chats in Starlette's session
         copy_body=partial(_copy_body, request),
+        with_body=partial(_with_body, request),
     )
 
 
@@ -81,3 +83,12 @@ async def _copy_body(request: Request, write: Callable[[bytes], None]) -> None:
             write(piece)
     except ClientDisconnect:
         raise Refusal(400, "The request was cut short.") from None
+
+
+def _with_body(request: Request, body: bytes) -> Request:
+    unread: list[Message] = [{"type": "http.request", "body": body}]
+
+    async def receive() -> Message:
+        return unread.pop() if unread else await request.receive()
+
+    return Request(request.scope, receive)

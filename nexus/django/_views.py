@@ -51,8 +51,12 @@ def serve(
         query=request.GET.get,
         session=request.session.get if hasattr(request, "session") else None,
         copy_body=partial(_copy_body, request),
+        with_body=partial(_with_body, request),
     )
-    return _response(request, _DjangoRunner().run(routes.serve(endpoint, web_request)))
+    response = _DjangoRunner().run(routes.serve(endpoint, web_request))
+    if isinstance(response.body, Broadcast):
+        _with_body(request, b"")  # Django keeps the request for as long as its stream is open
+    return _response(request, response)
 
 
 class _DjangoRunner(ThreadRunner):
@@ -88,6 +92,12 @@ def _close_connections() -> None:
 def _copy_body(request: HttpRequest, write: Callable[[bytes], None]) -> None:
     while piece := request.read(2**16):
         write(piece)
+
+
+def _with_body(request: HttpRequest, body: bytes) -> HttpRequest:
+    # Private. Django has no other way to make `request.body` work after the body was streamed.
+    request._body = body
+    return request
 
 
 def _response(request: HttpRequest, response: WebResponse) -> HttpResponseBase:

@@ -27,13 +27,14 @@ _BLOCK_SIZE: Final = 2_000
 class Broadcast:
     """A growing log of server-sent events."""
 
-    __slots__ = ("_blocks", "_lock", "_tail", "_tail_start", "_wakers", "closed")
+    __slots__ = ("_blocks", "_lock", "_sequel", "_tail", "_tail_start", "_wakers", "closed")
 
     def __init__(self, start: bytes) -> None:
         self.closed = False
         self._blocks: list[tuple[int, bytes]] = []  # each with its position in the log
         self._tail, self._tail_start = start, 0
         self._wakers: list[Callable[[], object]] = []
+        self._sequel: Broadcast | None = None
         self._lock = threading.Lock()
 
     def write(self, data: bytes) -> None:
@@ -53,6 +54,11 @@ class Broadcast:
             self._tail += last
             self.closed = True
         self.write(KEEP_ALIVE)  # which wakes the readers
+
+    def continue_with(self, sequel: Broadcast) -> None:
+        """End this log, and let its readers go on with `sequel` from its start."""
+        self._sequel = sequel
+        self.close(b"")
 
     def after(self, position: int) -> tuple[bytes, bool]:
         """The log from `position` on, and whether that is the end of it."""
@@ -77,6 +83,8 @@ class Broadcast:
                     grown.wait(_PROBE_INTERVAL)
         finally:
             self._wakers.remove(grown.set)
+        if self._sequel:
+            yield from self._sequel.read()
 
     async def read_async(self) -> AsyncGenerator[bytes]:
         """The stream from its start, for an ASGI server."""
@@ -101,3 +109,7 @@ class Broadcast:
                     await grown
         finally:
             self._wakers.remove(wake)
+        if self._sequel:
+            async with contextlib.aclosing(self._sequel.read_async()) as sequel:
+                async for data in sequel:
+                    yield data

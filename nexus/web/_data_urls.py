@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator
 from typing import Final
 from urllib.parse import unquote_to_bytes
 
-from nexus.web._body import MAX_VALUES, too_many_values
 from nexus.web._http import Refusal
+from nexus.web._outline import MAX_VALUES, too_many_values
 
 # By the standard, the first comma ends the header. But browsers leave the commas of a recording's
 # type unescaped, as in `video/webm;codecs=vp8,opus;base64,`. So that form is tried first.

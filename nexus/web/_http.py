@@ -14,7 +14,7 @@ from nexus.web._broadcast import Broadcast
 ID_PARAMETER: Final = "nexus_chat"
 """The URL parameter for the chat's `id`. Its name must differ from those in an app's prefix."""
 
-NOT_CACHED: Final = {"Cache-Control": "no-store"}
+_NOT_CACHED: Final = {"Cache-Control": "no-store"}
 
 # No header is copied from Nexus, because a WSGI server refuses hop-by-hop headers. The last three
 # keep caches, proxies and compressing middleware from holding the answer back.
@@ -40,6 +40,7 @@ class WebRequest:
         header: Returns a header, if it was sent. `cookie` and `query` are alike.
         session: Returns an entry of the session, if the framework has sessions.
         copy_body: Passes the body, piece by piece, to the function that it is given.
+        with_body: Returns the framework's request with this body, as if nobody had read it yet.
     """
 
     native: Any
@@ -52,6 +53,7 @@ class WebRequest:
     query: Callable[[str], str | None]
     session: Callable[[str], Any] | None
     copy_body: Callable[[Callable[[bytes], None]], object]
+    with_body: Callable[[bytes], object]
 
 
 @attrs.frozen
@@ -63,8 +65,11 @@ class WebResponse:
     body: bytes | Broadcast = b""
 
 
+NO_CONTENT: Final = WebResponse(204, _NOT_CACHED)
+
+
 def json_response(value: object) -> WebResponse:
-    headers = {"Content-Type": "application/json", **NOT_CACHED}
+    headers = {"Content-Type": "application/json", **_NOT_CACHED}
     return WebResponse(200, headers, dumps(value).encode())
 
 
@@ -75,7 +80,7 @@ def stream_response(body: bytes | Broadcast, chat_id: str | None) -> WebResponse
 
 def refusal_response(refusal: Refusal) -> WebResponse:
     plain = {"Content-Type": "text/plain; charset=utf-8", "X-Content-Type-Options": "nosniff"}
-    headers = {**plain, **NOT_CACHED, **refusal.headers}
+    headers = {**plain, **_NOT_CACHED, **refusal.headers}
     return WebResponse(refusal.status, headers, refusal.text.encode(errors="replace"))
 
 

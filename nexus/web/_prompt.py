@@ -10,15 +10,16 @@ import hashlib
 import mimetypes
 import re
 from functools import partial
-from typing import Any, Final
+from typing import Any, Final, Literal
 
 import attrs
 
 from nexus._core.flow.steps import Flow
-from nexus.web._body import SMALL_BODY, Outline, read_body
+from nexus.web._body import SMALL_BODY
 from nexus.web._data_urls import decode_data_url
 from nexus.web._hooks import TurnFile
-from nexus.web._http import Refusal, WebRequest
+from nexus.web._http import Refusal
+from nexus.web._outline import Outline
 from nexus.web._state import StoredMessage, new_id
 from nexus.web._steps import Invoke
 
@@ -45,11 +46,15 @@ class PostedFile:
 
 @attrs.frozen
 class Prompt:
-    """A message for the chat that the browser calls `page_id`."""
+    """A message for the chat that the browser calls `page_id`.
+
+    The page's own `data-*` parts and `metadata` are for the history only. Nexus never gets them.
+    """
 
     page_id: str
     message_id: str
-    parts: list[str | PostedFile]
+    parts: list[dict[str, Any] | PostedFile]
+    metadata: Any
     regenerates: bool
 
     @property
@@ -69,8 +74,8 @@ class Prompt:
         known = earlier.files if earlier else []
         parts, digests = [], []
         for part in self.parts:
-            if isinstance(part, str):
-                parts.append({"type": "text", "text": part})
+            if isinstance(part, dict):
+                parts.append(part)
             elif part.content is not None:
                 parts.append(part.part)
                 digests.append(part.digest)
@@ -78,12 +83,20 @@ class Prompt:
                 known.remove(same)
                 parts.append(part.part)
                 digests.append(same[1])
-        return StoredMessage({"id": self.message_id, "role": "user", "parts": parts}, digests)
+        content: dict[str, Any] = {"id": self.message_id, "role": "user", "parts": parts}
+        metadata = {} if self.metadata is None else {"metadata": self.metadata}
+        return StoredMessage(content | metadata, digests)
+
+    def repeats(self, earlier: StoredMessage | None) -> bool:
+        """Whether this is `earlier`, posted again. A page may change the metadata on a retry."""
+        if self.regenerates or earlier is None or earlier.content["id"] != self.message_id:
+            return False
+        posted = self.as_stored(earlier)
+        return (posted.content["parts"], posted.files) == (earlier.content["parts"], earlier.files)
 
 
-def read_prompt(request: WebRequest, max_body: int) -> Flow[Prompt]:
+def parse_prompt(body: bytes) -> Flow[Prompt]:
     """The prompt in a request's body. A large body is not parsed on an event loop."""
-    body = yield from read_body(request, max_body)
     if len(body) <= SMALL_BODY:
         return _parse(body)
     prompt: Prompt = yield Invoke(partial(_parse, body))
@@ -92,54 +105,73 @@ def read_prompt(request: WebRequest, max_body: int) -> Flow[Prompt]:
 
 def _parse(body: bytes) -> Prompt:
     outline = Outline(body)
-    fields = outline.value if isinstance(outline.value, dict) else {}
+    fields = outline.fields("messages", _may_be_the_users)
     page_id = _name(outline, fields.get("id"), "The chat's id")
     if page_id is None or not isinstance(fields.get("messages"), list):
         raise Refusal(400, "The body must be a JSON object with an 'id' and 'messages'.")
     if _UNUSABLE_ID.search(page_id):  # no URL could stop or replay this chat
         raise Refusal(
-            400, "The chat's id must be text that is not empty, '.' or '..', with no '/'."
+            400,
+            "The chat's id must be printable text with no '/', and not empty, '.' or '..'.",
         )
 
-    message = _last_user_message(fields["messages"])
+    message = _checked_message(outline, fields["messages"])
     return Prompt(
         page_id,
         _name(outline, message.get("id"), "The message's id") or new_id(),
         _parts(outline, message["parts"]),
+        outline.restored(message.get("metadata")),
         regenerates=fields.get("trigger") == "regenerate-message",
     )
 
 
-def _last_user_message(messages: list[Any]) -> dict[str, Any]:
-    for message in reversed(messages):
-        match message:
-            case {"role": "user", "parts": list()}:
-                return dict(message)
-            case {"role": str(role)} if role != "user":
-                pass
-            case _:  # to skip it would send an earlier message again
-                raise Refusal(400, "A message needs a 'role' and a list of 'parts'.")
-    raise Refusal(400, "There is no user message.")
+def _may_be_the_users(message: object) -> bool:
+    """A malformed message counts, because to skip it would send an earlier message again."""
+    match message:
+        case {"role": str(role)}:
+            return role == "user"
+    return True
 
 
-def _parts(outline: Outline, posted: list[Any]) -> list[str | PostedFile]:
-    if len(posted) > _MAX_PARTS:
-        raise Refusal(400, f"The message has more than {_MAX_PARTS:,} parts.")
-    parts: list[str | PostedFile] = []
-    text_bytes = 0
+def _checked_message(outline: Outline, messages: list[Any]) -> dict[str, Any]:
+    match messages:
+        case []:
+            raise Refusal(400, "There is no user message.")
+        case [{"role": "user", "parts": list(parts)} as message]:
+            if len(parts) > _MAX_PARTS:
+                raise Refusal(400, f"The message has more than {_MAX_PARTS:,} parts.")
+            kept = [part for part in parts if _kind(outline, part) in ("text", "data")]
+            if outline.size([kept, message.get("metadata")]) > _MAX_TEXT_BYTES:
+                raise Refusal(400, "The message is too long.")
+            return dict(message)
+    raise Refusal(400, "A message needs a 'role' and a list of 'parts'.")
+
+
+def _kind(outline: Outline, part: object) -> Literal["text", "file", "data", "other"]:
+    match part:
+        case {"type": "text", "text": str()}:
+            return "text"
+        case {"type": "file", "url": str()}:
+            return "file"
+        case {"type": str(name)} if name not in ("text", "file"):
+            return "data" if next(outline.pieces(name), "").startswith("data-") else "other"
+    raise Refusal(400, "A part of the message is malformed.")
+
+
+def _parts(outline: Outline, posted: list[Any]) -> list[dict[str, Any] | PostedFile]:
+    parts: list[dict[str, Any] | PostedFile] = []
+    has_text = False
     for part in posted:
-        match part:
-            case {"type": "text", "text": str(text)}:
-                if (text_bytes := text_bytes + outline.size(text)) > _MAX_TEXT_BYTES:
-                    raise Refusal(400, "The message is too long.")
-                parts.append(outline.text(text))
-            case {"type": "file", "url": str()}:
+        match _kind(outline, part):
+            case "text":
+                text = outline.text(part["text"])
+                parts.append({"type": "text", "text": text})
+                has_text = has_text or bool(text.strip())
+            case "file":
                 parts.append(_file(outline, part))
-            case {"type": str(kind)} if kind not in ("text", "file"):
-                pass  # the app's own, such as `data-*`
-            case _:
-                raise Refusal(400, "A part of the message is malformed.")
-    if not any(isinstance(part, str) and part.strip() for part in parts):
+            case "data":
+                parts.append(outline.restored(part))
+    if not has_text:
         raise Refusal(400, "The message has no text.")
     return parts
 

@@ -23,9 +23,7 @@ from nexus.web._hooks import FinishedTurn
 from nexus.web._live import TICK_SECONDS, LiveTurn
 from nexus.web._state import StoredChat, StoredMessage
 from nexus.web._steps import Invoke, Relay, Spawn
-from nexus.web._transcript import DONE, Chunk, Transcriber, ending, message_of
-
-CUT: Chunk = {"type": "error", "errorText": "The connection was lost: this answer is incomplete."}
+from nexus.web._transcript import CUT, DONE, Chunk, Transcriber, answer_of, ending
 
 
 def poll_delays() -> Iterator[float]:
@@ -77,11 +75,10 @@ def finish_turn(
     so_far, _ = live.broadcast.after(0)
     last_events = ending(outcome, list(held))
     stream = so_far + last_events
-    message = message_of(stream)
-    content = {key: value for key, value in message.to_dict().items() if key != "finishReason"}
+    message, content = answer_of(stream)
     answered = partial(
         StoredChat.answered,
-        answer=StoredMessage({**content, "role": "assistant"}),
+        answer=StoredMessage(content),
         replay=zlib.compress(stream + DONE, 1),
         turn_id=live.nexus_turn_id,
     )

@@ -7,6 +7,7 @@ finds an open turn, which its own worker is not recording, asks Nexus and record
 from __future__ import annotations
 
 import contextlib
+import math
 import time
 from functools import partial
 from typing import Final
@@ -20,7 +21,6 @@ from nexus.models import ChatTurnStatus
 from nexus.web._context import ChatContext
 from nexus.web._live import LiveTurn
 from nexus.web._recording import (
-    CUT,
     attach,
     finish_turn,
     insist_on_stop,
@@ -30,6 +30,10 @@ from nexus.web._recording import (
 )
 from nexus.web._state import OpenTurn, StoredChat
 from nexus.web._steps import Spawn
+from nexus.web._transcript import CUT
+
+SILENT_WAIT_SECONDS: Final = 1.5
+"""How long a request waits for another request's message before it must respond."""
 
 # How long Nexus may take to show a turn after it was sent, or after its response headers.
 _SETTLING_SECONDS: Final = 3.0
@@ -61,16 +65,21 @@ def recording_of(context: ChatContext, chat: StoredChat) -> LiveTurn | None:
     return live if live and live.reader else None
 
 
-def wait_for_start(context: ChatContext, chat: StoredChat) -> Flow[LiveTurn | StoredChat]:
-    """The chat's turn once this worker records it, or else the chat once no turn is open."""
-    delays = poll_delays()
+def wait_for_start(
+    context: ChatContext, chat: StoredChat, timeout: float = math.inf
+) -> Flow[LiveTurn | StoredChat]:
+    """The chat's turn once this worker records it, or else the chat once no turn is open.
+
+    After `timeout` seconds, the result is the chat with its turn still open.
+    """
+    deadline, delays = time.monotonic() + timeout, poll_delays()
     while True:
         chat = yield from catch_up(context, chat)
-        if chat.turn is None:
-            return chat
         if live := recording_of(context, chat):
             return live
-        yield Sleep(next(delays))
+        if chat.turn is None or (remaining := deadline - time.monotonic()) <= 0:
+            return chat
+        yield Sleep(min(next(delays), remaining))
         chat = yield from context.load()
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import re
-import zlib
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from functools import partial
@@ -18,23 +17,23 @@ from nexus._core.log import logger
 from nexus._core.record import record
 from nexus.errors import NexusApiError, NexusError, NexusTimeoutError
 from nexus.web._adoption import adopt_newest_turn, load_or_adopt, never_adopt_again
+from nexus.web._body import read_body
 from nexus.web._context import ChatContext, Worker
 from nexus.web._gate import Gate, checked_user
 from nexus.web._hooks import UserId
 from nexus.web._http import (
     ID_PARAMETER,
-    NOT_CACHED,
+    NO_CONTENT,
     Refusal,
     WebRequest,
     WebResponse,
     json_response,
     refusal_response,
-    stream_response,
 )
-from nexus.web._live import LiveTurn
 from nexus.web._options import Settings
-from nexus.web._prompt import read_prompt
-from nexus.web._recovery import catch_up, see_stop_through, stop_turn, wait_for_start
+from nexus.web._prompt import parse_prompt
+from nexus.web._recovery import catch_up, see_stop_through, stop_turn
+from nexus.web._replay import replay, stream_of
 from nexus.web._sending import send_message
 from nexus.web._state import StoredChat, digest
 from nexus.web._steps import Invoke, Spawn, query
@@ -44,7 +43,6 @@ from nexus.web._tokens import Identity
 _PAGE_SIZE: Final = 50
 _CURSOR: Final = re.compile(r"(\d{1,18})-([\da-f]{64})", re.ASCII)
 _EPOCH: Final = datetime.fromtimestamp(0, UTC)
-_NO_CONTENT: Final = WebResponse(204, NOT_CACHED)
 
 
 @record
@@ -89,7 +87,7 @@ class ChatRoutes:
         ]
 
     def serve(self, endpoint: Endpoint, request: WebRequest) -> Flow[WebResponse]:
-        """The response to a request. An exception from the app's code or database passes."""
+        """The response to a request. Errors from the app's code or database are raised."""
         settings, cookie = self._settings, None
         try:
             if endpoint.method != "GET":
@@ -115,9 +113,13 @@ class ChatRoutes:
         return attrs.evolve(response, headers={**response.headers, "Set-Cookie": cookie})
 
     def _send(self, visit: Visit) -> Flow[WebResponse]:
-        prompt = yield from read_prompt(visit.request, self._settings.max_body)
+        body = yield from read_body(visit.request, self._settings.max_body)
+        prompt = yield from parse_prompt(body)
+        # The app's functions may read the body too, for the fields that the page has added.
+        request = attrs.evolve(visit.request, native=visit.request.with_body(body))
+        visit = Visit(request, visit.user, visit.deployment_id, visit.scope)
         context, chat = yield from self._open(visit, prompt.page_id)
-        return _stream((yield from send_message(context, chat, prompt, visit.request.native)))
+        return stream_of((yield from send_message(context, chat, prompt, request.native)))
 
     def _list(self, visit: Visit) -> Flow[WebResponse]:
         before = None
@@ -147,9 +149,8 @@ class ChatRoutes:
     def _replay(self, visit: Visit) -> Flow[WebResponse]:
         context, chat = yield from self._open(visit)
         if chat.turn and chat.turn.discarded:
-            return _NO_CONTENT
-        chat = yield from adopt_newest_turn(context, chat)
-        return _stream((yield from wait_for_start(context, chat)))
+            return NO_CONTENT
+        return (yield from replay(context, (yield from adopt_newest_turn(context, chat))))
 
     def _stop(self, visit: Visit) -> Flow[WebResponse]:
         context, chat = yield from self._open(visit)
@@ -162,7 +163,7 @@ class ChatRoutes:
     def _delete(self, visit: Visit) -> Flow[WebResponse]:
         context, chat = yield from self._open(visit)
         if chat.is_blank:
-            return _NO_CONTENT
+            return NO_CONTENT
         yield from never_adopt_again(context, visit.request)
         try:
             yield from stop_turn(context, (yield from adopt_newest_turn(context, chat)))
@@ -174,7 +175,7 @@ class ChatRoutes:
             deleted = yield from context.save(chat, chat.deleted())
         if deleted.turn:
             yield Spawn(see_stop_through(context, deleted))
-        return _NO_CONTENT
+        return NO_CONTENT
 
     def _open(
         self, visit: Visit, page_id: str | None = None
@@ -200,15 +201,6 @@ def _tenant(endpoint: Endpoint, request: WebRequest) -> object:
         return {name: str(value) for name, value in values.items()}
     # A converter has made an object, and two of those can print alike. The prefix's text cannot.
     return request.path.rstrip("/").rsplit("/", endpoint.rule.rstrip("/").count("/"))[0]
-
-
-def _stream(source: LiveTurn | StoredChat) -> WebResponse:
-    """The stream of a running turn, or of a chat's last stored turn."""
-    if isinstance(source, LiveTurn):
-        return stream_response(source.broadcast, source.turn.chat_id)
-    if source.replay is None:
-        return _NO_CONTENT
-    return stream_response(zlib.decompress(source.replay), source.chat_id)
 
 
 def _iso(microseconds: int) -> str:

@@ -24,7 +24,7 @@ from nexus.web._http import Refusal
 from nexus.web._live import LiveTurn
 from nexus.web._prompt import Prompt
 from nexus.web._recording import attach, finish_turn, poll_delays, record_turn
-from nexus.web._recovery import catch_up, find_turn, recording_of
+from nexus.web._recovery import SILENT_WAIT_SECONDS, catch_up, find_turn, recording_of
 from nexus.web._state import OpenTurn, StoredChat, StoredMessage
 from nexus.web._steps import Invoke, Spawn, query
 
@@ -37,11 +37,12 @@ def send_message(
     context: ChatContext, chat: StoredChat, prompt: Prompt, request: object
 ) -> Flow[LiveTurn | StoredChat]:
     """The message's turn, or the chat if that turn has ended and is its newest."""
+    began = time.monotonic()
     for delay in poll_delays():
         chat = yield from catch_up(context, chat)
         if chat.turn is None:
             position, earlier = yield from _place(context, chat, prompt)
-            if _is_duplicate(prompt, earlier):
+            if prompt.repeats(earlier):
                 if position == chat.message_count - 2 and chat.replay:
                     return chat
                 raise Refusal(409, "This message was already sent.")
@@ -49,9 +50,11 @@ def send_message(
             turn = OpenTurn(question=prompt.as_stored(earlier), files=files, position=position)
             if claimed := (yield from context.save(chat, context.owned(chat).claimed(turn))):
                 return (yield from _start(context, LiveTurn(claimed), prompt, request))
-        elif _is_duplicate(prompt, chat.turn.question):
+        elif prompt.repeats(chat.turn.question):
             if live := recording_of(context, chat):
                 return live
+            if time.monotonic() + delay > began + SILENT_WAIT_SECONDS:
+                raise Refusal(409, "This message is still being sent.")
         elif chat.turn.stop_deadline is None or chat.turn.is_overdue(by=_STOP_MARGIN):
             break
         yield Sleep(delay)
@@ -68,10 +71,6 @@ def _place(
     if found and found[1].content["role"] != "user":
         raise Refusal(400, "The message has the id of an answer.")
     return found or (chat.message_count, None)
-
-
-def _is_duplicate(prompt: Prompt, earlier: StoredMessage | None) -> bool:
-    return not prompt.regenerates and prompt.as_stored(earlier) == earlier
 
 
 def _start(context: ChatContext, live: LiveTurn, prompt: Prompt, request: object) -> Flow[LiveTurn]:

@@ -15,6 +15,7 @@ The frames that may end a turn are held back, because only the end tells the out
 from __future__ import annotations
 
 import json
+from collections import Counter
 from json.encoder import encode_basestring_ascii as _quoted
 from typing import Any, Final, TypeAlias
 
@@ -32,6 +33,7 @@ from nexus.web._chunks import acceptable
 Chunk: TypeAlias = dict[str, Any]
 
 DONE: Final = b"data: [DONE]\n\n"
+CUT: Final = {"type": "error", "errorText": "The connection was lost: this answer is incomplete."}
 
 _TEXT_DELTA: Final = 'data: {"type":"text-delta","id":%s,"delta":%s}\n\n'
 _FAILURES: Final = ("error", "data-nexus-error")
@@ -140,14 +142,35 @@ def ending(outcome: ChatTurnOutcome, held: list[Chunk]) -> bytes:
     return b"".join(events)
 
 
-def message_of(stream: bytes) -> ChatMessage:
-    """The message that `ai` builds from these events."""
-    builder = MessageBuilder()
+def answer_of(stream: bytes) -> tuple[ChatMessage, Chunk]:
+    """The answer in these events: as a client gives it, and as the JSON that `ai` builds."""
+    builder = _PageBuilder()
     # One array parses several times faster than its items. JSON text has no raw line break.
     items = stream.removeprefix(b"data: ").replace(b"\n\ndata: ", b",")
     for chunk in json.loads(b"[%b]" % items):
         builder.add(chunk)
-    return builder.build()
+    message = builder.build()
+
+    content = {**message.to_dict(), "role": "assistant"}
+    content.pop("finishReason", None)
+    parts: list[Chunk] = []
+    for position, part in enumerate([*content["parts"], None]):
+        parts += [{"type": "step-start"}] * builder.steps_before[position]
+        parts += [part] if part else []
+    return message, {**content, "parts": parts}
+
+
+class _PageBuilder(MessageBuilder):
+    """Also notes where each step starts. `ai` has a part for that, and a `ChatMessage` has none."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.steps_before: Counter[int] = Counter()  # by the position of the next part
+
+    def add(self, frame: Chunk) -> None:
+        if frame["type"] == "start-step":
+            self.steps_before[len(self._parts)] += 1
+        super().add(frame)
 
 
 def _event(chunk: Chunk) -> bytes:

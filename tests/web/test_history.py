@@ -22,10 +22,13 @@ def test_the_history_has_the_ids_and_parts_of_the_live_stream(ada, server):
     source = {"type": "source-url", "sourceId": "s", "url": "https://example.com"}
     server.reply(
         [
+            {"type": "start-step"},
             {"type": "tool-input-available", **call},
             {"type": "tool-output-available", "toolCallId": "t", "output": [2]},
             {"type": "hologram"},
             {"type": "data-progress", "data": 1, "transient": True},
+            {"type": "finish-step"},
+            {"type": "start-step"},
             source,
             {"type": "text-start", "id": "a"},
             {"type": "text-delta", "id": "a", "delta": "data: one\n\n"},
@@ -43,13 +46,29 @@ def test_the_history_has_the_ids_and_parts_of_the_live_stream(ada, server):
             "role": "assistant",
             "metadata": {"outcome": "completed"},
             "parts": [
+                {"type": "step-start"},
                 {"type": "tool-find", **call, "state": "output-available", "output": [2]},
+                {"type": "step-start"},
                 source,
                 {"type": "text", "text": "data: one\n\ndata: \0✅", "state": "done"},
             ],
         },
     ]
     assert ada.messages("unknown") == []
+
+
+def test_the_history_keeps_the_pages_own_data_and_metadata(ada, server):
+    quote = {
+        "type": "data-" + "quote" * 10,
+        "data": {"é\0": ['"@1:2"', "😀\ud800" * 30, 1.5, None]},
+    }
+    posted = {**message(quote, "Explain", id="m1"), "metadata": {"sentAt": "09:00"}}
+    retried = {**posted, "metadata": {"sentAt": "09:01"}}
+    for each in posted, retried:
+        list(chunks(ada.call("POST", "/api/chat", json={"id": "c1", "messages": [each]})))
+
+    assert ada.messages()[::2] == [posted]
+    assert [request.json for request in sent(server, "/chat")] == [{"content": "Explain"}]
 
 
 def test_an_attachment_is_stored_without_its_content(ada, server, rows):

@@ -1,9 +1,11 @@
 """`before_turn`, `after_turn` and `Refusal`."""
 
+import json
+
 import pytest
 
 from nexus.web import ChatTurn, Refusal, TurnFile
-from tests.web.visitor import chunks, file_part, first_words, refusal, text_of, wait_until
+from tests.web.visitor import chunks, file_part, first_words, message, refusal, text_of, wait_until
 
 FILE = TurnFile("a.txt", "application/octet-stream", 3)
 
@@ -22,6 +24,21 @@ def test_before_turn_sees_the_message_and_may_change_what_is_sent(ada, server, m
     assert seen == [(turn, [])]
     assert list(server.chats.values()) == [["[plan: pro] Hi"]]
     assert (ada.texts()[0], ada.chats()["chats"][0]["title"]) == ("Hi", "Hi")
+
+
+def test_before_turn_may_read_the_fields_that_the_page_adds_to_the_body(ada, site, mount):
+    async def with_starlette(request, turn):
+        return (await request.json())["tone"]
+
+    def with_others(request, turn):
+        return (request.json if site.name == "flask" else json.loads(request.body))["tone"]
+
+    mount(before_turn=with_starlette if site.name == "starlette" else with_others)
+    larger_than_the_frameworks_limit = file_part("a.pdf", bytes(2_000_000))
+    messages = [message(larger_than_the_frameworks_limit, "Earlier"), message("Hi")]
+    body = {"id": "c1", "messages": messages, "tone": "formal"}
+
+    assert text_of(chunks(ada.call("POST", "/api/chat", json=body))) == "formal"
 
 
 def test_before_turn_does_not_run_for_a_duplicate_or_a_409(ada, server, mount):

@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+from tests.web.fixtures import on
 from tests.web.visitor import (
     chunks,
     first_words,
@@ -169,6 +170,7 @@ def test_a_turn_that_ignores_a_stop_is_stored_as_stopped(ada, server, mount, fin
     assert ada.ask("Next") == "Next"
 
 
+@on("wsgi", "starlette")  # one site for each store and runner, as a process is slow to start
 def test_a_stopped_turn_ends_even_if_its_worker_and_its_pod_are_dead(
     ada, visit, server, worker, skip_ahead
 ):

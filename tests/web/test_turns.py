@@ -2,6 +2,7 @@
 
 import random
 import threading
+from itertools import repeat
 
 import pytest
 
@@ -21,8 +22,19 @@ from tests.web.visitor import (
 SEND = "POST /deployments/{id}/chat"
 
 
+def wait_silently_for(seconds, monkeypatch):
+    for module in "_sending", "_replay":
+        monkeypatch.setattr(f"nexus.web.{module}.SILENT_WAIT_SECONDS", seconds)
+
+
 @pytest.fixture
-def together(site, routes, visit, pool):
+def patient(monkeypatch):
+    """On a slow machine too, a request waits for another's message and then gets its stream."""
+    wait_silently_for(30, monkeypatch)
+
+
+@pytest.fixture
+def together(site, routes, visit, pool, patient):
     """Posts one message for each set of options at the same moment, over three workers."""
     site.install(*(routes(path=f"/w{number}") for number in range(3)))
 
@@ -140,7 +152,7 @@ def test_a_first_turn_can_be_stopped_before_its_first_frame(ada, server, mount):
 
 
 def test_before_the_first_byte_the_history_has_the_message_and_a_replay_waits(
-    ada, mount, pause, pool
+    ada, mount, pause, pool, patient
 ):
     mount(before_turn=pause)
     response = pool.submit(ada.send, "Hi")
@@ -155,16 +167,51 @@ def test_before_the_first_byte_the_history_has_the_message_and_a_replay_waits(
     assert list(chunks(replay.result())) == list(chunks(response.result()))
 
 
-def test_a_replay_that_waited_for_a_refused_message_is_empty(ada, mount, pause, pool, rows):
+@pytest.mark.parametrize("earlier", [[], ["Earlier"]], ids=["new chat", "old chat"])
+def test_a_replay_that_waited_for_a_refused_message_is_empty(
+    ada, mount, pause, pool, rows, earlier, patient, monkeypatch
+):
+    for text in earlier:
+        ada.ask(text)
+    stored = len(rows())
     mount(before_turn=pause)
     response = pool.submit(ada.send, "Hi")
     assert pause.reached.wait(30)
+    waiting = threading.Event()
+    monkeypatch.setattr("nexus.web._recovery.poll_delays", lambda: waiting.set() or repeat(0.01))
     replay = pool.submit(ada.replay)
+    assert waiting.wait(30)
     pause.refusal = Refusal(429, "No more today.")
     pause.resume.set()
 
     assert (response.result().status_code, replay.result().status_code) == (429, 204)
-    assert rows() == []
+    assert len(rows()) == stored
+
+
+@pytest.mark.parametrize("fate", ["sent", "stopped", "refused"])
+def test_no_request_waits_long_for_a_slow_message_without_a_response(
+    ada, server, mount, pause, pool, monkeypatch, fate
+):
+    wait_silently_for(0, monkeypatch)
+    ada.ask("Earlier")
+    server.reply("one two", hold_after=3)
+    mount(before_turn=pause)
+    response = pool.submit(ada.send, "Hi", id="m1")
+    assert pause.reached.wait(30)
+
+    replay = chunks(ada.replay())
+    assert refusal(ada.send("Hi", id="m1")) == (409, "This message is still being sent.")
+    if fate == "stopped":
+        ada.stop()
+    pause.refusal = Refusal(429, "No more today.") if fate == "refused" else None
+    pause.resume.set()
+    start = next(replay)
+    server.release()
+    if fate == "refused":
+        error = {"type": "error", "errorText": "The message was not sent. Send it again."}
+        assert list(replay) == [outcome("failed"), error]
+    else:
+        assert [start, *replay] == list(chunks(response.result()))
 
 
 def test_a_stop_before_the_message_is_sent_skips_the_turn(
