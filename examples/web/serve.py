@@ -94,8 +94,7 @@ def run_django(port: int) -> None:
 def run_fastapi(port: int) -> None:
     import uvicorn
 
-    # Without the time limit, Ctrl+C would wait for every open answer.
-    uvicorn.run("fastapi_app:app", host="127.0.0.1", port=port, timeout_graceful_shutdown=1)
+    uvicorn.run("fastapi_app:app", host="127.0.0.1", port=port)
 
 
 def main() -> None:

@@ -1,12 +1,10 @@
 """The page, and so the real `useChat`, on each backend: two workers and a slow agent."""
 
-import json
-
 import pytest
 from playwright.sync_api import expect
 
 from interop.browser.servers import COMMANDS
-from tests.web.visitor import message, sent
+from tests.web.visitor import sent
 
 
 @pytest.fixture(scope="module", params=COMMANDS)
@@ -106,24 +104,3 @@ def test_a_stop_before_the_first_word_is_marked_and_the_chat_goes_on(page, nexus
     nexus.reply(lambda text: text)
     page.send("Next")
     page.expect_answers("Next", marks=["Stopped"])
-
-
-def test_a_stranger_with_the_url_sees_nothing(page, open_page):
-    page.ask("Top secret")
-
-    stranger = open_page(page.tab.url)
-    stranger.expect_answers()
-    expect(stranger.questions).to_have_count(0)
-    expect(stranger.chats).to_have_count(0)
-
-
-def test_a_page_of_another_origin_cannot_send(open_page, site, nexus):
-    tab = open_page(site.url.replace("127.0.0.1", "localhost")).tab
-    before = len(nexus.chats)
-    body = json.dumps({"id": "c", "messages": [message("Hi")]})
-    post = "([url, body]) => { fetch(url, { method: 'POST', mode: 'no-cors', body }) }"
-
-    with tab.expect_response(f"{site.url}/api/chat") as response:
-        tab.evaluate(post, [f"{site.url}/api/chat", body])
-    assert response.value.status == 403
-    assert len(nexus.chats) == before

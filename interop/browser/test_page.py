@@ -1,10 +1,11 @@
 """The page's list of chats, its Markdown and its layout. These are the same on every backend."""
 
 import contextlib
+import json
 
 from playwright.sync_api import expect
 
-from tests.web.visitor import Visitor
+from tests.web.visitor import Visitor, message
 
 PHONE = {"viewport": {"width": 320, "height": 568}, "has_touch": True, "is_mobile": True}
 LONG_ANSWER = "\n\n".join(f"Line {number}" for number in range(60))
@@ -68,6 +69,27 @@ def test_older_chats_are_listed_on_request(page, site):
     page.button("Show older chats").click()
     expect(page.chats).to_have_text([str(number) for number in reversed(range(51))])
     expect(page.button("Show older chats")).to_have_count(0)
+
+
+def test_a_stranger_with_the_url_sees_nothing(page, open_page):
+    page.ask("Top secret")
+
+    stranger = open_page(page.tab.url)
+    stranger.expect_answers()
+    expect(stranger.questions).to_have_count(0)
+    expect(stranger.chats).to_have_count(0)
+
+
+def test_a_page_of_another_origin_cannot_send(open_page, site, nexus):
+    tab = open_page(site.url.replace("127.0.0.1", "localhost")).tab
+    before = len(nexus.chats)
+    body = json.dumps({"id": "c", "messages": [message("Hi")]})
+    post = "([url, body]) => { fetch(url, { method: 'POST', mode: 'no-cors', body }) }"
+
+    with tab.expect_response(f"{site.url}/api/chat") as response:
+        tab.evaluate(post, [f"{site.url}/api/chat", body])
+    assert response.value.status == 403
+    assert len(nexus.chats) == before
 
 
 def test_markdown_is_rendered_in_an_answer_but_not_in_a_question(page):
