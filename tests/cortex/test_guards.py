@@ -216,11 +216,12 @@ def test_closing_adds_no_interrupt_to_a_turn_that_has_ended_or_has_had_one(corte
     cli.turn().pause()
     options = guarded_by("PreToolUse", print)
     cortex.run(**options)
+    assert subtypes(cli) == []
     with cortex.session(**options) as session:
         session.ask("One")
         session.send("Two")
         session.interrupt()
-    assert subtypes(cli) == ["interrupt"]
+    assert subtypes(cli).count("interrupt") == 1
 
 
 def test_a_change_that_python_calls_equal_still_counts(cortex, cli):

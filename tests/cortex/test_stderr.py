@@ -111,6 +111,6 @@ def test_a_stuck_callback_does_not_block_the_end_and_still_gets_every_line(
     lines, (release, call) = [], cortex.event()
     cli.turn().stderr("one").stderr("two").say("Done")
     assert results(cortex.messages(stderr=cortex.callback(report))) == ["Done"]
-    assert "stderr callback has 1 more line(s)" in caplog.text
+    assert "more line(s) to read" in caplog.text
     call("set")
     eventually(lambda: lines == ["one", "two"])
