@@ -67,17 +67,19 @@ def assert_matches(project, commit):
     assert not project.plan()
 
 
-@pytest.mark.parametrize("after", [False, True], ids=["before the work", "after the work"])
+# A death before one request leaves what a death after the previous one does. So the cases in which
+# the folder changes afterwards need only one of the two.
 @pytest.mark.parametrize(
-    ("old", "new", "latest"),
+    ("old", "new", "latest", "after"),
     [
-        (NOTHING, FIRST, FIRST),
-        (NOTHING, FIRST, THIRD),
-        (FIRST, SECOND, SECOND),
-        (FIRST, SECOND, THIRD),
-        (FIRST, SECOND, FIRST),
+        pytest.param(NOTHING, FIRST, FIRST, False, id="first run, before the work"),
+        pytest.param(NOTHING, FIRST, FIRST, True, id="first run, after the work"),
+        pytest.param(NOTHING, FIRST, THIRD, True, id="first run, then a commit"),
+        pytest.param(FIRST, SECOND, SECOND, False, id="update, before the work"),
+        pytest.param(FIRST, SECOND, SECOND, True, id="update, after the work"),
+        pytest.param(FIRST, SECOND, THIRD, True, id="update, then a commit"),
+        pytest.param(FIRST, SECOND, FIRST, True, id="reverted"),
     ],
-    ids=["first run", "first run, then a commit", "update", "update, then a commit", "reverted"],
 )
 def test_a_run_dies_at_each_request_in_turn(server, client, tmp_path, old, new, latest, after):
     project, deaths_after_a_write = None, 0
