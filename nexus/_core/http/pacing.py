@@ -15,6 +15,7 @@ from nexus._core.flow.slots import Slots
 from nexus._core.flow.steps import Flow, Sleep
 
 _FIRST_RATE = 100.0  # requests a second, until a round has measured better
+_PROBE_RATE = 20.0  # each round without a success halves a rate that is above this
 _HEADROOM = 5.0  # a round's starting rate, as a multiple of the last round's average
 _SPEED_UP = 1.04  # for each success, so that pacing fades away once the limit stops mattering
 
@@ -28,6 +29,7 @@ class Pacer:
     def __init__(self) -> None:
         self.calls: set[object] = set()
         self.last_success = -math.inf
+        self.last_shared = -math.inf  # when a call last ended while others were being paced
         self.paused_at = self._paused_until = -math.inf
         self._line = Slots(1)
         self._next_start = -math.inf
@@ -46,6 +48,8 @@ class Pacer:
         end = self.paused_at + seconds
         self._paused_until = max(self._paused_until, end)
         if sent_at > self._round_began:  # the first 429 of this round
+            if not self._successes and self._rate > _PROBE_RATE:
+                self._rate /= 2  # some servers count refused requests against the limit too
             self._rate = min(self._rate, _FIRST_RATE)
             if self._successes:
                 average = self._successes / (end - self._round_began)

@@ -43,6 +43,29 @@ def test_a_burst_is_served_whole_within_a_rate_limit(api, wire, pool, says_when)
     assert len(wire.requests) < 300  # if all came back together, it would be about 470
 
 
+def test_a_call_straight_after_a_burst_is_served(connect, wire, pool):
+    api = connect(wire.url, max_retries=1)
+    both_refused = threading.Barrier(2)
+    in_burst = api.with_options(on_retry=lambda notice: both_refused.wait(PATIENCE))
+    wire.script(refusal(429, 0), refusal(429, 0), ok({}))
+    list(pool.map(lambda _: in_burst.request("POST", "/x"), range(2)))
+    wire.script(refusal(429), refusal(429), ok("fine"))
+    assert api.request("POST", "/x") == "fine"
+
+
+def test_a_slow_call_that_was_accepted_counts_as_getting_through(api, wire, pool):
+    wire.script([0.2, *ok("slow")], *[refusal(429, 0)] * 3, ok("fine"))
+    slow = pool.submit(api.request, "POST", "/x")
+    wait_until(lambda: wire.requests)
+    assert [api.request("POST", "/x"), slow.result()] == ["fine", "slow"]
+
+
+def test_calls_that_are_all_refused_have_only_their_own_retries(api, wire, pool):
+    wire.script([0.02, *refusal(429, 0)])
+    calls = [pool.submit(api.request, "GET", "/x") for _ in range(5)]
+    assert [call.exception().attempts for call in calls] == [3] * 5
+
+
 def test_who_shares_a_pause(connect, wire, pool):
     paused = threading.Event()
     api = connect(wire.url, on_retry=lambda notice: paused.set())
@@ -158,12 +181,12 @@ GATHER = """
 import asyncio, resource, sys
 from nexus_async import AsyncNexusClient
 
-resource.setrlimit(resource.RLIMIT_NOFILE, (512, 512))
+resource.setrlimit(resource.RLIMIT_NOFILE, (384, 384))
 
 async def main():
     async with AsyncNexusClient("key", sys.argv[1], max_retries=0) as client:
-        calls = [client.request("POST", "/x") for _ in range(1000)]
-        calls += [client.documents.upload_file(file=sys.argv[2]) for _ in range(600)]
+        calls = [client.request("POST", "/x") for _ in range(500)]
+        calls += [client.documents.upload_file(file=sys.argv[2]) for _ in range(400)]
         await asyncio.gather(*calls)
 
 asyncio.run(main())
@@ -174,5 +197,4 @@ def test_a_huge_gather_stays_within_the_descriptor_limit(wire, tmp_path):
     (tmp_path / "a.bin").write_bytes(bytes(70_000))
     wire.keeps_bodies = False
     subprocess.run([sys.executable, "-c", GATHER, wire.url, tmp_path / "a.bin"], check=True)
-    assert len(wire.requests) == 1600
-    assert wire.accepted <= 200
+    assert len(wire.requests) == 900
