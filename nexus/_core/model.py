@@ -13,7 +13,6 @@ from typing import Any, Self, TypeVar, dataclass_transform
 
 import attrs
 
-from nexus._core.reprs import brief
 from nexus._core.serde.decode import decoder
 from nexus._core.serde.fields import ModelBase, fields_of
 from nexus._core.serde.values import type_name
@@ -69,6 +68,8 @@ class Model(ModelBase):
         return self._values() == other._values() and self._undeclared() == other._undeclared()
 
     def __repr__(self) -> str:
+        from nexus._core.reprs import brief
+
         return brief(self)
 
     def __getstate__(self) -> dict[str, Any]:

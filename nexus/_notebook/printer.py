@@ -1,4 +1,4 @@
-"""Shows an answer as it arrives, and stops its turn when the reader is interrupted.
+"""Shows an answer as it arrives.
 
 The text goes to standard output, which a notebook appends to and never reads as HTML or Markdown.
 So there is one way for notebooks and terminals, and each word is sent once.

@@ -10,7 +10,7 @@ import socket
 
 from urllib3.util import wait_for_read
 
-_ADVERTISED_TIMEOUT = re.compile(r"\btimeout\s*=\s*\"?(\d{1,9}(\.\d+)?)", re.ASCII | re.IGNORECASE)
+_ADVERTISED_TIMEOUT = r"(?ai)\btimeout\s*=\s*\"?(\d{1,9}(\.\d+)?)"
 _LARGEST_MARGIN = 2.0  # seconds
 # Probe after 30 s of silence, and give up a minute later. macOS has its own name for the first.
 _PROBES = {"TCP_KEEPIDLE": 30, "TCP_KEEPALIVE": 30, "TCP_KEEPINTVL": 15, "TCP_KEEPCNT": 4}
@@ -36,8 +36,8 @@ def safe_idle_time(keep_alive_header: str | None) -> float:
     A request that is sent just as the server closes the connection fails, and a write that failed
     that way cannot be retried. The margin covers the time that both messages spend in transit.
     """
-    advertised = _ADVERTISED_TIMEOUT.search(keep_alive_header or "")
-    if advertised is None:
+    advertised = keep_alive_header and re.search(_ADVERTISED_TIMEOUT, keep_alive_header)
+    if not advertised:
         return math.inf
     seconds = float(advertised[1])
     return seconds - min(seconds / 2, _LARGEST_MARGIN)

@@ -21,7 +21,7 @@ from nexus._core.flow.steps import Read, Response, Send
 from nexus._core.http import body, failures
 from nexus._core.process import PerProcess
 from nexus._requests.adapter import NetworkAdapter, PooledAdapter
-from nexus._requests.borrowed import add_session_defaults, may_have_cut_headers
+from nexus._requests.caller_session import add_session_defaults, may_have_cut_headers
 from nexus._requests.connections import are_intercepted
 from nexus._requests.deadline import current_deadline
 from nexus._requests.environment import Network
@@ -46,7 +46,7 @@ class Transport:
     def __init__(self, base_url: str, max_connections: int, session: object) -> None:
         if session is not None and not isinstance(session, requests.Session):
             raise TypeError(f"session must be a requests.Session, not {type(session).__name__}")
-        self._borrowed = session
+        self._caller_session = session
         self._settings: dict[str, Any]
         if session is None:
             has_socks = importlib.util.find_spec("socks") is not None
@@ -89,7 +89,7 @@ class Transport:
         return failures.connection_error(step, failure)
 
     def close(self) -> None:
-        if self._borrowed is None:
+        if self._caller_session is None:
             closing, self._own = self._own, PerProcess(self._new_session)
             closing.get().close()
 
@@ -101,8 +101,8 @@ class Transport:
         request.method, request.url, request.body = step.method, step.url, step.body
         request.headers = CaseInsensitiveDict(step.headers)
         request.prepare_content_length(request.body)
-        if self._borrowed is not None:
-            session = self._borrowed
+        if self._caller_session is not None:
+            session = self._caller_session
             add_session_defaults(request, session)
         elif are_intercepted():
             session = NetworkAdapter(self._network).new_session()
@@ -125,7 +125,11 @@ class Transport:
             buffer = body.BodyBuffer()
             while piece := reader.read():
                 buffer.add(piece)
-            if not (content := buffer.getvalue()) and self._borrowed and may_have_cut_headers(raw):
+            if (
+                not (content := buffer.getvalue())
+                and self._caller_session
+                and may_have_cut_headers(raw)
+            ):
                 raise http.client.HTTPException("the connection closed before any body")
             return Response(raw.status, raw.headers, content)
         finally:

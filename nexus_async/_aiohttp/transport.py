@@ -25,7 +25,7 @@ with needs_extra("async"):
     from aiohttp.http import HttpProcessingError
     from yarl import URL
 
-    from nexus_async._aiohttp.borrowed import Middlewares
+    from nexus_async._aiohttp.caller_session import Middlewares
     from nexus_async._aiohttp.reader import AsyncBodyReader, arrived_body, read_all
     from nexus_async._aiohttp.sessions import LoopSessions, drop_stale_sockets
 

@@ -36,7 +36,7 @@ def times_out():
 
 
 @pytest.mark.parametrize("slow", SLOW)
-def test_a_slow_response_times_out_and_is_not_tried_again(connect, wire, slow):
+def test_a_slow_response_times_out_and_is_not_retried(connect, wire, slow):
     wire.script(SLOW[slow])
     with times_out():
         connect(wire.url, timeout=TIMEOUT).agents.get("a1")

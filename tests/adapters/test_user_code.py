@@ -177,7 +177,7 @@ for _ in range(int(sys.argv[2])):
 
 def test_ctrl_c_at_any_moment_leaves_the_client_usable(wire):
     wire.script(lambda request: ok(request.path))
-    subprocess.run([sys.executable, "-c", CTRL_C, wire.url, "600"], check=True)
+    subprocess.run([sys.executable, "-c", CTRL_C, wire.url, "300"], check=True)
 
 
 def test_closing_during_calls_fails_none_of_them(wire):

@@ -181,7 +181,7 @@ def test_a_reserved_chat_id_exists_only_after_its_first_message(client, deployme
     )
 
 
-def test_a_refused_token_is_never_tried_again(chat, server, deployment, token):
+def test_a_refused_token_is_never_retried(chat, server, deployment, token):
     server.expire_tokens()
     server.requests.clear()
     with pytest.raises(NexusAuthenticationError):

@@ -106,7 +106,7 @@ def interrupt(flavour, server):
     return interrupt
 
 
-def test_an_interrupt_stops_that_very_turn_and_goes_on_up(interrupt, server):
+def test_an_interrupt_stops_that_very_turn_and_is_raised_again(interrupt, server):
     raised, status = interrupt()
     assert stops(server) == [{"turnId": status.turn_id}]
     assert status.outcome == "stopped"
@@ -117,7 +117,10 @@ def test_an_interrupt_stops_the_turn_though_the_token_has_expired(interrupt, ser
     assert interrupt(server.expire_tokens)[1].outcome == "stopped"
 
 
-def test_a_stop_that_fails_is_noted_on_the_interrupt_and_not_waited_for(interrupt, server):
+def test_a_stop_that_fails_is_noted_on_the_interrupt_and_not_waited_for(
+    interrupt, server, monkeypatch
+):
+    monkeypatch.setattr("nexus._core.chat.interrupt._STOP_TIMEOUT", 1.0)
     server.fail("POST /deployments/{id}/chat/stop", 429, times=9, retry_after=30)
     raised, status = interrupt()
     assert "may still be running" in raised.__notes__[0]

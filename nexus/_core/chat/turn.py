@@ -136,7 +136,7 @@ class TurnReader(StreamReader[T]):
             item = None
             for event in splitter.feed(data):
                 if event.data == "[DONE]":
-                    # A server that has lost the turn answers a resume with only this.
+                    # A server that has lost the turn responds to a resume with only this.
                     if self._resumes is not None and not self._has_ended:
                         raise NexusConnectionError("The resumed stream was empty.")
                     return (yield from self._drain())

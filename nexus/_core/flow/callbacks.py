@@ -22,4 +22,4 @@ def notify(callback: Callable[[T], object], value: T) -> None:
     try:
         callback(value)
     except Exception:
-        logger.warning("A callback raised; the call goes on", exc_info=True)
+        logger.warning("A callback raised; the call continues", exc_info=True)

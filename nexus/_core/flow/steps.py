@@ -83,25 +83,24 @@ class Response:
             self.open_body.close()
 
 
-@record
 class Read(Step):
     """Return the next bytes as soon as any arrive, or `b""` at the end of the body.
 
     `timeout` is the longest silence that is allowed.
     """
 
-    body: OpenBody
-    timeout: float
+    def __init__(self, body: OpenBody, timeout: float) -> None:
+        self.body = body
+        self.timeout = timeout
 
 
-@record
 class Sleep(Step):
     """Wait for a fixed time."""
 
-    seconds: float
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
 
 
-@record
 class Wait(Step):
     """Wait until another thread or task wakes this one, or for at most `timeout` seconds.
 
@@ -109,15 +108,18 @@ class Wait(Step):
     thread, and more than once.
     """
 
-    subscribe: Callable[[Callable[[], object]], None]
-    timeout: float | None
+    def __init__(
+        self, subscribe: Callable[[Callable[[], object]], None], timeout: float | None
+    ) -> None:
+        self.subscribe = subscribe
+        self.timeout = timeout
 
 
-@record
 class Offload(Step):
     """Return the result of a blocking function, which must not run on an event loop."""
 
-    function: Callable[[], object]
+    def __init__(self, function: Callable[[], object]) -> None:
+        self.function = function
 
     def attempt(self) -> object:
         """The function's result, or the exception that it raised."""

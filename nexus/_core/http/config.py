@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 DEFAULT_MAX_CONNECTIONS: Final = 100
 
 _MAX_SECONDS = 1_000_000  # sockets overflow not far above
-_HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
+_HEADER_NAME = r"(?a)[\w!#$%&'*+.^`|~-]+"
 # Each request sets these for itself.
 _RESERVED_HEADERS = {
     *CREDENTIAL_HEADERS,
@@ -130,7 +130,7 @@ def _check_count(name: str, value: object, *, least: int) -> None:
 
 
 def _checked_headers(headers: Mapping[str, str]) -> dict[str, str]:
-    if not all(isinstance(name, str) and _HEADER_NAME.fullmatch(name) for name in headers):
+    if not all(isinstance(name, str) and re.fullmatch(_HEADER_NAME, name) for name in headers):
         raise ValueError("default_headers has a name that HTTP does not allow")
     return {
         name.lower(): header_value(f"default_headers[{name!r}]", value)

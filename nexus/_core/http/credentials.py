@@ -9,13 +9,15 @@ import re
 from collections.abc import Mapping
 from typing import Final
 
+from nexus._core.serde.values import plain_text, type_name
+
 API_KEY_HEADER: Final = "api-key"
 TOKEN_HEADER: Final = "x-chat-session-token"
 CREDENTIAL_HEADERS: Final = (API_KEY_HEADER, TOKEN_HEADER)
 ORGANIZATION_HEADER: Final = "organization-id"
 
 _SHORTEST_SECRET = 8  # anything shorter is a placeholder, and would match innocent text
-_URL_PASSWORD = re.compile(r"(?<=://)[^/@\s]{1,500}@")
+_URL_PASSWORD = r"(?<=://)[^/@\s]{1,500}@"
 
 
 def fits_header(text: str) -> bool:
@@ -25,8 +27,8 @@ def fits_header(text: str) -> bool:
 
 def header_value(name: str, value: object) -> str:
     """`value` without the white space that files and terminals add. `name` is for the error."""
-    if not isinstance(value, str):
-        raise TypeError(f"{name} must be a str, not {type(value).__name__}")
+    if type(value) is not str and not isinstance(value := plain_text(value), str):
+        raise TypeError(f"{name} must be a str, not {type_name(value)}")
     text = value.strip()
     if not text:
         raise ValueError(f"{name} is blank")
@@ -48,4 +50,4 @@ def redact(text: str, sent: Mapping[str, str]) -> str:
 
 def redact_urls(text: str) -> str:
     """`text` without the user and password of any URL in it, such as a proxy's."""
-    return _URL_PASSWORD.sub("", text)
+    return re.sub(_URL_PASSWORD, "", text)

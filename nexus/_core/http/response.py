@@ -26,7 +26,7 @@ _ERROR_CLASSES = {
     429: errors.NexusRateLimitError,
     **dict.fromkeys(range(500, 600), errors.NexusServerError),
 }
-_SECONDS = re.compile(r"\d{1,300}(\.\d+)?", re.ASCII)
+_SECONDS = r"\d{1,300}(\.\d+)?"
 _EXCERPT = 200
 
 
@@ -97,7 +97,7 @@ def _explanation(request: Send, text: str) -> tuple[object, str, object]:
 
 
 def _retry_after(value: str) -> float | None:
-    if _SECONDS.fullmatch(value):
+    if re.fullmatch(_SECONDS, value, re.ASCII):
         return float(value)
     try:
         moment = email.utils.parsedate_to_datetime(value)

@@ -13,6 +13,7 @@ from typing import Any, Final
 
 from nexus._core.http.credentials import header_value
 from nexus._core.http.urls import normalize_base_url
+from nexus._core.serde.values import plain_text
 from nexus.errors import NexusError
 
 DEFAULT_BASE_URL: Final = "https://api.nexusgpt.io"
@@ -59,7 +60,7 @@ def keyed_settings(
 
 def cleaned(setting: Any) -> Any:
     """A setting without what its file put around it: an editor's BOM, or an env file's quotes."""
-    if not isinstance(setting, str):
+    if not isinstance(setting := plain_text(setting), str):
         return setting  # its own check names the type
     text = setting.removeprefix("\ufeff").strip()
     return text[1:-1] if text[:1] in ("'", '"') and text.endswith(text[0]) else text

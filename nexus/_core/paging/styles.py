@@ -18,12 +18,12 @@ from nexus._core.record import record
 Query: TypeAlias = Mapping[str, Any]
 
 
-@record
 class NextPage:
     """The query values that ask for the next page, and whether the server said there is one."""
 
-    query: Query
-    promised: bool = True
+    def __init__(self, query: Query, *, promised: bool = True) -> None:
+        self.query = query
+        self.promised = promised
 
 
 class Style:

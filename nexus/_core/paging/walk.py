@@ -2,7 +2,7 @@
 
 Page numbers and offsets count from the start of the list. When an earlier item is added, later ones
 move back and would come twice; when one is removed, they move forward and would be missed. The
-first fault is mended by skipping ids that were seen. The second shows as a change in the server's
+first fault is fixed by skipping ids that were seen. The second shows as a change in the server's
 total, and then the walk trusts a page only if it holds an *anchor*, an item that was seen before,
 or if it is the list's first page. Nothing can have been missed before such a page.
 

@@ -7,7 +7,6 @@ do, so that no library is imported to check for its types.
 from __future__ import annotations
 
 import math
-import operator
 from collections import UserString
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime
@@ -35,16 +34,19 @@ def as_scalar(name: str, value: Any) -> Scalar | None:
     if isinstance(value, Enum):
         return None if value is UNSET else as_scalar(name, value.value)
     if isinstance(value, datetime):
+        if value != value:  # pandas marks a missing time with NaT, which acts like NaN
+            raise ValueError(f"{name} must be a time, not {value}")
         return format_time(value)
     if isinstance(value, date | UUID) or _is_text(value):
         # A subclass of str is its characters, whatever its own __str__ says.
         return str.__str__(value) if issubclass(type(value), str) else str(value)
     if isinstance(value, float):
-        return _finite(name, value)
+        return _finite(name, value.real)  # `real` also unwraps a lazy object
     if hasattr(type(value), "dtype"):
         return _from_numpy(name, value)
-    if hasattr(type(value), "__index__"):
-        return operator.index(value)
+    if isinstance(value, int) or hasattr(type(value), "__index__"):
+        # A lazy bool has the same methods as an int, so only its text tells them apart.
+        return bool(value) if str(value) in ("True", "False") else value.__index__()
     if hasattr(type(value), "as_integer_ratio"):  # a Decimal or a Fraction
         number = _finite(name, value)
         return int(value) if value == int(value) else number
@@ -53,9 +55,16 @@ def as_scalar(name: str, value: Any) -> Scalar | None:
 
 def is_list(value: object) -> bool:
     """Whether iterating `value` gives its items, and not letters, keys or column names."""
-    if isinstance(value, _NEVER_A_LIST) or not isinstance(value, Iterable):
+    # A lazy object claims to be iterable whatever it holds, but its `__class__` is the real one.
+    if isinstance(value, _NEVER_A_LIST) or not issubclass(value.__class__, Iterable):
         return False
-    return getattr(value, "ndim", 1) == 1 and not _is_text(value)
+    is_lazy_bytes_or_dict = hasattr(value, "fromhex") or hasattr(value, "fromkeys")
+    return getattr(value, "ndim", 1) == 1 and not is_lazy_bytes_or_dict and not _is_text(value)
+
+
+def plain_text(value: object) -> object:
+    """`value` as a `str` if it stands for text, as a lazy string or a UUID does. Else unchanged."""
+    return as_scalar("", value) if isinstance(value, UUID) or _is_text(value) else value
 
 
 def type_name(value: object) -> str:

@@ -27,7 +27,7 @@ def routes(server):
     return [request.path.rpartition("/")[2] for request in server.requests]
 
 
-def test_turns_share_a_chat_that_can_be_taken_up_later(chat, client, server):
+def test_turns_share_a_chat_that_can_be_continued_later(chat, client, server):
     assert chat.send("one").text == "one"
     assert "".join(chat.stream("two").text_stream) == "two"
     later = client.chat.conversation(server.deployment_id, chat_id=chat.chat_id)

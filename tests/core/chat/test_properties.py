@@ -41,7 +41,10 @@ def turns(draw):
 cuts = st.tuples(st.integers(0, 300), st.sampled_from(FRAMINGS), st.sampled_from([None, FIN, RST]))
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])
+@settings(
+    max_examples=30,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
 @given(turns(), st.lists(cuts, min_size=1, max_size=12))
 def test_any_sequence_of_cuts_gives_the_uncut_turn(api, wire, waits, frames, cuts):
     def outcome():

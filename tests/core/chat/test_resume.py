@@ -120,7 +120,7 @@ def test_no_retries_means_no_resume(api, wire):
     assert wire.methods == ["POST"]
 
 
-def test_each_new_event_gives_five_more_tries(api, wire, waits):
+def test_each_new_event_gives_five_more_attempts(api, wire, waits):
     def one_more(request):
         return sse(*[step for step in rest_of(FRAMES, request) if b"id: " in step][:1], end=RST)
 
@@ -179,7 +179,7 @@ def test_the_turns_own_ending_counts_without_done(api, wire, ending, end, resume
     assert len(wire.requests) == 1 + resumes
 
 
-def test_an_error_that_the_turn_went_on_from_is_no_ending(api, wire):
+def test_an_error_is_no_ending_if_the_turn_continues(api, wire):
     frames = [*FRAMES[:2], ENDINGS["error"], *FRAMES[2:]]
     wire.script(sse(*events_of(frames)[:4]), resuming(frames))
     assert dicts(ask(api)) == frames

@@ -95,7 +95,7 @@ def test_mistakes_are_named(visitor, server):
         visitor.stream(content="")
 
 
-def test_iteration_hands_over_an_error_chunk_and_asks_nothing(api, wire):
+def test_iteration_yields_an_error_chunk_and_asks_nothing(api, wire):
     wire.script(sse(*events_of(FAILED), DONE))
     assert dicts(ask(api)) == FAILED
     assert wire.methods == ["POST"]
@@ -131,7 +131,7 @@ def test_any_other_error_chunk_raises_with_the_partial_message(api, wire, waits,
         assert caught.value.last.text == "So far"
 
 
-def test_a_delta_that_is_not_text_is_handed_over_but_kept_out_of_the_text(visitor, server):
+def test_a_delta_that_is_not_text_is_yielded_but_kept_out_of_the_text(visitor, server):
     chunks = [{"type": "text-delta", "id": "t", "delta": delta} for delta in ("a", None, "b")]
     server.reply([*chunks, {"type": "finish"}])
     assert list(visitor.stream(content="Hi").text_stream) == ["a", "b"]

@@ -73,7 +73,7 @@ def test_a_finished_turn_leaves_its_connection_for_the_next(api, wire, framing, 
     assert wire.accepted == 1
 
 
-def test_unknown_chunks_are_handed_over_and_noise_is_skipped(api, wire):
+def test_unknown_chunks_are_yielded_and_noise_is_skipped(api, wire):
     odd = [
         {"type": "hologram", "x": 1},
         {**delta("a"), "extra": [1]},
@@ -147,7 +147,7 @@ def test_a_success_that_is_no_stream_is_never_an_empty_answer(api, wire, reply, 
     assert wire.methods == ["POST"]
 
 
-def test_timeout_ends_with_the_headers_and_any_byte_is_life(connect, wire):
+def test_timeout_ends_with_the_headers_and_any_byte_restarts_the_idle_limit(connect, wire):
     api = connect(wire.url, timeout=0.5, stream_idle_timeout=0.5, max_retries=0)
     wire.script(sse(*EVENTS[:3], *drip(b": " + b"z" * 26 + b"\n\n"), *EVENTS[3:], DONE))
     assert dicts(ask(api)) == FRAMES
@@ -230,7 +230,7 @@ def test_another_thread_or_task_may_close_but_not_read(request, connect, open_st
     assert wire.methods == ["POST"]
 
 
-def test_raw_bytes_are_decoded_and_their_headers_fit_to_pass_on(api, wire):
+def test_raw_bytes_are_decoded_and_their_headers_safe_to_forward(api, wire):
     body = b"".join(EVENTS) + b"\xff not an event"
     hop = {"Connection": "keep-alive, X-Hop", "X-Hop": "1", "Keep-Alive": "timeout=5"}
     headers = {**GZIP, **hop, "Set-Cookie": "a=1", "X-Request-Id": "r1"}

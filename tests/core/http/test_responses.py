@@ -236,7 +236,7 @@ def test_a_gzip_bomb_is_refused_in_bounded_memory(connect, wire, bomb, status):
 
 
 @pytest.mark.parametrize("framing", FRAMINGS)
-def test_a_large_response_that_packs_well_arrives_whole(api, wire, framing):
+def test_a_large_response_that_compresses_well_arrives_whole(api, wire, framing):
     packed = gzip.compress(b"x" * 40 * 2**20, 1)
     wire.script(respond(200, packed, headers=GZIP, framing=framing))
     assert len(api.analytics.export_csv()) == 40 * 2**20
@@ -289,7 +289,7 @@ def test_a_long_header_is_read(api, wire):
     assert api.request("GET", "/x") == 1
 
 
-def test_a_failed_connection_is_told_without_the_query(api, wire, connect):
+def test_a_failed_connection_is_reported_without_the_query(api, wire, connect):
     wire.script([b"not HTTP\r\n\r\n", FIN])
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))

@@ -29,7 +29,7 @@ DROPS = {
 
 @pytest.mark.parametrize("method", REPEATABLE)
 @pytest.mark.parametrize("status", [502, 503, 504])
-def test_a_gateway_failure_is_tried_again(api, wire, waits, method, status):
+def test_a_gateway_failure_is_retried(api, wire, waits, method, status):
     wire.script(refusal(status), refusal(status), ok("fine"), refusal(status))
     assert api.request(method, "/x") == "fine"
     with pytest.raises(NexusServerError) as caught:
@@ -67,7 +67,7 @@ def test_attempts_are_counted_when_the_last_response_is_a_false_success(api, wir
 
 @pytest.mark.parametrize("drop", DROPS)
 @pytest.mark.parametrize("retries", [0, 2])
-def test_a_lost_connection_is_tried_again_by_us_alone(api, wire, waits, drop, retries):
+def test_a_lost_connection_is_retried_by_us_alone(api, wire, waits, drop, retries):
     for method in REPEATABLE:
         wire.script(ok({}), DROPS[drop])
         api.request("GET", "/warm")  # libraries like to repeat what failed on a reused socket
@@ -146,7 +146,7 @@ def test_a_socket_that_closed_while_idle_costs_no_error(
 
 
 @pytest.mark.parametrize("method", REPEATABLE + WRITES)
-def test_a_429_resends_any_method_after_telling_on_retry(connect, wire, waits, method):
+def test_a_429_resends_any_method_after_calling_on_retry(connect, wire, waits, method):
     notices = []
 
     def on_retry(notice):

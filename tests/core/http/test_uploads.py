@@ -105,7 +105,9 @@ def test_a_file_that_cannot_be_sent_is_refused_with_its_name_and_the_cause(api, 
             (partly_read, ValueError, r"'a.md' is at byte 8.*seek\(0\)"),
             (closed, ValueError, "'a.md' is closed"),
             (write_only, ValueError, "'a.md' is not open for reading"),
-            (io.StringIO("text"), TypeError, "'a.md' is open in text mode"),
+            (gzip.GzipFile(fileobj=io.BytesIO(), mode="wb"), ValueError, "'a.md' is not open for"),
+            (io.TextIOWrapper(io.BytesIO()), TypeError, "'a.md' is open in text mode"),
+            (ContentFile("text"), TypeError, r"'a.md' holds text.*\.encode"),
             (AsyncFile(), TypeError, "'a.md' is an async file"),
             (7, TypeError, "'a.md' must be .* not int"),
             (tmp_path / "missing.md", FileNotFoundError, "missing.md"),
@@ -116,6 +118,8 @@ def test_a_file_that_cannot_be_sent_is_refused_with_its_name_and_the_cause(api, 
         ]:
             with pytest.raises(kind, match=cause):
                 api.documents.upload_file(file=file, file_name="a.md")
+    with pytest.raises(ValueError, match="the form was sent with none chosen"):
+        api.documents.upload_file(file=FileStorage(io.BytesIO(), filename=""))
     with pytest.raises(ValueError, match=r"caf.*not valid Unicode"):
         api.documents.upload_file(file=b"text", file_name=os.fsdecode(b"caf\xe9.md"))
     assert not wire.accepted
@@ -185,7 +189,7 @@ def test_an_upload_streams_in_flat_memory_and_closes_its_file(api, wire, tmp_pat
     wait_until(lambda: str(path) not in [file.path for file in psutil.Process().open_files()])
 
 
-def test_a_refusal_that_comes_before_the_upload_ends_is_heard(api, wire):
+def test_a_refusal_that_comes_before_the_upload_ends_is_raised(api, wire):
     wire.reads_bodies = False
     wire.script([*respond(413, headers={"Connection": "close"}), HOLD])
     with pytest.raises(NexusApiError) as caught:

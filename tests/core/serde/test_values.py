@@ -4,6 +4,7 @@ import enum
 import re
 import subprocess
 import sys
+import uuid
 from collections import UserString
 from decimal import Decimal
 from fractions import Fraction
@@ -32,6 +33,8 @@ SCALARS = [
     *[(half, 4.5) for half in (Decimal("4.5"), np.float64(4.5), Fraction(9, 2))],
     (np.float32(0.1), 0.1),
     (np.bool_(True), True),
+    (lazy(lambda: False, bool)(), False),
+    *[(SimpleLazyObject(lambda value=value: value), value) for value in (True, 3, 4.5, "vip")],
 ]
 NOT_FINITE = [float("nan"), np.float32("nan"), np.inf, Decimal("sNaN"), Decimal("1e999999999")]
 REFUSED = {
@@ -43,6 +46,7 @@ REFUSED = {
     "NAType": pd.NA,
     "DataFrame": pd.DataFrame({"a": [1]}),
     "bytearray": bytearray(b"a"),
+    "__proxy__": lazy(lambda: b"a", bytes)(),
 }
 
 
@@ -70,7 +74,7 @@ def test_a_value_is_sent_as_what_it_stands_for(places, wire):
 
 
 def test_a_path_and_a_key_take_text_and_integers(api, wire):
-    for given, sent in [*SCALARS, (SimpleLazyObject(lambda: "vip"), "vip")]:
+    for given, sent in SCALARS:
         if type(sent) in (str, int):
             key = sent if isinstance(given, np.ndarray) else given  # an array does not hash
             api.tools.execute(given, action="a", input={key: 1})
@@ -79,6 +83,25 @@ def test_a_path_and_a_key_take_text_and_integers(api, wire):
         else:
             with pytest.raises(TypeError, match="agent_id must be a str"):
                 api.agents.get(given)
+
+
+def test_a_setting_a_header_a_token_and_a_file_name_take_lazy_text(connect, wire):
+    organization = uuid.uuid4()
+    options = {"api_key": lazystr("key"), "default_headers": {"x-tier": lazystr("vip")}}
+    api = connect(lazystr(wire.url), organization_id=organization, **options)
+    api.documents.upload_file(file=b"x", file_name=lazystr("a.txt"))
+    api.chat.status("d1", token=lazystr("token"))
+    upload, status = wire.requests
+    sent = [upload.headers[name] for name in ("api-key", "x-tier", "organization-id")]
+    assert sent == ["key", "vip", str(organization)]
+    assert b'filename="a.txt"' in upload.body
+    assert status.headers["x-chat-session-token"] == "token"
+
+
+def test_a_missing_time_from_pandas_is_refused_by_the_arguments_name(places):
+    for send in places:
+        with pytest.raises(ValueError, match=r"(role|metadata|tier|description) must be a time"):
+            send(pd.NaT)
 
 
 def test_nan_and_infinity_are_refused_by_the_arguments_name(places, wire):

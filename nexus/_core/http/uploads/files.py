@@ -18,6 +18,7 @@ from nexus._core.http.uploads.content import (
     PathContent,
     spooled,
 )
+from nexus._core.serde.values import plain_text, type_name
 
 # A web framework's object for an uploaded file, and its attribute that holds the file itself.
 _FRAMEWORK_FILES = {
@@ -41,6 +42,8 @@ def content_of(upload: Upload) -> Content:
                 f"The content of {given_name!r} is a str, which could be text or a path; "
                 "pass bytes or a Path"
             )
+    if _framework_attribute(file) and getattr(file, "filename", None) == "" and not given_name:
+        raise ValueError("The upload has no file: the form was sent with none chosen")
     name = _checked_name(given_name or _own_name(file) or upload.fallback_name)
     if isinstance(file, str | os.PathLike):
         return _from_path(name, file)
@@ -51,18 +54,17 @@ def content_of(upload: Upload) -> Content:
 
 def _own_name(file: object) -> str | None:
     # On a file uploaded to Flask, `name` is the form's field and `filename` the file's name.
-    name = getattr(file, "filename", None)
-    for path in file, getattr(file, "name", None) if name is None else name:
-        if isinstance(path, str | os.PathLike):
-            return Path(os.fsdecode(path)).name
-    return None
+    path = file if isinstance(file, str | os.PathLike) else getattr(file, "name", None)
+    if not isinstance(file, io.IOBase):  # on a gzip file, reading `filename` gives a warning
+        path = getattr(file, "filename", path)
+    return Path(os.fsdecode(path)).name if isinstance(path, str | bytes | os.PathLike) else None
 
 
 def _checked_name(name: object) -> str:
     if not name:
         raise ValueError("The server reads this file by its name's extension: pass file_name=")
-    if not isinstance(name, str):
-        raise TypeError(f"A file's name must be a str, not {type(name).__name__}")
+    if not isinstance(name := plain_text(name), str):
+        raise TypeError(f"A file's name must be a str, not {type_name(name)}")
     try:
         name.encode()
     except UnicodeEncodeError:
@@ -93,10 +95,13 @@ def _is_text(path: str | os.PathLike[str]) -> bool:
     return isinstance(path, str) and "\n" in path.strip()
 
 
-def _from_open_file(name: str, file: Any) -> Content:
+def _framework_attribute(file: object) -> str | None:
     classes = (f"{cls.__module__}.{cls.__qualname__}" for cls in type(file).__mro__)
-    attribute = next(filter(None, map(_FRAMEWORK_FILES.get, classes)), None)
-    if attribute is not None:
+    return next(filter(None, map(_FRAMEWORK_FILES.get, classes)), None)
+
+
+def _from_open_file(name: str, file: Any) -> Content:
+    if (attribute := _framework_attribute(file)) is not None:
         file = getattr(file, attribute)
     _check_readable(name, file)
     if not getattr(file, "seekable", bool)():
@@ -112,7 +117,7 @@ def _from_open_file(name: str, file: Any) -> Content:
 
 def _check_readable(name: str, file: Any) -> None:
     if not hasattr(file, "read"):
-        kind = type(file).__name__
+        kind = type_name(file)
         raise TypeError(f"The file {name!r} must be a path, bytes or a binary file, not {kind}")
     if inspect.iscoroutinefunction(file.read):
         raise TypeError(f"The file {name!r} is an async file; pass its path or `await file.read()`")
@@ -120,7 +125,11 @@ def _check_readable(name: str, file: Any) -> None:
         raise ValueError(f"The file {name!r} is closed; upload it before its `with` block ends")
     try:
         nothing = file.read(0)
-    except io.UnsupportedOperation:
+    except OSError as error:
+        if not isinstance(error, io.UnsupportedOperation) and error.errno != errno.EBADF:
+            raise
         raise ValueError(f"The file {name!r} is not open for reading; open it with 'rb'") from None
+    if isinstance(file, io.StringIO):
+        raise TypeError(f"The file {name!r} holds text, not bytes; pass its text with .encode()")
     if isinstance(nothing, str):
         raise TypeError(f"The file {name!r} is open in text mode; open it with 'rb'")

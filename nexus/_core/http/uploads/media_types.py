@@ -1,6 +1,6 @@
 """The media type of a file, by its extension.
 
-`mimetypes` is not used, because its answer depends on the machine: it lacks `.docx` in a slim
+`mimetypes` is not used, because its result depends on the machine: it lacks `.docx` in a slim
 container, and calls `.csv` an Excel file on Windows. The server picks its parser by this type.
 """
 
