@@ -29,7 +29,7 @@ class Loop:
         return asyncio.run_coroutine_threadsafe(run(), self._loop).result()
 
     def blocking(self, value):
-        """`value` behind a sync face if it belongs to the async API, else `value` itself."""
+        """`value` in a blocking wrapper if it belongs to the async API, else `value` itself."""
         is_async = hasattr(value, "__aiter__") or type(value).__module__.startswith("nexus_async")
         return Blocking(value, self) if is_async or inspect.isroutine(value) else value
 

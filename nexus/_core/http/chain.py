@@ -98,6 +98,8 @@ class _Exchange:
         now, status, response.attempts = time.monotonic(), response.status, self._budget.attempts
         if status < 500 and status != 429:
             traffic.note_success(self._account, now)
+        if request.method != "GET":
+            traffic.last_write = now
         report_response(self._config, request, response, now - self._sent_at)
         if status // 100 != 2:
             raise api_error(request, response)

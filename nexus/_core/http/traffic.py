@@ -24,6 +24,7 @@ class Traffic:
     Attributes:
         pacers: The pacer of each account that has one.
         in_flight: For each call that is waiting for a response, its account and when it was sent.
+        last_write: When a request other than a GET last got a response.
     """
 
     def __init__(self, max_connections: int) -> None:
@@ -31,6 +32,7 @@ class Traffic:
         self._quick, self._slow = Slots(max_connections), Slots(max_connections)
         self.pacers: dict[int, Pacer] = {}
         self.in_flight: dict[object, tuple[int, float]] = {}
+        self.last_write = -math.inf
         # An account and a time each. A new pacer starts from these.
         self._last_success = self._last_shared = 0, -math.inf
         self._lock = threading.RLock()

@@ -6,6 +6,7 @@ The request for another page repeats the caller's arguments and changes one of t
 
 from __future__ import annotations
 
+import time
 from collections.abc import Mapping
 from typing import Any, Final, TypeAlias
 
@@ -166,6 +167,7 @@ class LoadedPage:
     start: int  # how many items of the list come before this page
     total: int | None  # None where the style or the server does not give one
     next: NextPage | None
+    requested_at: float
 
     @property
     def end(self) -> int:
@@ -176,15 +178,16 @@ def load_page(
     config: Config, call: Call[Any], style: Style, start: int | None = None
 ) -> Flow[LoadedPage]:
     """Make a paged call. Without `start`, the page's place is worked out from the query."""
+    requested_at = time.monotonic()
     json = style.result_json(*(yield from fetch_json(config, call)))
     query, items = call.query or {}, style.items_of(json)
     if start is None:
         start = style.index_of(query, len(items))
     if not isinstance(json, dict):
-        return LoadedPage(call, style, json, items, start, None, None)
+        return LoadedPage(call, style, json, items, start, None, None, requested_at)
     total = style.total_of(json) if isinstance(style, ByIndex) else None
     following = style.next_page(query, json, start + len(items))
-    return LoadedPage(call, style, json, items, start, total, following)
+    return LoadedPage(call, style, json, items, start, total, following, requested_at)
 
 
 def shows_other_pages(page: dict[str, Any], count: int) -> bool:

@@ -6,7 +6,8 @@ first fault is fixed by skipping ids that were seen. The second shows as a chang
 total, and then the walk trusts a page only if it holds an *anchor*, an item that was seen before,
 or if it is the list's first page. Nothing can have been missed before such a page.
 
-A list that does not change is read with one request for each page.
+A list that does not change is read with one request for each page. But if the server gives no
+total, each write by this client is taken as a sign that the list may have changed.
 """
 
 from __future__ import annotations
@@ -77,6 +78,9 @@ class Walk:
             return None
         page = yield from self._load(last.next.query, last.end)
         growth = _growth(last, page)
+        if self._may_have_changed_unseen(last):
+            is_trusted = self._repeats(page) > 0
+            return self._accept(page if is_trusted else (yield from self._find_place(last, 0)))
         if not growth and self._guard.is_repeat(page, last.next):
             return None
         repeats = self._repeats(page)
@@ -89,6 +93,13 @@ class Walk:
         if not repeats:
             page = yield from self._find_place(last, growth)
         return self._accept(page, skip=self._items_to_skip(page, growth))
+
+    def _may_have_changed_unseen(self, last: LoadedPage) -> bool:
+        """Whether this client wrote since `last`, in a list that has ids but no total."""
+        if last.total is not None or not isinstance(last.style, ByIndex):
+            return False
+        has_written = self._config.traffic.get().last_write >= last.requested_at
+        return has_written and self._repeats(last) > 0
 
     def _find_place(self, last: LoadedPage, growth: int) -> Flow[LoadedPage]:
         """Return a page that can be trusted, after the total changed by `growth` since `last`."""

@@ -17,6 +17,7 @@ class Shelf:
 
     def __init__(self, api, wire, style):
         self.api, self.wire, self.style = api, wire, style
+        self.gives_total = True
         self.before_each_page = lambda: None
         self._numbers = itertools.count()
 
@@ -36,14 +37,17 @@ class Shelf:
         return (item.id for item in page)
 
     def _serve(self, request):
+        if request.method != "GET":
+            return ok({})
         self.before_each_page()
         query = {name: int(value) for name, value in request.query}
         limit, total = query["limit"], len(self.ids)
         start = query["offset"] if self.style == "offset" else (query["page"] - 1) * limit
         items = [{"id": id} for id in self.ids[start : start + limit]]
+        counted = {"total": total} if self.gives_total else {}
         if self.style == "offset":
-            return ok({"items": items, "total": total})
-        return ok(items, {"total": total, "page": query["page"], "hasMore": start + limit < total})
+            return ok({"items": items, **counted})
+        return ok(items, {**counted, "page": query["page"], "hasMore": start + limit < total})
 
 
 @pytest.fixture(params=["page", "offset"])
@@ -73,6 +77,19 @@ def test_a_loop_may_remove_its_items(shelf, wire, count, share):
     doomed = ids[::share]
     assert each(shelf.read(20), lambda id: id in doomed and shelf.ids.remove(id)) == ids
     assert len(wire.requests) <= 6 * count // 20
+
+
+@pytest.mark.parametrize("change", ["remove", "remove some", "add"])
+def test_a_loop_may_change_a_list_that_has_no_total(shelf, api, change):
+    def write(id):
+        if change == "add":
+            shelf.ids[:0] = shelf.new(1)
+        elif change == "remove" or id in ids[::3]:
+            shelf.ids.remove(id)
+        api.request("POST", "/change")
+
+    ids, shelf.gives_total = shelf.fill(22), False
+    assert each(shelf.read(5), write) == ids
 
 
 def test_the_delete_loop_empties_the_local_server(client):
