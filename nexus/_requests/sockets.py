@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
 import math
 import re
@@ -25,8 +24,12 @@ def enable_keepalive(sock: socket.socket) -> None:
     """Send TCP probes, so that a NAT does not forget a call that is silent for minutes."""
     sock.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
     for name, value in _PROBES.items():
-        with contextlib.suppress(AttributeError, OSError):  # each system has only some of them
-            sock.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+        if hasattr(socket, name):  # each system has only some of them
+            try:
+                sock.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+            except OSError as error:
+                if error.errno is None:  # not the system's refusal: a signal handler raised it
+                    raise
 
 
 @functools.lru_cache(maxsize=16)

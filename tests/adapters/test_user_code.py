@@ -135,6 +135,19 @@ def test_an_exception_from_a_signal_handler_passes_through(api, wire, error, dur
     assert len(wire.requests) == 1
 
 
+@pytest.mark.parametrize("flavour", ["sync"])
+@pytest.mark.parametrize("own_session", [False, True])
+def test_a_signal_handler_may_interrupt_an_upload(connect, wire, new_session, own_session):
+    error, raised = TimeoutError("job"), threading.Event()
+    api = connect(wire.url, session=new_session() if own_session else None)
+    wire.reads_bodies = False
+    with signal_raising(error) as interrupt, pytest.raises(TimeoutError) as caught:
+        wire.script([0.05, interrupt, raised, FIN])
+        api.documents.upload_file(file=bytes(2**25))
+    raised.set()
+    assert caught.value is error
+
+
 def test_an_earlier_signal_is_not_blamed_for_a_later_failure(wire):
     with signal_raising(TimeoutError()) as interrupt, NexusClient("key", wire.url) as client:
         wire.script([0.05, interrupt, HOLD], [FIN])

@@ -33,9 +33,12 @@ class UserCodeError(Exception):
 
 def raise_if_from_user(error: BaseException) -> None:
     """If the user's code caused `error`, raise its own exception. Call this outside `except`."""
-    for cause in causes(error):
+    chain = list(causes(error))
+    for cause in chain:
         if isinstance(cause, UserCodeError):
             raise cause.error
+    # Innermost first, because urllib3 gives its wrapper the traceback of what it wraps.
+    for cause in reversed(chain):
         if _came_from_a_signal_handler(cause):
             raise cause
 
