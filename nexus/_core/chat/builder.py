@@ -26,6 +26,7 @@ _TOOL_FIELDS = (
     *("toolCallId", "toolName", "input", "output", "errorText"),
     *("title", "preliminary", "providerExecuted", "toolMetadata"),
 )
+_REQUEST_FIELDS = ("isAutomatic", "signature")
 
 
 class MessageBuilder:
@@ -39,6 +40,7 @@ class MessageBuilder:
         # Parts that a later frame may change. Ids become text, as a malformed one may not hash.
         self._blocks: dict[tuple[str, str], _Json] = {}
         self._tools: dict[str, _Json] = {}
+        self._tools_of_step: set[str] = set()
         self._approvals: dict[str, _Json] = {}
         self._data: dict[tuple[str, str], _Json] = {}
 
@@ -59,6 +61,8 @@ class MessageBuilder:
                 self._id = frame.get("messageId", self._id)
                 self._finish_reason = frame.get("finishReason", self._finish_reason)
                 self._metadata = _merged(self._metadata, frame.get("messageMetadata"))
+            case "start-step":
+                self._tools_of_step.clear()
             case "source-url" | "source-document" | "file" | "reasoning-file" | "custom":
                 self._parts.append(frame)
             case str() if kind in _TOOL_STATES:
@@ -97,13 +101,22 @@ class MessageBuilder:
             part = self._tool_part(frame)
         part.pop("preliminary", None)
         part.update(_pick(frame, *_TOOL_FIELDS), state=_TOOL_STATES[kind])
-        if kind.startswith("tool-approval"):
-            part["approval"] = {"id": approval_id, **_pick(frame, "approved", "reason")}
+        if "providerMetadata" in frame:
+            side = "result" if part["state"].startswith("output") else "call"
+            part[f"{side}ProviderMetadata"] = frame["providerMetadata"]
+        if kind == "tool-approval-request":
+            reason = {"requestReason": frame["reason"]} if "reason" in frame else {}
+            part["approval"] = {"id": approval_id, **reason, **_pick(frame, *_REQUEST_FIELDS)}
             self._approvals[approval_id] = part
+        elif kind == "tool-approval-response":
+            part["approval"] = {**part["approval"], **_pick(frame, "approved", "reason")}
 
     def _tool_part(self, frame: _Json) -> _Json:
         call_id, name = str(frame.get("toolCallId")), frame.get("toolName")
-        if call_id not in self._tools:
+        # Some models number the calls of each step afresh, so an id can come again.
+        is_input = frame["type"].startswith("tool-input")
+        if call_id not in (self._tools_of_step if is_input else self._tools):
+            self._tools_of_step.add(call_id)
             # After a resume in mid-call the name may never come.
             is_dynamic = frame.get("dynamic") or name is None
             self._tools[call_id] = {"type": "dynamic-tool" if is_dynamic else f"tool-{name}"}

@@ -69,6 +69,31 @@ def test_a_tool_call_is_one_part_whose_state_moves_on(fold):
     assert part.approval == {"id": "p1", "approved": True}
 
 
+def test_a_call_id_that_comes_again_in_a_later_step_is_another_call(fold):
+    message = fold(
+        {"type": "start-step"},
+        tool("input-available", toolName="f", input={}),
+        tool("output-available", output=1),
+        {"type": "start-step"},
+        tool("input-available", toolName="g", input={}),
+        tool("output-available", output=2),
+    )
+    assert [(part.type, part.output) for part in message.parts] == [("tool-f", 1), ("tool-g", 2)]
+
+
+def test_a_tool_part_keeps_the_metadata_and_the_reasons_of_both_sides(fold):
+    [part] = fold(
+        tool("input-available", toolName="f", input={}, providerMetadata={"a": 1}),
+        tool("approval-request", approvalId="p1", reason="It pays", signature="s"),
+        {"type": "tool-approval-response", "approvalId": "p1", "approved": True, "reason": "OK"},
+        tool("output-available", output=1, providerMetadata={"b": 2}),
+    ).parts
+    json = part.to_dict()
+    assert (json["callProviderMetadata"], json["resultProviderMetadata"]) == ({"a": 1}, {"b": 2})
+    request = {"id": "p1", "requestReason": "It pays", "signature": "s"}
+    assert part.approval == {**request, "approved": True, "reason": "OK"}
+
+
 def test_tool_calls_end_each_in_its_own_way(fold):
     message = fold(
         *(tool("input-available", id, toolName="t", input={}, dynamic=id == "c") for id in "abc"),
