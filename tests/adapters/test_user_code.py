@@ -141,9 +141,10 @@ def test_a_signal_handler_may_interrupt_an_upload(connect, wire, new_session, ow
     error, raised = TimeoutError("job"), threading.Event()
     api = connect(wire.url, session=new_session() if own_session else None)
     wire.reads_bodies = False
-    with signal_raising(error) as interrupt, pytest.raises(TimeoutError) as caught:
+    with signal_raising(error) as interrupt:
         wire.script([0.05, interrupt, raised, FIN])
-        api.documents.upload_file(file=bytes(2**25))
+        with pytest.raises(TimeoutError) as caught:
+            api.documents.upload_file(file=bytes(2**25))
     raised.set()
     assert caught.value is error
 
