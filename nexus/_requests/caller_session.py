@@ -2,15 +2,48 @@
 
 from __future__ import annotations
 
+import math
+import queue
+import time
+import weakref
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import requests
+import urllib3
 
 from nexus._core.http.credentials import CREDENTIAL_HEADERS
 from nexus._core.http.failures import UserCodeError
 from nexus._requests.reader import keep_body_unread
+from nexus._requests.sockets import safe_idle_time
+
+
+class StaleConnections:
+    """Closes the session's idle connections before the server does, as our own pool would."""
+
+    def __init__(self) -> None:
+        self._idle: queue.Queue[Any] | None = None
+        self._retires_at: weakref.WeakKeyDictionary[Any, float] = weakref.WeakKeyDictionary()
+
+    def note(self, raw: urllib3.HTTPResponse) -> None:
+        """Record how long the connection of this unread response may be idle afterwards."""
+        if (header := raw.headers.get("keep-alive")) is None or raw.connection is None:
+            return
+        # `_pool` is private in urllib3. Only the pool can tell which connections nobody is using.
+        if isinstance(idle := getattr(raw._pool, "pool", None), queue.Queue):
+            self._idle = idle
+            self._retires_at[raw.connection] = time.monotonic() + safe_idle_time(header)
+
+    def close(self) -> None:
+        """Close those that are due. They stay in the pool, and connect again when next used."""
+        if (idle := self._idle) is None:
+            return
+        with idle.mutex:
+            for connection in filter(None, idle.queue):
+                if self._retires_at.get(connection, math.inf) <= time.monotonic():
+                    del self._retires_at[connection]
+                    connection.close()
 
 
 def add_session_defaults(request: requests.PreparedRequest, session: requests.Session) -> None:

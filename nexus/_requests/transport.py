@@ -21,7 +21,11 @@ from nexus._core.flow.steps import Read, Response, Send
 from nexus._core.http import body, failures
 from nexus._core.process import PerProcess
 from nexus._requests.adapter import NetworkAdapter, PooledAdapter
-from nexus._requests.caller_session import add_session_defaults, may_have_cut_headers
+from nexus._requests.caller_session import (
+    StaleConnections,
+    add_session_defaults,
+    may_have_cut_headers,
+)
 from nexus._requests.connections import are_intercepted
 from nexus._requests.deadline import current_deadline
 from nexus._requests.environment import Network
@@ -58,6 +62,7 @@ class Transport:
             # Once, here: `Session.request` would scan the environment on each call.
             merged = session.merge_environment_settings(base_url, {}, None, session.verify, None)
             self._settings = {key: value for key, value in merged.items() if key != "stream"}
+            self._stale = StaleConnections()
 
     def send(self, step: Send) -> Response | NexusError:
         deadline = time.monotonic() + step.timeout
@@ -104,6 +109,7 @@ class Transport:
         if self._caller_session is not None:
             session = self._caller_session
             add_session_defaults(request, session)
+            self._stale.close()
         elif are_intercepted():
             session = NetworkAdapter(self._network).new_session()
         else:
@@ -112,7 +118,10 @@ class Transport:
         response = session.send(
             request, stream=True, timeout=step.timeout, allow_redirects=False, **self._settings
         )
-        return unread_response(response)
+        raw = unread_response(response)
+        if self._caller_session is not None:
+            self._stale.note(raw)
+        return raw
 
     def _receive(self, step: Send, raw: urllib3.HTTPResponse) -> Response:
         reader = BodyReader(raw)

@@ -196,9 +196,11 @@ def test_the_ca_bundle_is_loaded_once(connect, secure_wire, tmp_path):
 
 
 @pytest.mark.parametrize(("idle", "connections"), [(7, 1), (9, 2)])
+@pytest.mark.parametrize("own_session", [False, True])
 def test_a_connection_is_retired_before_the_server_closes_it(
-    api, wire, skip_ahead, monkeypatch, idle, connections
+    connect, wire, new_session, skip_ahead, monkeypatch, idle, connections, own_session
 ):
+    api = connect(wire.url, session=new_session() if own_session else None)
     monkeypatch.setattr("aiohttp.connector.monotonic", time.monotonic)
     wire.script(ok({}, headers={"Keep-Alive": "max=100, timeout=10"}))
     api.request("POST", "/x")
