@@ -91,7 +91,8 @@ class BodyReader:
 
 def keep_body_unread(response: requests.Response, **_: object) -> None:
     """A hook that stops `Session.send` from reading a redirect's body, and from storing cookies."""
-    response.headers.pop("location", None)
+    if response.status_code // 100 == 3:
+        response.headers.pop("location", None)
     if (original := _stdlib_response(response.raw)) is not None:
         del original.msg["set-cookie"]
         TimedReader.of(original)
