@@ -2,14 +2,26 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Sequence
-from typing import Any
+from contextlib import AbstractContextManager
+from typing import Any, Final
 
 from django.apps import apps
-from django.db import IntegrityError, router, transaction
+from django.db import IntegrityError, connections, router, transaction
 from django.db.models import Q, QuerySet
 
 from nexus.web._store import ChatStore, Row, Write
+
+_SLOTS: Final = threading.BoundedSemaphore(8)
+# Django's test database is SQLite in memory, where a thread fails at once if a table is busy.
+# A semaphore of one would not do: a busy thread can take it again before a waiting one wakes up.
+_SQLITE_SLOT: Final = threading.Lock()
+
+
+def store_slot() -> AbstractContextManager[object]:
+    """What a thread holds while it uses the store, so that few connections are open at a time."""
+    return _SQLITE_SLOT if connections[_rows("ChatRecord").db].vendor == "sqlite" else _SLOTS
 
 
 class DjangoStore(ChatStore):

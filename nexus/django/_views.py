@@ -22,12 +22,12 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHt
 from django.urls import resolve
 
 from nexus._core.flow.steps import Flow
+from nexus.django._store import store_slot
 from nexus.web._broadcast import Broadcast
 from nexus.web._http import WebRequest, WebResponse
 from nexus.web._routes import ChatRoutes, Endpoint
 from nexus.web._threads import ThreadRunner
 
-_STORE_SLOTS: Final = threading.BoundedSemaphore(8)
 _AFTER_TURN_SLOTS: Final = threading.BoundedSemaphore(16)
 
 
@@ -68,7 +68,7 @@ class _DjangoRunner(ThreadRunner):
 
     def query(self, function: Callable[[], object]) -> object:
         _close_connections()  # a thread must not hold one while it waits for a slot
-        with _STORE_SLOTS:
+        with store_slot():
             return _DjangoRunner.invoke(self, function)
 
     def run_spawned(self, flow: Flow[object]) -> None:

@@ -70,11 +70,15 @@ class SqlStore(ChatStore):
     """Chats in the database that the app's `store` option names."""
 
     def __init__(self, store: StoreOption | None) -> None:
-        self._engine = _engine_for(store)
+        engine = _engine_for(store)
+        is_sqlite = engine.dialect.name == "sqlite"
+        # An app's own engine may be set otherwise. With autocommit a write could be left half done,
+        # and at a stricter level the loser of a race would get an error.
+        level = "SERIALIZABLE" if is_sqlite else "READ COMMITTED"
+        self._engine = engine.execution_options(isolation_level=level)
         self._is_set_up = False
         self._setting_up = threading.Lock()
         # SQLite has one writer at a time, and the others sleep and retry. A lock is much faster.
-        is_sqlite = self._engine.dialect.name == "sqlite"
         self._one_at_a_time = threading.Lock() if is_sqlite else contextlib.nullcontext()
 
     def list_chats(self, scope: str, before: tuple[int, str] | None, limit: int) -> Sequence[Row]:

@@ -94,6 +94,37 @@ def test_djangos_test_client_keeps_a_visitor_without_sessions(mount):
         assert len(browser.get("/api/chat/c1/messages").json()["messages"]) == 2
 
 
+def test_djangos_test_database_in_memory_can_be_read_while_an_answer_is_stored(server):
+    program = f"""
+import django
+from django.conf import settings
+from django.db import connection
+from django.test import Client
+from nexus import NexusClient
+from nexus.django import chat_urls
+
+database = {{"ENGINE": "django.db.backends.sqlite3"}}
+settings.configure(
+    ALLOWED_HOSTS=["testserver"],
+    ROOT_URLCONF="__main__",
+    INSTALLED_APPS=["nexus.django"],
+    DATABASES={{"default": database}},
+)
+django.setup()
+connection.creation.create_test_db(verbosity=0)
+client = NexusClient({server.api_key!r}, {server.url!r})
+urlpatterns = chat_urls(client, {server.deployment_id!r}, user=lambda request: 1)
+browser = Client()
+for chat in "abcdefghijklmno":
+    browser.post("/api/chat", {{"id": chat, "messages": [{message("Hi")!r}]}}, "application/json")
+    while len(browser.get(f"/api/chat/{{chat}}/messages").json()["messages"]) < 2:
+        pass
+"""
+    result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+
+    assert (result.returncode, result.stderr) == (0, "")
+
+
 @on("wsgi", "asgi")
 def test_django_holds_no_transaction_while_it_waits_for_nexus(ada, mount, server):
     mount(user=lambda request: f"in a transaction: {connection.in_atomic_block}")

@@ -110,6 +110,20 @@ def test_an_answer_that_could_not_be_stored_is_fetched_later(ada, site, server, 
     assert len(finished) == 1
 
 
+@on("flask")
+def test_an_engine_with_autocommit_stores_a_change_whole_or_not_at_all(
+    ada, site, server, mount, engines
+):
+    mount(store=sqlalchemy.create_engine(site.database_url, isolation_level="AUTOCOMMIT"))
+    server.reply("one two", hold_after=3)
+    stream = chunks(ada.send("Hi"))
+    with without_messages_table(site):
+        server.release()
+        list(stream)
+
+    assert ada.texts() == ["Hi", "one two"]
+
+
 def test_a_message_that_was_sent_but_not_stored_is_not_sent_again(ada, site, server, skip_ahead):
     ada.chats()
     with without_messages_table(site):
