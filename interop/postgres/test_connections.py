@@ -26,9 +26,8 @@ def test_500_open_chats_hold_no_connection(ada, visit, server, mount, postgres, 
     def connections():
         others = "backend_type = 'client backend' AND pid <> pg_backend_pid()"
         time.sleep(0.05)
-        return postgres.execute(f"SELECT count(*) FROM pg_stat_activity WHERE {others}").fetchone()[
-            0
-        ]
+        [(count,)] = postgres.execute(f"SELECT count(*) FROM pg_stat_activity WHERE {others}")
+        return count
 
     def begin(number):
         stream = chunks(ada.send("Hi", chat=f"c{number}"))

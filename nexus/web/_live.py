@@ -53,7 +53,7 @@ class LiveTurn:
 
     @property
     def nexus_turn_id(self) -> str | None:
-        """Nexus's id for the turn, once a frame or a reply has told it."""
+        """Nexus's id for the turn, once a frame or a response has given it."""
         return (self.reader and self.reader.turn_id) or self.reported_turn_id
 
 
