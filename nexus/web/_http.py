@@ -7,7 +7,6 @@ from typing import Any, Final
 
 import attrs
 
-from nexus._core.record import record
 from nexus._core.serde.jsontext import dumps
 from nexus.web._broadcast import Broadcast
 
@@ -27,7 +26,7 @@ _STREAM_HEADERS: Final = {
 }
 
 
-@record
+@attrs.frozen(repr=False)
 class WebRequest:
     """One request from a browser, in the same form for every framework.
 

@@ -14,7 +14,6 @@ import attrs
 
 from nexus._core.flow.steps import Flow
 from nexus._core.log import logger
-from nexus._core.record import record
 from nexus.errors import NexusApiError, NexusError, NexusTimeoutError
 from nexus.web._adoption import adopt_newest_turn, load_or_adopt, never_adopt_again
 from nexus.web._body import read_body
@@ -45,7 +44,7 @@ _CURSOR: Final = re.compile(r"(\d{1,18})-([\da-f]{64})", re.ASCII)
 _EPOCH: Final = datetime.fromtimestamp(0, UTC)
 
 
-@record
+@attrs.frozen
 class Visit:
     """A request that was let in. Its `scope` holds the only chats that it can reach."""
 
@@ -117,8 +116,7 @@ class ChatRoutes:
         prompt = yield from parse_prompt(body)
         # The app's functions may read the body too, for the fields that the page has added.
         request = attrs.evolve(visit.request, native=visit.request.with_body(body))
-        visit = Visit(request, visit.user, visit.deployment_id, visit.scope)
-        context, chat = yield from self._open(visit, prompt.page_id)
+        context, chat = yield from self._open(attrs.evolve(visit, request=request), prompt.page_id)
         return stream_of((yield from send_message(context, chat, prompt, request.native)))
 
     def _list(self, visit: Visit) -> Flow[WebResponse]:
