@@ -17,7 +17,7 @@ def draw(figures: Sequence[Figure]) -> str:
         '<text x="12" y="22" font-weight="bold">CPU time over baseline; less is better</text>',
         f'<text x="{_LEFT}" y="42" fill="{_OURS}">■ this SDK</text>',
         f'<text x="{_LEFT + 90}" y="42" fill="#6b7280">■ official TypeScript SDK</text>',
-        f'<text x="{_LEFT + 270}" y="42" fill="{_GOAL}">| our ceiling</text>',
+        f'<text x="{_LEFT + 270}" y="42" fill="{_GOAL}">| our goal</text>',
         _line(1, _TOP - 6, bottom, "#d1d5db"),
         f'<text x="{_LEFT + _UNIT}" y="{bottom + 14}" text-anchor="middle">baseline</text>',
     ]

@@ -56,11 +56,13 @@ def routes_cpu(_: str) -> Figure:
 
 
 def routes_threads(_: str) -> Figure:
-    return Figure("The same, threads at the peak", "", 50, _usage()["routes"].threads)
+    return Figure("The same, threads at the peak", "a count", 50, _usage()["routes"].threads)
 
 
 def routes_memory(_: str) -> Figure:
-    return Figure("The same, KiB a stream", "", 64, _usage()["routes"].bytes_per_stream / 1024)
+    return Figure(
+        "The same, memory for each stream", "KiB", 64, _usage()["routes"].bytes_per_stream / 1024
+    )
 
 
 @functools.cache

@@ -8,7 +8,6 @@ import requests
 import urllib3
 from requests.adapters import HTTPAdapter
 from requests.cookies import RequestsCookieJar
-from requests.structures import CaseInsensitiveDict
 
 from nexus._requests.connections import POOL_CLASSES, IdleConnections
 from nexus._requests.environment import Network
@@ -74,7 +73,8 @@ class PooledAdapter(NetworkAdapter):
         """Only what we and the instrumentors read. The rest is a twentieth of a small call."""
         response = requests.Response()
         response.status_code, response.raw, response.request = resp.status, resp, req
-        response.headers = CaseInsensitiveDict(resp.headers)
+        # `keep_body_unread` changes the headers of a redirect, so only those need a copy.
+        response.headers = resp.headers.copy() if resp.status // 100 == 3 else resp.headers
         response.url, response.reason = req.url or "", resp.reason
         return response
 

@@ -65,6 +65,8 @@ class BodyReader:
     def _receive(self) -> bytes:
         if self._chunked is not None and (data := self._chunked.read1(body.READ_SIZE)):
             return data + self._buffered_chunks(self._chunked)
+        if self._raw.length_remaining == 0 and self._raw.isclosed():  # the usual end, made cheap
+            return b""
         return self._raw.read1(body.READ_SIZE, decode_content=False) or b""
 
     def _buffered_chunks(self, response: http.client.HTTPResponse) -> bytes:
