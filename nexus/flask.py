@@ -12,7 +12,7 @@ from nexus._client import NexusClient
 from nexus._core.flow.steps import Flow
 from nexus._lazy import needs_extra
 from nexus.web._http import WebRequest
-from nexus.web._options import ChatOptions, PerRequest, Settings
+from nexus.web._options import ChatOptions, PerRequest, RouteSettings
 from nexus.web._routes import ChatRoutes, Endpoint
 from nexus.web._threads import ThreadRunner
 
@@ -43,7 +43,7 @@ def chat_blueprint(
         **options: `user`, `anonymous`, `path`, `before_turn`, `after_turn`, `identity_secret`,
             `trusted_origins` and `max_body`. See `nexus.web.ChatOptions`.
     """
-    settings = Settings(NexusClient, client, deployment_id, options)
+    settings = RouteSettings(NexusClient, client, deployment_id, options)
     settings.refuse_async_functions()
     routes = ChatRoutes(settings, SqlStore(store))
 

@@ -15,7 +15,7 @@ from typing import Any, Final, TypeVar
 
 from nexus._core.flow.steps import Flow, Sleep, Step
 from nexus._core.log import logger
-from nexus.web._steps import Ask, Invoke, Query, Relay, Spawn
+from nexus.web._steps import Ask, Invoke, Relay, Spawn, StoreQuery
 
 T = TypeVar("T")
 
@@ -61,7 +61,7 @@ async def _perform(step: Step) -> Any:
         case Invoke():
             result = await _in_thread(_APP_THREADS, step.function)
             return await result if inspect.isawaitable(result) else result  # from a lambda
-        case Query():
+        case StoreQuery():
             return await _in_thread(_STORE_THREADS, step.function)
         case Ask():
             return await step.driver.run(step.flow)

@@ -9,7 +9,7 @@ from uuid import UUID
 
 from nexus._lazy import needs_extra
 from nexus.web._http import Refusal, WebRequest
-from nexus.web._options import ChatOptions, PerRequest, Settings
+from nexus.web._options import ChatOptions, PerRequest, RouteSettings
 from nexus.web._routes import ChatRoutes, Endpoint
 from nexus_async._client import AsyncNexusClient
 from nexus_async._route_runner import run_to_end
@@ -45,7 +45,7 @@ def chat_routes(
         **options: `user`, `anonymous`, `path`, `before_turn`, `after_turn`, `identity_secret`,
             `trusted_origins` and `max_body`. See `nexus.web.ChatOptions`.
     """
-    settings = Settings(AsyncNexusClient, client, deployment_id, options)
+    settings = RouteSettings(AsyncNexusClient, client, deployment_id, options)
     routes = ChatRoutes(settings, SqlStore(store))
     return [_route(routes, endpoint) for endpoint in routes.endpoints]
 

@@ -18,7 +18,7 @@ from django.views.decorators.http import require_http_methods
 from nexus._client import NexusClient
 from nexus.django._store import DjangoStore
 from nexus.django._views import serve
-from nexus.web._options import ChatOptions, PerRequest, Settings
+from nexus.web._options import ChatOptions, PerRequest, RouteSettings
 from nexus.web._routes import ChatRoutes, Endpoint
 
 
@@ -38,7 +38,7 @@ def chat_urls(
         **options: `user`, `anonymous`, `path`, `before_turn`, `after_turn`, `identity_secret`,
             `trusted_origins` and `max_body`. See `nexus.web.ChatOptions`.
     """
-    settings = Settings(NexusClient, client, deployment_id, options)
+    settings = RouteSettings(NexusClient, client, deployment_id, options)
     settings.refuse_async_functions()
     if project.configured and not any(
         app.startswith("nexus.django") for app in project.INSTALLED_APPS

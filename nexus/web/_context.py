@@ -18,7 +18,7 @@ from nexus.errors import NexusError
 from nexus.models import ChatTurnStatus
 from nexus.web._hooks import UserId
 from nexus.web._live import LiveTurns
-from nexus.web._options import Settings
+from nexus.web._options import RouteSettings
 from nexus.web._state import StoredChat, column_text, digest
 from nexus.web._steps import AnyDriver, Ask, query
 from nexus.web._store import ChatStore
@@ -30,7 +30,7 @@ T = TypeVar("T")
 class Worker:
     """What the requests to one set of routes share within a process."""
 
-    def __init__(self, settings: Settings, store: ChatStore) -> None:
+    def __init__(self, settings: RouteSettings, store: ChatStore) -> None:
         self.settings = settings
         self.store = store
         self.tokens = Tokens()

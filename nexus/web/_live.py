@@ -16,7 +16,7 @@ from nexus._core.flow.steps import Flow, Sleep
 from nexus._core.log import logger
 from nexus.web._broadcast import Broadcast
 from nexus.web._state import LEASE_SECONDS, OpenTurn, StoredChat
-from nexus.web._steps import Query, Spawn, query
+from nexus.web._steps import Spawn, StoreQuery, query
 from nexus.web._store import ChatStore
 from nexus.web._transcript import Transcriber, opening
 
@@ -116,7 +116,7 @@ class LiveTurns:
         if tick % _TICKS_PER_RENEWAL == 0:
             for live in turns:
                 if live.reader is None and live.turn.lease_end < now + LEASE_SECONDS * 0.75:
-                    yield Query(partial(self._store.change_turn, live.chat, _renewed))
+                    yield StoreQuery(partial(self._store.change_turn, live.chat, _renewed))
 
         if tick % _TICKS_PER_STOP_CHECK == 0:
             yield from self._learn_of_stops([live for live in turns if live.reader])

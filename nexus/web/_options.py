@@ -55,7 +55,7 @@ class ChatOptions(TypedDict, Generic[R], total=False):
     """The most bytes in a request, in place of the framework's limit. The default is 32 MiB."""
 
 
-class Settings:
+class RouteSettings:
     """The checked arguments of one set of routes."""
 
     def __init__(

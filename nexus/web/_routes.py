@@ -29,7 +29,7 @@ from nexus.web._http import (
     json_response,
     refusal_response,
 )
-from nexus.web._options import Settings
+from nexus.web._options import RouteSettings
 from nexus.web._prompt import parse_prompt
 from nexus.web._recovery import catch_up, see_stop_through, stop_turn
 from nexus.web._replay import replay, stream_of
@@ -71,7 +71,7 @@ class Endpoint:
 class ChatRoutes:
     """One set of routes, at one path."""
 
-    def __init__(self, settings: Settings, store: ChatStore) -> None:
+    def __init__(self, settings: RouteSettings, store: ChatStore) -> None:
         self._settings = settings
         self._gate = Gate(settings.trusted_origins)
         self._worker = Worker(settings, store)

@@ -35,7 +35,7 @@ class Invoke(Step):
 
 
 @record
-class Query(Step):
+class StoreQuery(Step):
     """Return the result of a function that uses the store."""
 
     function: Callable[[], object]
@@ -66,6 +66,6 @@ class Spawn(Step):
 
 
 def query(function: Callable[[], T]) -> Flow[T]:
-    """The `Query` step, with its result's type."""
-    result: T = yield Query(function)
+    """The `StoreQuery` step, with its result's type."""
+    result: T = yield StoreQuery(function)
     return result

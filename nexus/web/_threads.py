@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from nexus._core.flow.steps import Flow, Sleep, Step
 from nexus._core.log import logger
-from nexus.web._steps import Ask, Invoke, Query, Relay, Spawn
+from nexus.web._steps import Ask, Invoke, Relay, Spawn, StoreQuery
 
 T = TypeVar("T")
 
@@ -50,7 +50,7 @@ class ThreadRunner:
         match step:
             case Invoke():
                 return self.invoke(step.function)
-            case Query():
+            case StoreQuery():
                 return self.query(step.function)
             case Ask():
                 return step.driver.run(step.flow)

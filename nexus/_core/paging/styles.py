@@ -16,13 +16,13 @@ from nexus._core.http.config import Config
 from nexus._core.http.fetch import fetch_json
 from nexus._core.record import record
 
-Query: TypeAlias = Mapping[str, Any]
+QueryValues: TypeAlias = Mapping[str, Any]
 
 
 class NextPage:
     """The query values that ask for the next page, and whether the server said there is one."""
 
-    def __init__(self, query: Query, *, promised: bool = True) -> None:
+    def __init__(self, query: QueryValues, *, promised: bool = True) -> None:
         self.query = query
         self.promised = promised
 
@@ -37,11 +37,11 @@ class Style:
         """The JSON of the result, from the envelope's `data` and `meta`."""
         return {} if payload is None else payload
 
-    def next_page(self, query: Query, page: dict[str, Any], end: int) -> NextPage | None:
+    def next_page(self, query: QueryValues, page: dict[str, Any], end: int) -> NextPage | None:
         """The page after `page`, if there is one. `end` counts the items up to this page's end."""
         raise NotImplementedError
 
-    def index_of(self, query: Query, page_size: int) -> int:
+    def index_of(self, query: QueryValues, page_size: int) -> int:
         """How many items of the list come before the page that `query` asks for."""
         return 0
 
@@ -53,7 +53,7 @@ class Style:
 class ByIndex(Style):
     """Pages that are cut at fixed places, so that items move between them when the list changes."""
 
-    def query_at(self, index: int, page_size: int) -> Query:
+    def query_at(self, index: int, page_size: int) -> QueryValues:
         """The query values for the page that holds the item at `index`."""
         raise NotImplementedError
 
@@ -71,7 +71,7 @@ class ByNumber(ByIndex):
             return {**page, "meta": _with_paging(meta)}
         return page
 
-    def next_page(self, query: Query, page: dict[str, Any], end: int) -> NextPage | None:
+    def next_page(self, query: QueryValues, page: dict[str, Any], end: int) -> NextPage | None:
         paging = _with_paging(page.get("meta"))["paging"]
         following = {"page": int(query.get("page") or 1) + 1}
         if paging != "did-not-say":
@@ -80,10 +80,10 @@ class ByNumber(ByIndex):
         is_last = not self.items_of(page) or (total is not None and end >= total)
         return None if is_last else NextPage(following, promised=False)
 
-    def index_of(self, query: Query, page_size: int) -> int:
+    def index_of(self, query: QueryValues, page_size: int) -> int:
         return (int(query.get("page") or 1) - 1) * page_size
 
-    def query_at(self, index: int, page_size: int) -> Query:
+    def query_at(self, index: int, page_size: int) -> QueryValues:
         return {"page": index // page_size + 1}
 
     def total_of(self, page: dict[str, Any]) -> int | None:
@@ -103,16 +103,16 @@ BY_ENVELOPE: Final = _ByEnvelope("data")
 class ByOffset(ByIndex):
     """Pages that start at an offset, up to a `total`."""
 
-    def next_page(self, query: Query, page: dict[str, Any], end: int) -> NextPage | None:
+    def next_page(self, query: QueryValues, page: dict[str, Any], end: int) -> NextPage | None:
         total = self.total_of(page)
         if total is None:
             return NextPage({"offset": end}, promised=False) if self.items_of(page) else None
         return NextPage({"offset": end}) if end < total else None
 
-    def index_of(self, query: Query, page_size: int) -> int:
+    def index_of(self, query: QueryValues, page_size: int) -> int:
         return int(query.get("offset") or 0)
 
-    def query_at(self, index: int, page_size: int) -> Query:
+    def query_at(self, index: int, page_size: int) -> QueryValues:
         return {"offset": index}
 
     def total_of(self, page: dict[str, Any]) -> int | None:
@@ -127,7 +127,7 @@ class ByCursor(Style):
         self.cursor = cursor
         self.parameter = parameter
 
-    def next_page(self, query: Query, page: dict[str, Any], end: int) -> NextPage | None:
+    def next_page(self, query: QueryValues, page: dict[str, Any], end: int) -> NextPage | None:
         return _after_cursor(self.parameter, page.get(self.cursor))
 
 
@@ -143,7 +143,7 @@ class Backwards(Style):
         self.cursor = cursor
         self.parameter = parameter
 
-    def next_page(self, query: Query, page: dict[str, Any], end: int) -> NextPage | None:
+    def next_page(self, query: QueryValues, page: dict[str, Any], end: int) -> NextPage | None:
         if self.cursor is not None:
             return _after_cursor(self.parameter, page.get(self.cursor))
         has_more, items = page.get("hasMore"), self.items_of(page)

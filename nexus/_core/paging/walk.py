@@ -19,7 +19,7 @@ from nexus._core.flow.steps import Flow, ItemFlow
 from nexus._core.http.config import Config
 from nexus._core.http.fetch import decode
 from nexus._core.paging.seen import SeenIds, ids_of
-from nexus._core.paging.styles import ByIndex, LoadedPage, NextPage, Query, load_page
+from nexus._core.paging.styles import ByIndex, LoadedPage, NextPage, QueryValues, load_page
 from nexus.errors import NexusError
 
 MAX_EMPTY_PAGES: Final = 20
@@ -166,7 +166,7 @@ class Walk:
         query = style.query_at(index, self._page_size)
         return self._load(query, style.index_of(query, self._page_size))
 
-    def _load(self, query: Query, start: int) -> Flow[LoadedPage]:
+    def _load(self, query: QueryValues, start: int) -> Flow[LoadedPage]:
         call = self._page.call.replace(query={**(self._page.call.query or {}), **query})
         return load_page(self._config, call, self._page.style, start)
 
@@ -190,7 +190,7 @@ class _LoopGuard:
         self._last_items = first.items  # of the last page that had any
         self._empty_pages = 0 if first.items else 1  # in a row
         self._pages = self._pages_at_last_item = 1
-        self._saved_cursor: Query | None = None
+        self._saved_cursor: QueryValues | None = None
 
     def is_repeat(self, page: LoadedPage, asked: NextPage) -> bool:
         """Whether the server sent the last page again, which some do past the end of a list."""
@@ -222,7 +222,7 @@ class _LoopGuard:
         if not isinstance(page.style, ByIndex):
             self._check_cursor(page.next.query)
 
-    def _check_cursor(self, cursor: Query) -> None:
+    def _check_cursor(self, cursor: QueryValues) -> None:
         # Brent's method: a cursor saved at each power of two reveals a cycle of any length.
         if cursor == self._saved_cursor:
             raise NexusError(f"{self._route} sent a cursor that leads back to an earlier page.")

@@ -100,12 +100,12 @@ def test_a_file_that_cannot_be_sent_is_refused_with_its_name_and_the_cause(api, 
     partly_read, closed = io.BytesIO(b"0123456789"), io.BytesIO(b"text")
     partly_read.read(8)
     closed.close()
-    with open(tmp_path / "out.md", "wb") as write_only:
+    with open(tmp_path / "out.md", "wb") as write_only, gzip.open(io.BytesIO(), "wb") as packing:
         for file, kind, cause in [
             (partly_read, ValueError, r"'a.md' is at byte 8.*seek\(0\)"),
             (closed, ValueError, "'a.md' is closed"),
             (write_only, ValueError, "'a.md' is not open for reading"),
-            (gzip.GzipFile(fileobj=io.BytesIO(), mode="wb"), ValueError, "'a.md' is not open for"),
+            (packing, ValueError, "'a.md' is not open for"),
             (io.TextIOWrapper(io.BytesIO()), TypeError, "'a.md' is open in text mode"),
             (ContentFile("text"), TypeError, r"'a.md' holds text.*\.encode"),
             (AsyncFile(), TypeError, "'a.md' is an async file"),
