@@ -182,6 +182,7 @@ def set_up_django(database_url):
     url = sqlalchemy.make_url(database_url)
     if url.get_backend_name() == "sqlite":
         options = {"init_command": "PRAGMA synchronous=OFF", "timeout": 30}
+        options["transaction_mode"] = "IMMEDIATE"  # else an atomic request fails and does not wait
         database = {"ENGINE": "django.db.backends.sqlite3", "OPTIONS": options}
     else:
         address = {"HOST": url.host, "PORT": url.port, "USER": url.username}

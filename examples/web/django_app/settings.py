@@ -10,6 +10,7 @@ DATABASES = {
     "default": {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": os.environ.get("CHAT_DATABASE", "django.sqlite3"),
+        "OPTIONS": {"transaction_mode": "IMMEDIATE"},  # writers wait for each other
     }
 }
 MIDDLEWARE = [
