@@ -45,10 +45,10 @@ def test_a_burst_is_served_whole_within_a_rate_limit(api, wire, pool, says_when)
 
 def test_a_call_straight_after_a_burst_is_served(connect, wire, pool):
     api = connect(wire.url, max_retries=1)
-    both_refused = threading.Barrier(2)
-    in_burst = api.with_options(on_retry=lambda notice: both_refused.wait(PATIENCE))
-    wire.script(refusal(429, 0), refusal(429, 0), ok({}))
-    list(pool.map(lambda _: in_burst.request("POST", "/x"), range(2)))
+    both_arrived = threading.Barrier(2, timeout=PATIENCE)
+    refused_together = [lambda sock: both_arrived.wait(), *refusal(429, 0.3)]
+    wire.script(refused_together, refused_together, ok({}))
+    list(pool.map(lambda _: api.request("POST", "/x"), range(2)))
     wire.script(refusal(429), refusal(429), ok("fine"))
     assert api.request("POST", "/x") == "fine"
 
