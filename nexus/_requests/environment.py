@@ -11,6 +11,8 @@ from urllib.parse import quote, unquote
 import requests.utils
 from urllib3.util import parse_url
 
+from nexus._core.process import PerProcess
+
 _BUNDLE_VARIABLES = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE")
 
 
@@ -30,12 +32,11 @@ class Network:
         self.tls: ssl.SSLContext | None = None
         bundles = (os.environ.get(name, "").strip() for name in _BUNDLE_VARIABLES)
         self._ca_bundle = next(filter(None, bundles), requests.utils.DEFAULT_CA_BUNDLE_PATH)
-        self._locks: dict[int, threading.Lock] = {}
+        self._loading = PerProcess(threading.Lock)
 
     def load_tls(self) -> ssl.SSLContext:
         """The one context of this client. Loading it costs many times more than a handshake."""
-        # A program's first calls often come at once. A forked child needs a lock of its own.
-        with self._locks.setdefault(os.getpid(), threading.Lock()):
+        with self._loading.get():  # a program's first calls often come at once
             self.tls = self.tls or _tls_context(self._ca_bundle)
         return self.tls
 

@@ -74,8 +74,8 @@ def test_hidden_files_and_folders_are_skipped(applied):
 
 
 def test_links_that_stay_in_the_folder_are_followed(applied, client, tmp_path):
-    applied.write({"shared/terms.md": "Terms."})
-    (applied.folder / "kb/legal").symlink_to("../shared")
+    applied.write({"common/terms.md": "Terms."})
+    (applied.folder / "kb/legal").symlink_to("../common")
     (applied.folder / "kb/also.md").symlink_to("hours.md")
     (tmp_path / "link").symlink_to(applied.folder)
     plan = gitops.plan(client, tmp_path / "link", applied.agent_id)

@@ -14,7 +14,7 @@ def login(tmp_path, monkeypatch, wire):
     monkeypatch.setenv("NEXUS_BASE_URL", wire.url + "/env")
     path = tmp_path / ".nexus-mcp" / "config.json"
     path.parent.mkdir()
-    work = {"apiKey": "work-s3cret", "baseUrl": wire.url + "/work/", "orgId": "work-org"}
+    work = {"apiKey": "work-s3cret", "baseUrl": wire.url + "/office/", "orgId": "work-org"}
     profiles = {"work": work, "home": {"apiKey": "home-s3cret"}, "empty": {}}
     path.write_text(json.dumps({"activeProfile": "work", "profiles": profiles}), "utf-8-sig")
     return path
@@ -26,15 +26,15 @@ def login(tmp_path, monkeypatch, wire):
         (
             {"profile": "work"},
             {"API_KEY": "k", "ORGANIZATION_ID": "o"},
-            ("work-s3cret", "work", "work-org"),
+            ("work-s3cret", "office", "work-org"),
         ),
-        ({"profile": "work", "api_key": "k", "organization_id": "o"}, {}, ("k", "work", "o")),
+        ({"profile": "work", "api_key": "k", "organization_id": "o"}, {}, ("k", "office", "o")),
         (
             {"profile": "home"},
             {"PROFILE": "work", "ORGANIZATION_ID": "o"},
             ("home-s3cret", "env", "o"),
         ),
-        ({}, {"PROFILE": "work\n"}, ("work-s3cret", "work", "work-org")),
+        ({}, {"PROFILE": "work\n"}, ("work-s3cret", "office", "work-org")),
         ({}, {"PROFILE": "work", "API_KEY": "k"}, ("k", "env", None)),
         ({"api_key": "k"}, {"PROFILE": "missing"}, ("k", "env", None)),
     ],
