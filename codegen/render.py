@@ -103,12 +103,12 @@ def _resources(tree: list[Resource]) -> Iterator[tuple[str, str]]:
 
 def _reference(api: Api, tree: list[Resource], reference: Reference) -> Iterator[tuple[str, str]]:
     bare = [operation for operation in api.operations if not operation.facts["x-methods"]]
-    yield "docs/reference/README.md", _fill("reference-index.md", resources=tree, bare=bare)
+    yield "docs/reference/api/README.md", _fill("reference-index.md", resources=tree, bare=bare)
     common = _fill("reference-common.md", page=COMMON_PAGE, reference=reference)
-    yield f"docs/reference/{COMMON_PAGE}.md", common
+    yield f"docs/reference/api/{COMMON_PAGE}.md", common
     for resource in tree:
         text = _fill("reference.md", resource=resource, page=resource.module, reference=reference)
-        yield f"docs/reference/{resource.module}.md", text
+        yield f"docs/reference/api/{resource.module}.md", text
 
 
 def _manifest(api: Api) -> str:

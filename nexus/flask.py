@@ -20,7 +20,7 @@ with needs_extra("flask"):
     from flask import Blueprint, Flask, Request, Response, current_app, request, session
     from flask.ctx import AppContext
 
-    from nexus.web._sql import SqlStore, StoreOption
+    from nexus.web._store.sql import SqlStore, StoreOption
 
 __all__ = ["chat_blueprint"]
 

@@ -20,7 +20,7 @@ with needs_extra("starlette"):
     from starlette.routing import BaseRoute, Route
     from starlette.types import Message
 
-    from nexus.web._sql import SqlStore, StoreOption
+    from nexus.web._store.sql import SqlStore, StoreOption
 
 __all__ = ["chat_routes"]
 

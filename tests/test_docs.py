@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+MANUAL = sorted({*ROOT.glob("docs/**/*.md")} - {*ROOT.glob("docs/reference/api/*")})
+PAGES = [ROOT / "README.md", *MANUAL]
 BLOCK = re.compile(r"^```python\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 # One namespace and one loop for all the blocks of a page, which may use `await` at top level.
@@ -59,4 +60,4 @@ def test_links_and_make_targets_exist(page):
 
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    assert [page for page in MANUAL if f"({page.relative_to(ROOT).as_posix()})" not in readme] == []

@@ -11,7 +11,7 @@ from django.apps import apps
 from django.db import IntegrityError, connections, router, transaction
 from django.db.models import Q, QuerySet
 
-from nexus.web._store import ChatStore, Row, Write
+from nexus.web._store.base import ChatStore, Row, Write
 
 _SLOTS: Final = threading.BoundedSemaphore(8)
 # Django's test database is SQLite in memory, where a thread fails at once if a table is busy.

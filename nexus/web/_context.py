@@ -21,7 +21,7 @@ from nexus.web._live import LiveTurns
 from nexus.web._options import RouteSettings
 from nexus.web._state import StoredChat, column_text, digest
 from nexus.web._steps import AnyDriver, Ask, query
-from nexus.web._store import ChatStore
+from nexus.web._store.base import ChatStore
 from nexus.web._tokens import Identity, Tokens
 
 T = TypeVar("T")

@@ -17,7 +17,7 @@ from nexus._core.log import logger
 from nexus.web._broadcast import Broadcast
 from nexus.web._state import LEASE_SECONDS, OpenTurn, StoredChat
 from nexus.web._steps import Spawn, StoreQuery, query
-from nexus.web._store import ChatStore
+from nexus.web._store.base import ChatStore
 from nexus.web._transcript import Transcriber, opening
 
 TICK_SECONDS: Final = 1.0

@@ -36,7 +36,7 @@ from nexus.web._replay import replay, stream_of
 from nexus.web._sending import send_message
 from nexus.web._state import StoredChat, digest
 from nexus.web._steps import Invoke, Spawn, query
-from nexus.web._store import ChatStore
+from nexus.web._store.base import ChatStore
 from nexus.web._tokens import Identity
 
 _PAGE_SIZE: Final = 50

@@ -10,7 +10,7 @@ from typing import Any, Final, TypeAlias
 
 import sqlalchemy as sa
 
-from nexus.web._store import ChatStore, Row, Write
+from nexus.web._store.base import ChatStore, Row, Write
 
 StoreOption: TypeAlias = str | sa.URL | sa.Engine
 

@@ -1,0 +1,1 @@
+"""Where the chat routes keep chats."""
