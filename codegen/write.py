@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from codegen.render import HEADER
+from codegen.render import MARK
 
 
 def write(root: Path, files: Mapping[str, str]) -> list[Path]:
@@ -24,4 +24,4 @@ def write(root: Path, files: Mapping[str, str]) -> list[Path]:
 
 
 def _is_generated(path: Path) -> bool:
-    return HEADER.encode() in path.read_bytes().partition(b"\n")[0]
+    return MARK.encode() in path.read_bytes().partition(b"\n")[0]

@@ -10,6 +10,7 @@ from nexus._core.chat.chunks import ChunkReader
 from nexus._core.chat.interrupt import stop_after
 from nexus._core.chat.message import ChatMessage
 from nexus.models import ChatStreamChunk
+from nexus_async._interrupts import interruptible  # async only
 from nexus_async._stream import AsyncEventStream
 
 
@@ -44,14 +45,14 @@ class AsyncChatStream(AsyncEventStream[ChatStreamChunk]):
             pass
         return await self._driver.run(self._reader.final_message())
 
+    @interruptible  # async only
     async def display(self) -> ChatMessage:
         """Print the text as it arrives, in a notebook or a terminal, and return the final message.
 
-        Cancelling it, as a notebook's interrupt does, stops the turn on the server first.
+        Ctrl-C, a notebook's interrupt or a cancellation stops the turn on the server first.
         """
         from nexus._notebook.printer import Printer
 
-        waking = asyncio.create_task(_keep_the_loop_awake())
         try:
             async with self:
                 with Printer() as printer:
@@ -60,8 +61,6 @@ class AsyncChatStream(AsyncEventStream[ChatStreamChunk]):
         except (asyncio.CancelledError, KeyboardInterrupt) as interrupt:
             await self._driver.run(stop_after(interrupt, self._reader))
             raise
-        finally:
-            waking.cancel()
         return await self.final_message()
 
     async def _next_text(self) -> str | None:
@@ -72,9 +71,3 @@ class AsyncChatStream(AsyncEventStream[ChatStreamChunk]):
             return cast("str | None", await self._next_item())
         finally:
             reader.wants_text = False
-
-
-async def _keep_the_loop_awake() -> None:
-    """ipykernel acts on an interrupt only when its loop next wakes: in a silent turn, not soon."""
-    while True:  # noqa: ASYNC110
-        await asyncio.sleep(0.1)

@@ -9,7 +9,7 @@ from codegen import samples
 from codegen.api import GenerationError
 from codegen.docstrings import docstring
 from codegen.names import snake
-from codegen.render import HEADER, render, tidy
+from codegen.render import MARK, render, tidy
 from codegen.write import write
 from nexus import models, params
 from tests.support.spec import DOCUMENT, ROOT, SCHEMAS
@@ -44,7 +44,7 @@ def test_the_committed_files_are_what_the_document_gives():
     files = tidy(render(DOCUMENT))
     stale = [path for path, text in files.items() if (ROOT / path).read_text("utf-8") != text]
     assert stale == [], "run `make generate`"
-    assert all(HEADER in text.partition("\n")[0] for text in files.values())
+    assert all(MARK in text.partition("\n")[0] for text in files.values())
 
 
 @pytest.mark.parametrize(
@@ -146,7 +146,7 @@ def test_names(official, python):
 
 
 def test_only_stale_generated_files_are_deleted(tmp_path):
-    text = f"# {HEADER}\n"
+    text = f"# {MARK}\n"
     write(tmp_path, {"package/kept.py": text, "package/stale.py": text})
     (tmp_path / "package" / "by_hand.py").write_text("")
 

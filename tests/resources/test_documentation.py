@@ -13,7 +13,7 @@ from nexus import NexusClient
 from nexus_async import AsyncNexusClient
 from tests.support.spec import DOCUMENT, METHODS, ROOT, SCHEMAS, snake
 
-REFERENCE = {path.name: path.read_text("utf-8") for path in (ROOT / "docs/reference").iterdir()}
+REFERENCE = {path.name: path.read_text("utf-8") for path in (ROOT / "docs/reference/api").iterdir()}
 WAITERS = [
     f"{snake(waiter['resource'])}.{waiter['name']}"
     for item in DOCUMENT["paths"].values()
@@ -83,8 +83,8 @@ def test_every_link_of_the_reference_leads_to_a_heading_or_to_the_manual():
     }
     for page, text in REFERENCE.items():
         for target, anchor in re.findall(r"\]\(([\w./-]*)#?(\w*)\)", text):
-            assert (ROOT / "docs/reference" / (target or page)).suffix == ".md", (page, target)
-            assert (ROOT / "docs/reference" / (target or page)).exists(), (page, target)
+            assert (ROOT / "docs/reference/api" / (target or page)).suffix == ".md", (page, target)
+            assert (ROOT / "docs/reference/api" / (target or page)).exists(), (page, target)
             assert not anchor or headings[target or page].count(anchor) == 1, (page, anchor)
 
 

@@ -1,0 +1,35 @@
+"""Sync modules, written from their async twins in `nexus_async`.
+
+A twin holds no rule, only signatures, docstrings and calls to the driver, so replacing words is
+enough. Unlike the `unasync` library, this also reaches docstrings and module paths.
+"""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+_SOURCES = ("chat/_[a-z]*.py",)
+
+_REPLACEMENTS = (
+    (r"(?m)^.*# async only\n", ""),
+    (r"\basync (?=def |with |for )|\bawait ", ""),
+    (r"\bAsync(?=[A-Z])", ""),
+    (r"\bStopAsyncIteration\b", "StopIteration"),
+    (r"\b__a(enter|exit|iter|next)__\b", r"__\1__"),
+    (r"\(asyncio\.CancelledError, KeyboardInterrupt\)", "KeyboardInterrupt"),
+    (r"\bnexus_async\._aiohttp\b", "nexus._requests"),
+    (r"\bfrom nexus_async\b", "from nexus"),
+    (r"\baiohttp\.ClientSession\b", "requests.Session"),
+    (r"\bimport aiohttp\b", "import requests"),
+    (r"\bacross tasks\b", "across threads"),
+)
+
+
+def render(root: Path, header: str) -> Iterator[tuple[str, str]]:
+    """The path and the text of each sync twin."""
+    package = root / "nexus_async"
+    for source in sorted(path for pattern in _SOURCES for path in package.glob(pattern)):
+        path, text = source.relative_to(package).as_posix(), source.read_text(encoding="utf-8")
+        for pattern, replacement in _REPLACEMENTS:
+            text = re.sub(pattern, replacement, text)
+        yield f"nexus/{path}", f"# {header.format(source=f'nexus_async/{path}')}\n{text}"
