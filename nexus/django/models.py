@@ -1,6 +1,6 @@
 """The tables of the chat routes. An app may read them and delete rows, but never changes a row.
 
-`nexus.web._state.StoredChat` explains the columns.
+`nexus.web._store.records.StoredChat` explains the columns.
 """
 
 from __future__ import annotations
@@ -28,6 +28,8 @@ class ChatRecord(models.Model):
     turn = models.TextField(null=True)
     replay = models.BinaryField(null=True)
     was_deleted = models.BooleanField()
+    is_renamed = models.BooleanField(db_default=False)
+    inbox_cursor = models.TextField(null=True)
 
     class Meta:
         db_table = "nexus_chats"

@@ -129,10 +129,10 @@ class ChatRoutes:
         rows = yield from query(list_chats)
         page = rows[:_PAGE_SIZE]
         chats = [
-            {"id": row["page_id"], "title": row["title"], "updatedAt": _iso(row["updated_at"])}
+            {"id": row.page_id, "title": row.title, "updatedAt": _iso(row.updated_at)}
             for row in page
         ]
-        cursor = "{updated_at}-{key}".format(**page[-1]) if len(rows) > _PAGE_SIZE else None
+        cursor = f"{page[-1].updated_at}-{page[-1].key}" if len(rows) > _PAGE_SIZE else None
         return json_response({"chats": chats, "next": cursor})
 
     def _messages(self, visit: Visit) -> Flow[WebResponse]:

@@ -109,7 +109,7 @@ def test_chats_are_listed_newest_first_in_pages(ada, monkeypatch):
 
 def test_chats_that_were_updated_at_the_same_time_are_all_listed(ada, monkeypatch):
     monkeypatch.setattr("nexus.web._routes._PAGE_SIZE", 1)
-    monkeypatch.setattr("nexus.web._state._now", lambda: 1)
+    monkeypatch.setattr("nexus.web._store.records._now", lambda: 1)
     for chat in "abc":
         ada.ask("Hi", chat=chat)
 

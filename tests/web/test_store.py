@@ -57,7 +57,7 @@ def test_workers_that_start_together_all_find_the_tables(new_database, pool, eng
 
     assert list(pool.map(first_request, range(8))) == [{"chats": [], "next": None}] * 8
     with engines.copy().pop().connect() as connection:
-        assert connection.exec_driver_sql("SELECT * FROM nexus_schema").all() == [(1,)]
+        assert connection.exec_driver_sql("SELECT * FROM nexus_schema").all() == [(2,)]
         tables = sqlalchemy.inspect(connection).get_table_names()
     assert sorted(tables) == ["nexus_chats", "nexus_messages", "nexus_schema"]
 
@@ -67,11 +67,11 @@ def test_tables_of_a_later_release_are_left_alone(ada, mount, new_database, engi
     url = new_database()
     with sqlalchemy.create_engine(url).begin() as connection:
         connection.exec_driver_sql("CREATE TABLE nexus_schema (version INTEGER)")
-        connection.exec_driver_sql("INSERT INTO nexus_schema VALUES (2)")
+        connection.exec_driver_sql("INSERT INTO nexus_schema VALUES (3)")
     mount(store=url)
 
     assert ada.send("Hi").status_code == 500
-    wait_until(lambda: "schema version 2" in caplog.text)
+    wait_until(lambda: "schema version 3" in caplog.text)
     assert sqlalchemy.inspect(connection.engine).get_table_names() == ["nexus_schema"]
 
 

@@ -1,8 +1,8 @@
-"""The store of chats: what it does with rows, whichever library reads and writes them.
+"""Loads and saves chats, whichever library runs the queries.
 
-A subclass runs the queries: `SqlStore` with SQLAlchemy, and `DjangoStore` with Django's ORM. Both
-use the same two tables, `nexus_chats` and `nexus_messages`. Every method blocks, and none keeps a
-connection after it returns.
+Workers share nothing but the store, and they use optimistic locking. A chat's row has a revision,
+which each save replaces. A save succeeds only if the revision is still the one that was loaded. So
+of two workers that race, exactly one starts a turn, and exactly one stores its answer.
 
 JSON is stored as ASCII text. PostgreSQL's JSON types would refuse a NUL or half of a surrogate
 pair, and a user or an agent can produce either.
@@ -13,128 +13,202 @@ from __future__ import annotations
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, Final, TypeAlias
+from contextlib import AbstractContextManager
+from typing import Any, Final, Protocol, TypeAlias
 
 import attrs
 
 from nexus.web._hooks import TurnFile
-from nexus.web._state import OpenTurn, StoredChat, StoredMessage, digest, new_id
+from nexus.web._store.records import (
+    ChatSummary,
+    OpenTurn,
+    StoredChat,
+    StoredMessage,
+    column_text,
+    digest,
+    new_id,
+)
 
 Row: TypeAlias = Mapping[str, Any]
 
-_COLUMNS: Final = [field.name for field in attrs.fields(StoredChat) if field.name != "new_messages"]
+MYSQL_DEADLOCK: Final = 1213
+"""The error that MySQL can give to the loser, when workers race to insert the same row."""
+
 _KEYS_PER_QUERY: Final = 500  # a database limits the number of parameters
+_ALWAYS_FITS: Final = 2**19  # no release of MySQL has had a default limit below 1 MiB
 
 
-@attrs.frozen
+class TooLargeError(Exception):
+    """The database cannot take so much in one statement. Nothing was written."""
+
+
+@attrs.frozen(kw_only=True)
 class Write:
     """One transaction. It does nothing unless the chat's row is at `revision`.
 
     Attributes:
         key: The chat's key.
-        revision: The revision that was read, or `None` if there was no row.
-        chat: The new row, or `None` to remove it.
+        revision: The revision that was loaded, or `None` if there was no row.
+        chat: The columns to set, or `None` to remove the row.
         drop_from: The position of the first message to remove, if any.
-        messages: The rows to add after that, without the chat's key.
+        added: The rows of the messages to add after that, without the chat's key.
+        edited: The rows that replace those of the messages at their positions.
     """
 
     key: str
     revision: str | None
     chat: Row | None
     drop_from: int | None
-    messages: list[Row]
+    added: list[Row]
+    edited: list[Row]
+
+
+class Queries(Protocol):
+    """The queries on `nexus_chats` and `nexus_messages`, over one connection."""
+
+    def chat(self, key: str) -> Row | None:
+        """A chat's row."""
+
+    def summaries(self, scope: str, before: tuple[int, str] | None, limit: int) -> Iterable[Row]:
+        """The columns of `ChatSummary`, by falling `updated_at` and then `key`."""
+
+    def turns(self, keys: Sequence[str]) -> Iterable[str | None]:
+        """The `turn` column of these chats."""
+
+    def messages(self, key: str, id_digest: str | None = None) -> Sequence[Row]:
+        """The rows of a chat's messages in order, or only of those with one id."""
+
+    def max_statement_size(self) -> int | None:
+        """The most bytes in a statement, if the database has a limit that a chat can reach."""
+
+    def write(self, write: Write) -> bool:
+        """Do all of `write` or none of it, and say which.
+
+        The chat's row must be written first. That makes a second writer wait, and then find
+        another revision.
+        """
 
 
 class ChatStore(ABC):
-    """Loads and saves chats. A save succeeds only if the chat is still as it was loaded."""
+    """The chats in one database. Every method blocks, and none keeps a connection afterwards."""
+
+    def for_request(self) -> ChatStore:
+        """The store of the current request, which its background work must use too."""
+        return self
 
     def load(self, key: str) -> StoredChat:
         """The chat with this key. It is blank if the store has none."""
-        row = self._select_chat(key)
-        if row is None:
-            return StoredChat(key=key)
-        turn = row["turn"] and _turn_from(row["turn"])
-        replay = row["replay"] and bytes(row["replay"])
-        return StoredChat(**{**row, "turn": turn, "replay": replay})
+        with self._connect() as queries:
+            return _load(queries, key)
 
     def save(self, old: StoredChat, new: StoredChat) -> StoredChat | None:
-        """Replace `old` by `new`, and return that as saved; `None` if somebody else saved first."""
-        saved = attrs.evolve(new, revision=None if new.is_blank else new_id(), new_messages=())
-        first = new.message_count - len(new.new_messages)
+        """Replace `old` by `new`, and return that as saved; `None` if somebody else saved first.
+
+        A blank chat is removed, with its messages.
+
+        Raises:
+            TooLargeError: A message, the open turn or the replay is too large for the database.
+        """
+        if new.is_blank and old.revision is None:
+            return old
+        revision = None if new.is_blank else new_id()
+        saved = attrs.evolve(new, revision=revision, new_messages=(), edited_messages={})
+        first_new = 0 if new.is_blank else new.message_count - len(new.new_messages)
         write = Write(
             key=old.key,
             revision=old.revision,
-            chat=None if new.is_blank else _chat_row(saved),
-            drop_from=first if first < old.message_count else None,
-            messages=[_message_row(*each) for each in enumerate(new.new_messages, first)],
+            chat=None if new.is_blank else _changed_columns(old, saved),
+            drop_from=first_new if first_new < old.message_count else None,
+            added=[_message_row(*each) for each in enumerate(new.new_messages, first_new)],
+            edited=[_message_row(*each) for each in new.edited_messages.items()],
         )
-        return saved if self._write(write) else None
+        with self._connect() as queries:
+            _check_size(queries, write)
+            return saved if queries.write(write) else None
 
-    def change_turn(
-        self, chat: StoredChat, change: Callable[[StoredChat], StoredChat]
+    def update(
+        self, chat: StoredChat, change: Callable[[StoredChat], StoredChat | None]
     ) -> StoredChat | None:
-        """Apply `change` to the newest state of `chat`; `None` if its turn is no longer open."""
-        assert chat.turn is not None
-        turn_id = chat.turn.id
-        while chat.turn is not None and chat.turn.id == turn_id:
-            if saved := self.save(chat, change(chat)):
+        """Save `change(chat)`. After a lost race, load the chat and apply `change` again.
+
+        Returns the saved chat, or `None` as soon as `change` does.
+        """
+        while (changed := change(chat)) is not None:
+            if saved := self.save(chat, changed):
                 return saved
             chat = self.load(chat.key)
         return None
 
+    def change_turn(
+        self, chat: StoredChat, change: Callable[[StoredChat], StoredChat]
+    ) -> StoredChat | None:
+        """Like `update`, but gives up when the chat's turn is no longer open."""
+        assert chat.turn is not None
+        turn_id = chat.turn.id
+        return self.update(
+            chat,
+            lambda newest: change(newest) if newest.turn and newest.turn.id == turn_id else None,
+        )
+
     def history(self, chat: StoredChat) -> list[StoredMessage]:
         """The messages to show, with one that is on its way to Nexus in its future place."""
-        while True:
-            messages = [_message_from(row) for row in self._select_messages(chat.key)]
-            read_with, chat = chat, self.load(chat.key)
-            if chat.revision == read_with.revision:  # otherwise the two reads may disagree
-                break
+        with self._connect() as queries:
+            while True:
+                rows = queries.messages(chat.key)
+                before, chat = chat, _load(queries, chat.key)
+                if chat.revision == before.revision:  # otherwise the two reads may disagree
+                    break
+        messages = [_message_from(row) for row in rows]
         if chat.turn and chat.turn.question and chat.turn.is_being_sent:
             return [*messages[: chat.turn.position], chat.turn.question]
         return messages
 
     def find(self, key: str, message_id: str) -> tuple[int, StoredMessage] | None:
         """The position and the content of a chat's message."""
-        rows = self._select_messages(key, digest(message_id))
+        with self._connect() as queries:
+            rows = queries.messages(key, digest(message_id))
         return (rows[0]["position"], _message_from(rows[0])) if rows else None
 
     def open_turns(self, keys: Sequence[str]) -> list[OpenTurn]:
         """The open turns of these chats."""
-        return [
-            _turn_from(turn)
-            for start in range(0, len(keys), _KEYS_PER_QUERY)
-            for turn in self._select_turns(keys[start : start + _KEYS_PER_QUERY])
-            if turn
-        ]
+        with self._connect() as queries:
+            return [
+                _turn_from(turn)
+                for start in range(0, len(keys), _KEYS_PER_QUERY)
+                for turn in queries.turns(keys[start : start + _KEYS_PER_QUERY])
+                if turn
+            ]
+
+    def list_chats(
+        self, scope: str, before: tuple[int, str] | None, limit: int
+    ) -> list[ChatSummary]:
+        """An owner's chats, newest first, after the one with this `updated_at` and `key`."""
+        with self._connect() as queries:
+            return [ChatSummary(**row) for row in queries.summaries(scope, before, limit)]
 
     @abstractmethod
-    def list_chats(self, scope: str, before: tuple[int, str] | None, limit: int) -> Sequence[Row]:
-        """`key`, `page_id`, `title` and `updated_at`, by falling `updated_at` and then `key`."""
-
-    @abstractmethod
-    def _select_chat(self, key: str) -> Row | None:
-        """A chat's row."""
-
-    @abstractmethod
-    def _select_turns(self, keys: Sequence[str]) -> Iterable[str | None]:
-        """The `turn` column of these chats."""
-
-    @abstractmethod
-    def _select_messages(self, key: str, id_digest: str | None = None) -> Sequence[Row]:
-        """The rows of a chat's messages in order, or only of those with one id."""
-
-    @abstractmethod
-    def _write(self, write: Write) -> bool:
-        """Do all of `write` or none of it, and say which.
-
-        The chat's row must be written first. That makes a second writer wait and then find another
-        revision, on SQLite as on PostgreSQL.
-        """
+    def _connect(self) -> AbstractContextManager[Queries]:
+        """Take a connection for the length of a `with` block."""
 
 
-def _chat_row(chat: StoredChat) -> Row:
-    turn = chat.turn and json.dumps(attrs.asdict(chat.turn))
-    return {name: getattr(chat, name) for name in _COLUMNS} | {"turn": turn}
+def _load(queries: Queries, key: str) -> StoredChat:
+    row = queries.chat(key)
+    if row is None:
+        return StoredChat(key=key)
+    turn = row["turn"] and _turn_from(row["turn"])
+    replay = row["replay"] and bytes(row["replay"])
+    return StoredChat(**{**row, "turn": turn, "replay": replay})
+
+
+def _changed_columns(old: StoredChat, new: StoredChat) -> Row:
+    """The columns that differ, or all of them for a new row."""
+    row = attrs.asdict(new, recurse=False)
+    del row["new_messages"], row["edited_messages"]
+    if old.revision is not None:
+        row = {name: value for name, value in row.items() if value != getattr(old, name)}
+    if turn := row.get("turn"):
+        row["turn"] = json.dumps(attrs.asdict(turn))
+    return {name: column_text(v) if isinstance(v, str) else v for name, v in row.items()}
 
 
 def _turn_from(text: str) -> OpenTurn:
@@ -155,3 +229,25 @@ def _message_row(position: int, message: StoredMessage) -> Row:
 
 def _message_from(row: Row) -> StoredMessage:
     return StoredMessage(json.loads(row["content"]), row["file_digests"].split())
+
+
+def _check_size(queries: Queries, write: Write) -> None:
+    """MySQL hangs up on a statement that is too large, which would look like an outage."""
+    size = max(_statement_size([write.chat or {}]), _statement_size(write.added + write.edited))
+    if size > _ALWAYS_FITS and (limit := queries.max_statement_size()) and size > limit:
+        raise TooLargeError(
+            f"A chat needs a statement of {size} bytes, and max_allowed_packet is {limit}."
+        )
+
+
+def _statement_size(rows: Iterable[Row]) -> int:
+    """The most bytes that these rows take in SQL, where a driver has escaped their values."""
+    size = 1024
+    for row in rows:
+        for value in row.values():
+            if isinstance(value, bytes):
+                size += 2 * len(value)
+            else:
+                text = f"{value}, ".encode()
+                size += len(text) + sum(map(text.count, b"\\\"'")) + 2
+    return size

@@ -1,214 +1,122 @@
-"""The store on SQLAlchemy, for Flask and Starlette. It creates its tables on first use."""
+"""The store on SQLAlchemy, for Flask and Starlette."""
 
 from __future__ import annotations
 
 import contextlib
-import threading
 import time
 from collections.abc import Iterator, Sequence
 from typing import Any, Final, TypeAlias
 
 import sqlalchemy as sa
 
-from nexus.web._store.base import ChatStore, Row, Write
+from nexus.web._store.base import MYSQL_DEADLOCK, ChatStore, Queries, Row, Write
+from nexus.web._store.engines import Connections, engine_for
+from nexus.web._store.schema import MYSQL, chats, create_or_upgrade, messages
 
 StoreOption: TypeAlias = str | sa.URL | sa.Engine
 
-SCHEMA_VERSION: Final = 1
-
-_EXAMPLES: Final = (
-    'store="sqlite:///chats.db" for one host, '
-    'or store="postgresql+psycopg://user:password@host/database" for several'
-)
-_SET_UP_TRIES: Final = 8
-
-_metadata = sa.MetaData()
-_schema = sa.Table(
-    "nexus_schema",
-    _metadata,
-    sa.Column("version", sa.Integer, primary_key=True, autoincrement=False),
-)
-_chats = sa.Table(
-    "nexus_chats",
-    _metadata,
-    sa.Column("key", sa.String(64), primary_key=True),
-    sa.Column("revision", sa.String(32), nullable=False),
-    sa.Column("scope", sa.String(64), nullable=False),
-    sa.Column("user_id", sa.Text),
-    sa.Column("page_id", sa.Text, nullable=False),
-    sa.Column("title", sa.Text, nullable=False),
-    sa.Column("updated_at", sa.BigInteger),
-    sa.Column("message_count", sa.Integer, nullable=False),
-    sa.Column("chat_id", sa.Text),
-    sa.Column("last_turn_id", sa.Text),
-    sa.Column("turn", sa.Text),
-    sa.Column("replay", sa.LargeBinary),
-    sa.Column("was_deleted", sa.Boolean, nullable=False),
-    sa.Index("nexus_chats_by_scope", "scope", "updated_at"),
-)
-_messages = sa.Table(
-    "nexus_messages",
-    _metadata,
-    sa.Column("chat_key", sa.ForeignKey(_chats.c.key, ondelete="CASCADE"), primary_key=True),
-    sa.Column("position", sa.Integer, primary_key=True, autoincrement=False),
-    sa.Column("id_digest", sa.String(64), nullable=False),
-    sa.Column("content", sa.Text, nullable=False),
-    sa.Column("file_digests", sa.Text, nullable=False),
-)
+_SET_UP_TRIES: Final = 10
 
 # The statements that every turn runs are built once: building one costs more than running it.
-_has_key = _chats.c.key == sa.bindparam("old_key")
-_is_unchanged = _has_key & (_chats.c.revision == sa.bindparam("old_revision"))
-_SELECT_CHAT: Final = _chats.select().where(_has_key)
-_INSERT_CHAT: Final = _chats.insert()
-_UPDATE_CHAT: Final = _chats.update().where(_is_unchanged)
-_DELETE_CHAT: Final = _chats.delete().where(_is_unchanged)
-_INSERT_MESSAGES: Final = _messages.insert()
+_has_key = chats.c.key == sa.bindparam("old_key")
+_is_unchanged = _has_key & (chats.c.revision == sa.bindparam("old_revision"))
+_SELECT_CHAT: Final = chats.select().where(_has_key)
+_INSERT_CHAT: Final = chats.insert()
+_UPDATE_CHAT: Final = chats.update().where(_is_unchanged)
+_DELETE_CHAT: Final = chats.delete().where(_is_unchanged)
+_INSERT_MESSAGES: Final = messages.insert()
 
 
 class SqlStore(ChatStore):
     """Chats in the database that the app's `store` option names."""
 
     def __init__(self, store: StoreOption | None) -> None:
-        engine = _engine_for(store)
-        is_sqlite = engine.dialect.name == "sqlite"
-        # An app's own engine may be set otherwise. With autocommit a write could be left half done,
-        # and at a stricter level the loser of a race would get an error.
-        level = "SERIALIZABLE" if is_sqlite else "READ COMMITTED"
-        self._engine = engine.execution_options(isolation_level=level)
+        self._connections = Connections(engine_for(store))
         self._is_set_up = False
-        self._setting_up = threading.Lock()
-        # SQLite has one writer at a time, and the others sleep and retry. A lock is much faster.
-        self._one_at_a_time = threading.Lock() if is_sqlite else contextlib.nullcontext()
 
-    def list_chats(self, scope: str, before: tuple[int, str] | None, limit: int) -> Sequence[Row]:
-        chats = _chats.c
+    @contextlib.contextmanager
+    def _connect(self) -> Iterator[Queries]:
+        if not self._is_set_up:
+            self._set_up()
+        with self._connections.connect() as connection:
+            yield _SqlQueries(connection)
+
+    def _set_up(self) -> None:
+        """When workers change the tables together, the losers fail, and then find the work done."""
+        for attempt in range(1, _SET_UP_TRIES + 1):
+            try:
+                with self._connections.connect() as connection:
+                    create_or_upgrade(connection)
+            except (sa.exc.DBAPIError, self._connections.driver_error):
+                if attempt == _SET_UP_TRIES:
+                    raise
+                time.sleep(0.03 * attempt)
+            else:
+                self._is_set_up = True
+                return
+
+
+class _SqlQueries(Queries):
+    def __init__(self, connection: sa.Connection) -> None:
+        self._connection = connection
+        self._is_mysql = connection.dialect.name in MYSQL
+
+    def chat(self, key: str) -> Row | None:
+        return next(iter(self._rows(_SELECT_CHAT, old_key=key)), None)
+
+    def summaries(self, scope: str, before: tuple[int, str] | None, limit: int) -> Sequence[Row]:
         statement = (
-            sa.select(chats.key, chats.page_id, chats.title, chats.updated_at)
-            .where(chats.scope == scope, chats.updated_at.is_not(None))
-            .order_by(chats.updated_at.desc(), chats.key.desc())
+            sa.select(chats.c.key, chats.c.page_id, chats.c.title, chats.c.updated_at)
+            .where(chats.c.scope == scope, chats.c.updated_at.is_not(None))
+            .order_by(chats.c.updated_at.desc(), chats.c.key.desc())
             .limit(limit)
         )
         if before is not None:
-            statement = statement.where(sa.tuple_(chats.updated_at, chats.key) < before)
+            statement = statement.where(sa.tuple_(chats.c.updated_at, chats.c.key) < before)
         return self._rows(statement)
 
-    def _select_chat(self, key: str) -> Row | None:
-        return next(iter(self._rows(_SELECT_CHAT, old_key=key)), None)
-
-    def _select_turns(self, keys: Sequence[str]) -> list[str | None]:
-        statement = sa.select(_chats.c.turn).where(_chats.c.key.in_(keys))
+    def turns(self, keys: Sequence[str]) -> list[str | None]:
+        statement = sa.select(chats.c.turn).where(chats.c.key.in_(keys))
         return [row["turn"] for row in self._rows(statement)]
 
-    def _select_messages(self, key: str, id_digest: str | None = None) -> Sequence[Row]:
-        statement = _messages.select().where(_messages.c.chat_key == key)
+    def messages(self, key: str, id_digest: str | None = None) -> Sequence[Row]:
+        statement = messages.select().where(messages.c.chat_key == key)
         if id_digest is not None:
-            statement = statement.where(_messages.c.id_digest == id_digest)
-        return self._rows(statement.order_by(_messages.c.position))
+            statement = statement.where(messages.c.id_digest == id_digest)
+        return self._rows(statement.order_by(messages.c.position))
 
-    def _write(self, write: Write) -> bool:
-        with self._connection() as connection:
-            if not _write_chat(connection, write):
+    def max_statement_size(self) -> int | None:
+        if not self._is_mysql:
+            return None
+        return int(self._connection.scalar(sa.text("SELECT @@max_allowed_packet")))
+
+    def write(self, write: Write) -> bool:
+        if not self._write_chat(write):
+            return False
+        execute, of_chat = self._connection.execute, messages.c.chat_key == write.key
+        if write.drop_from is not None:
+            execute(messages.delete().where(of_chat, messages.c.position >= write.drop_from))
+        if write.added:
+            execute(_INSERT_MESSAGES, [{"chat_key": write.key, **row} for row in write.added])
+        for row in write.edited:
+            execute(messages.update().where(of_chat, messages.c.position == row["position"]), row)
+        self._connection.commit()
+        return True
+
+    def _write_chat(self, write: Write) -> bool:
+        if write.revision is not None:
+            statement = _DELETE_CHAT if write.chat is None else _UPDATE_CHAT
+            row = {**(write.chat or {}), "old_key": write.key, "old_revision": write.revision}
+            return self._connection.execute(statement, row).rowcount == 1
+        try:
+            self._connection.execute(_INSERT_CHAT, write.chat)
+        except sa.exc.IntegrityError:
+            return False
+        except sa.exc.OperationalError as error:
+            if error.orig and MYSQL_DEADLOCK in error.orig.args:
                 return False
-            if write.drop_from is not None:
-                dropped = _messages.c.chat_key == write.key, _messages.c.position >= write.drop_from
-                connection.execute(_messages.delete().where(*dropped))
-            if write.messages:
-                rows = [{"chat_key": write.key, **row} for row in write.messages]
-                connection.execute(_INSERT_MESSAGES, rows)
-            connection.commit()
+            raise
         return True
 
     def _rows(self, statement: sa.Executable, **parameters: object) -> Sequence[Any]:
-        with self._connection() as connection:
-            return connection.execute(statement, parameters).mappings().all()
-
-    @contextlib.contextmanager
-    def _connection(self) -> Iterator[sa.Connection]:
-        if not self._is_set_up:
-            with self._setting_up:
-                if not self._is_set_up:
-                    _set_up(self._engine)
-                    self._is_set_up = True
-        with self._one_at_a_time, self._engine.connect() as connection:
-            yield connection
-
-
-def _write_chat(connection: sa.Connection, write: Write) -> bool:
-    if write.revision is None:
-        try:
-            connection.execute(_INSERT_CHAT, write.chat)
-        except sa.exc.IntegrityError:
-            return False
-        return True
-    statement = _DELETE_CHAT if write.chat is None else _UPDATE_CHAT
-    parameters = {**(write.chat or {}), "old_key": write.key, "old_revision": write.revision}
-    return connection.execute(statement, parameters).rowcount == 1
-
-
-def _set_up(engine: sa.Engine) -> None:
-    """Create the tables. When workers do that together, the losers fail and then find them."""
-    for attempt in range(1, _SET_UP_TRIES + 1):
-        try:
-            with engine.begin() as connection:
-                _create_tables(connection)
-            return
-        except sa.exc.DBAPIError:
-            if attempt == _SET_UP_TRIES:
-                raise
-            time.sleep(0.05 * attempt)
-
-
-def _create_tables(connection: sa.Connection) -> None:
-    _schema.create(connection, checkfirst=True)
-    version = connection.scalar(sa.select(sa.func.max(_schema.c.version)))
-    if version is None:
-        _metadata.create_all(connection)
-        connection.execute(_schema.insert().values(version=SCHEMA_VERSION))
-    elif version != SCHEMA_VERSION:
-        raise RuntimeError(
-            f"The chat tables have schema version {version}, and this release of agent-nexus-sdk "
-            f"knows only version {SCHEMA_VERSION}. Upgrade the package."
-        )
-
-
-def _engine_for(store: object) -> sa.Engine:
-    if store is None:
-        raise TypeError(f"The chat routes keep chats in your database. Add {_EXAMPLES}.")
-    if isinstance(store, str | sa.URL):
-        engine = _new_engine(store)
-    elif isinstance(store, sa.Engine):
-        engine = store
-    else:
-        raise TypeError(
-            f"store must be a database URL or a sync Engine, not {type(store).__name__}. "
-            f"Use {_EXAMPLES}."
-        )
-    if isinstance(engine.pool, sa.pool.SingletonThreadPool):
-        raise ValueError(f"Each thread would have its own in-memory database. Use {_EXAMPLES}.")
-    return engine
-
-
-def _new_engine(store: str | sa.URL) -> sa.Engine:
-    try:
-        url = sa.make_url(store.strip() if isinstance(store, str) else store)
-        if url.drivername == "postgres":  # as hosting services spell it
-            url = url.set(drivername="postgresql+psycopg")
-        dialect = url.get_dialect()
-    except (sa.exc.ArgumentError, ValueError):  # their text could show the password
-        raise ValueError(f"store is not a database URL. Use {_EXAMPLES}.") from None
-    if dialect.is_async:
-        raise ValueError(f"store needs a sync driver, not {url.drivername}. Use {_EXAMPLES}.")
-    # With `hide_parameters`, a database error does not put users' messages in the log.
-    if dialect.name != "sqlite":
-        return sa.create_engine(url, hide_parameters=True, pool_pre_ping=True)
-    engine = sa.create_engine(url, hide_parameters=True, connect_args={"timeout": 30})
-    sa.event.listen(engine, "connect", _use_write_ahead_log)
-    return engine
-
-
-def _use_write_ahead_log(connection: Any, _: object) -> None:
-    """Readers then never wait for a writer, and a commit does not wait for the disk."""
-    connection.execute("PRAGMA journal_mode=WAL")
-    connection.execute("PRAGMA synchronous=NORMAL")
-    connection.execute("PRAGMA foreign_keys=ON")
+        return self._connection.execute(statement, parameters).mappings().all()

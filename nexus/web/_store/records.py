@@ -1,0 +1,232 @@
+"""What the store holds about a chat. Releases must go on reading these fields."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import secrets
+import time
+from collections.abc import Mapping
+from typing import Any, Final, Literal
+
+import attrs
+from attrs import evolve
+
+from nexus.web._hooks import TurnFile
+
+LEASE_SECONDS: Final = 20.0
+STOP_SECONDS: Final = 29.0
+"""How long a stopped turn may go on. With the watchdog's interval, that makes 30 seconds."""
+
+_TITLE_LENGTH: Final = 80
+
+
+def new_id() -> str:
+    return secrets.token_hex(12)
+
+
+def digest(*values: object) -> str:
+    """A key of fixed length that is different for each list of JSON values."""
+    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()
+
+
+@attrs.frozen
+class StoredMessage:
+    """A `UIMessage` of `ai`, and a digest of each attached file, to recognise a duplicate by."""
+
+    content: dict[str, Any]
+    file_digests: list[str] = attrs.Factory(list)
+
+    @property
+    def text(self) -> str:
+        return "\n".join(part["text"] for part in self.content["parts"] if part["type"] == "text")
+
+    @property
+    def files(self) -> list[tuple[dict[str, str], str]]:
+        """Each file part of a user's message, with its digest."""
+        parts = [part for part in self.content["parts"] if part["type"] == "file"]
+        return list(zip(parts, self.file_digests, strict=True))
+
+
+@attrs.frozen(kw_only=True)
+class OpenTurn:
+    """A turn whose answer is not stored yet. Times are seconds since the epoch.
+
+    Attributes:
+        id: Our own id for the turn, which is also the id of its answer.
+        question: The user's message. It is `None` if the turn is adopted or discarded.
+        files: The files that are uploaded with the question.
+        position: The question's place in the history. An edit drops everything from there on.
+        since: When the current stage began.
+        lease_end: When the sending worker counts as dead, unless it renews the lease.
+        chat_id: The Nexus chat that the message goes to, once that is known.
+        previous_turn_id: Nexus's newest turn before the message was sent. Any other is this one.
+        stop_deadline: When the turn ends at the latest, if a stop was accepted.
+        stopped_early: Whether that stop came before Nexus had the message.
+        discarded: Whether the chat was deleted, so that nothing of the turn is kept.
+        adopted: Whether the turn began before the chat was in the store.
+    """
+
+    id: str = attrs.Factory(new_id)
+    question: StoredMessage | None = None
+    files: list[TurnFile] = attrs.Factory(list)
+    position: int = 0
+    stage: Literal["preparing", "sending", "running"] = "preparing"
+    since: float = attrs.Factory(lambda: time.time())
+    lease_end: float = attrs.Factory(lambda: time.time() + LEASE_SECONDS)
+    chat_id: str | None = None
+    previous_turn_id: str | None = None
+    stop_deadline: float | None = None
+    stopped_early: bool = False
+    discarded: bool = False
+    adopted: bool = False
+
+    @property
+    def is_being_sent(self) -> bool:
+        """Whether a live worker is busy getting the message to Nexus."""
+        return self.stage != "running" and time.time() < self.lease_end
+
+    def is_overdue(self, by: float = 0) -> bool:
+        """Whether the turn should have ended by now, because it was stopped."""
+        return self.stop_deadline is not None and time.time() >= self.stop_deadline + by
+
+
+@attrs.frozen(kw_only=True)
+class StoredChat:
+    """One chat. Each attribute but the last two is a column.
+
+    Attributes:
+        key: A digest of `scope` and the chat's `id` in `useChat`.
+        revision: Changes with every save. It is `None` while the chat is not in the store.
+        scope: A digest of the owner, the deployment and the URL's parameters.
+        user_id: The signed-in owner, for the app's own queries. The routes go by `scope`.
+        page_id: The chat's `id` in `useChat`.
+        is_renamed: Whether the owner chose the title, so that no message changes it.
+        updated_at: Microseconds since the epoch, or `None` if the chat is not to be listed.
+        chat_id: The chat's id in Nexus, once Nexus has a message of it.
+        last_turn_id: Nexus's id for the last turn that was stored, if that is known.
+        replay: The compressed stream of that turn.
+        was_deleted: Keeps a deleted chat from being adopted from an old session again.
+        inbox_cursor: How far the conversation in Nexus's inbox has been read.
+        new_messages: The last messages of the history, if they are yet to be saved.
+        edited_messages: Messages that are yet to replace the stored ones, by position.
+    """
+
+    key: str
+    revision: str | None = None
+    scope: str = ""
+    user_id: str | None = None
+    page_id: str = ""
+    title: str = ""
+    is_renamed: bool = False
+    updated_at: int | None = None
+    message_count: int = 0
+    chat_id: str | None = None
+    last_turn_id: str | None = None
+    turn: OpenTurn | None = None
+    replay: bytes | None = None
+    was_deleted: bool = False
+    inbox_cursor: str | None = None
+    new_messages: tuple[StoredMessage, ...] = ()
+    edited_messages: Mapping[int, StoredMessage] = attrs.Factory(dict)
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether there is nothing to store."""
+        return self.updated_at is None and self.turn is None and not self.was_deleted
+
+    def adopted(self, chat_id: str) -> StoredChat:
+        """The chat is one that Nexus already has."""
+        return evolve(self, chat_id=chat_id, updated_at=_now())
+
+    def claimed(self, turn: OpenTurn) -> StoredChat:
+        """A turn opens. A new chat is listed from now on, so that a reloaded page finds it."""
+        if self.updated_at is None and turn.question:
+            return evolve(self, turn=turn, title=_title(turn.question), updated_at=_now())
+        return evolve(self, turn=turn)
+
+    def with_turn(self, **changes: Any) -> StoredChat:
+        return evolve(self, turn=evolve(self._turn, **changes))
+
+    def released(self) -> StoredChat:
+        """The message never reached Nexus, so the chat is as it was before the claim."""
+        if self.message_count or self.chat_id:
+            return evolve(self, turn=None)
+        return StoredChat(key=self.key, was_deleted=self.was_deleted)
+
+    def accepted(self, chat_id: str) -> StoredChat:
+        """Nexus has the message. Another worker may have found that out first."""
+        if self._turn.stage == "running":
+            return self
+        chat = self._with_question().with_turn(stage="running", since=time.time(), chat_id=chat_id)
+        return chat if self._turn.discarded else evolve(chat, chat_id=chat_id)
+
+    def stopping(self) -> StoredChat:
+        """A stop is accepted. A second stop does not move the deadline."""
+        if self._turn.stop_deadline is not None:
+            return self
+        is_early = self._turn.stage != "running"
+        return self.with_turn(stop_deadline=time.time() + STOP_SECONDS, stopped_early=is_early)
+
+    def answered(self, answer: StoredMessage, replay: bytes, turn_id: str | None) -> StoredChat:
+        """The turn ends. If it was stopped before it was sent, its question is stored too."""
+        if self._turn.discarded:
+            return self.released()
+        chat = self if self._turn.stage == "running" else self._with_question()
+        return evolve(
+            chat,
+            turn=None,
+            new_messages=(*chat.new_messages, answer),
+            message_count=chat.message_count + 1,
+            updated_at=_now(),
+            last_turn_id=turn_id,
+            replay=replay,
+        )
+
+    def deleted(self) -> StoredChat:
+        """Only the key remains, and what is needed to end an open turn exactly once."""
+        remains = StoredChat(key=self.key, was_deleted=True, turn=self.turn)
+        if self.turn is None:
+            return remains
+        return remains.stopping().with_turn(question=None, files=[], discarded=True)
+
+    @property
+    def _turn(self) -> OpenTurn:
+        assert self.turn is not None
+        return self.turn
+
+    def _with_question(self) -> StoredChat:
+        question, position = self._turn.question, self._turn.position
+        if question is None:
+            return self
+        return evolve(
+            self,
+            new_messages=(question,),
+            message_count=position + 1,
+            title=self.title if position and self.title else _title(question),
+            updated_at=_now(),
+            replay=None,
+        )
+
+
+@attrs.frozen
+class ChatSummary:
+    """The columns of a `StoredChat` that a list of chats needs."""
+
+    key: str
+    page_id: str
+    title: str
+    updated_at: int
+
+
+def column_text(text: str) -> str:
+    """`text` without what a database refuses: NUL, and half of a surrogate pair."""
+    return text.replace("\0", "").encode(errors="replace").decode()
+
+
+def _title(question: StoredMessage) -> str:
+    return column_text(question.text.strip()[:_TITLE_LENGTH])
+
+
+def _now() -> int:
+    return time.time_ns() // 1000
