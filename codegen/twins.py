@@ -8,12 +8,17 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-_SOURCES = ("chat/_[a-z]*.py",)
+_SOURCES = (
+    *("_base_client.py", "_client.py", "_page.py", "_resource.py", "_stream.py"),
+    *("chat/_[a-z]*.py", "_jobs/[a-z]*.py"),
+)
 
 _REPLACEMENTS = (
     (r"(?m)^.*# async only\n", ""),
-    (r"\basync (?=def |with |for )|\bawait ", ""),
+    (r"\basync (?=(?:def|with|for)\b)|\bawait ", ""),
+    (r"\bAsyncPaged\b", "SyncPaged"),
     (r"\bAsync(?=[A-Z])", ""),
+    (r"\._async_", "._"),
     (r"\bStopAsyncIteration\b", "StopIteration"),
     (r"\b__a(enter|exit|iter|next)__\b", r"__\1__"),
     (r"\(asyncio\.CancelledError, KeyboardInterrupt\)", "KeyboardInterrupt"),
@@ -21,6 +26,8 @@ _REPLACEMENTS = (
     (r"\bfrom nexus_async\b", "from nexus"),
     (r"\baiohttp\.ClientSession\b", "requests.Session"),
     (r"\bimport aiohttp\b", "import requests"),
+    (r"\bThe async client\b", "The sync client"),
+    (r"\btasks and event loops\b", "threads and `fork`"),
     (r"\bacross tasks\b", "across threads"),
 )
 

@@ -19,7 +19,7 @@ class AsyncBaseClient(AsyncResource):
     """A client: it owns a pool of connections, which its copies share."""
 
     def __init__(self, config: Config, session: aiohttp.ClientSession | None) -> None:
-        super().__init__(AsyncDriver(config, AsyncTransport(config.base_url, session)))
+        super().__init__(AsyncDriver(config, AsyncTransport(config, session)))
         self._owns_pool = True
 
     @property
@@ -44,7 +44,7 @@ class AsyncBaseClient(AsyncResource):
         return copy
 
     async def close(self) -> None:
-        """Close the connections. A session that the caller passed in stays open."""
+        """Close the pool of connections. A session that the caller passed in stays open."""
         if self._owns_pool:
             await self._driver.transport.close()
 

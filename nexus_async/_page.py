@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 @model
 class AsyncPage(AsyncPaged[T]):
-    """One page of a list, in `data`. `async for` gives those items and all later ones."""
+    """One page of a list, in `data`. Iterating it gives those items and all later ones."""
 
     _ITEMS = "data"
 

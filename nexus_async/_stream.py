@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import asyncio
+import asyncio  # async only
 from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING, Self, TypeVar
 
@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 class AsyncEventStream(AsyncIterator[T]):
-    """What the server sends, as it arrives. Use it in `async with`, which closes it."""
+    """What the server sends, as it arrives. Leaving its `async with` block closes it."""
 
     def __init__(self, driver: AsyncDriver, reader: StreamReader[T]) -> None:
         self._driver = driver
@@ -42,7 +42,7 @@ class AsyncEventStream(AsyncIterator[T]):
     async def close(self) -> None:
         """Close the connection at once. The server continues its work."""
         self._reader.close()
-        await asyncio.sleep(0)  # asyncio closes a socket on the loop's next turn
+        await asyncio.sleep(0)  # the socket closes on the loop's next turn  # async only
 
     async def __aenter__(self) -> Self:
         return self

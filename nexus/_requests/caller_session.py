@@ -46,6 +46,12 @@ class StaleConnections:
                     connection.close()
 
 
+def session_settings(session: requests.Session, url: str) -> dict[str, Any]:
+    """The proxy and certificate settings that `Session.request` would use for `url`."""
+    merged = session.merge_environment_settings(url, {}, None, session.verify, None)
+    return {key: value for key, value in merged.items() if key != "stream"}
+
+
 def add_session_defaults(request: requests.PreparedRequest, session: requests.Session) -> None:
     """Give `request` the session's headers, cookies, auth and hooks, but no Nexus credential."""
     ours = request.headers

@@ -64,6 +64,13 @@ class _TimedConnection(HTTPConnection):
     def is_connected(self) -> bool:
         return time.monotonic() < self._retires_at and super().is_connected
 
+    def connect(self) -> None:
+        """Give a failed proxy or TLS handshake the class which says that nothing was sent."""
+        try:
+            super().connect()
+        except (OSError, http.client.HTTPException) as error:
+            raise urllib3.exceptions.NewConnectionError(self, f"No connection: {error}") from error
+
     def _new_conn(self) -> socket.socket:
         # A private hook of urllib3. It is the only place between the TCP and TLS handshakes, and
         # the second one must not get a whole new timeout.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import copy
 import os
 import ssl
 import threading
@@ -26,13 +27,23 @@ class Network:
     """
 
     def __init__(self, base_url: str, *, allows_socks: bool) -> None:
-        proxy = requests.utils.select_proxy(base_url, requests.utils.get_environ_proxies(base_url))
-        self.proxy = _proxy_url(proxy, allows_socks) if proxy else None
-        self.uses_tls = any(url.startswith("https:") for url in (base_url, self.proxy or ""))
+        self._allows_socks = allows_socks
+        self._choose_route(base_url)
         self.tls: ssl.SSLContext | None = None
         bundles = (os.environ.get(name, "").strip() for name in _BUNDLE_VARIABLES)
         self._ca_bundle = next(filter(None, bundles), requests.utils.DEFAULT_CA_BUNDLE_PATH)
         self._loading = PerProcess(threading.Lock)
+
+    def to(self, url: str) -> Network:
+        """How to reach another origin, with the same certificates."""
+        other = copy.copy(self)
+        other._choose_route(url)
+        return other
+
+    def _choose_route(self, url: str) -> None:
+        proxy = requests.utils.select_proxy(url, requests.utils.get_environ_proxies(url))
+        self.proxy = _proxy_url(proxy, self._allows_socks) if proxy else None
+        self.uses_tls = any(each.startswith("https:") for each in (url, self.proxy or ""))
 
     def load_tls(self) -> ssl.SSLContext:
         """The one context of this client. Loading it costs many times more than a handshake."""

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import http.client
 import importlib.util
+import ssl
 import time
 import weakref
 import zlib
@@ -19,12 +20,14 @@ from requests.structures import CaseInsensitiveDict
 
 from nexus._core.flow.steps import Read, Response, Send
 from nexus._core.http import body, failures
+from nexus._core.http.config import Config
 from nexus._core.process import PerProcess
 from nexus._requests.adapter import NetworkAdapter, PooledAdapter
 from nexus._requests.caller_session import (
     StaleConnections,
     add_session_defaults,
     may_have_cut_headers,
+    session_settings,
 )
 from nexus._requests.connections import are_intercepted
 from nexus._requests.deadline import current_deadline
@@ -42,26 +45,26 @@ _SEND_FAILURES = (
     failures.UserCodeError,
 )
 _READ_FAILURES = (*_SEND_FAILURES, ValueError)  # for a response that another thread has closed
+# urllib3's `SSLError` and `ProxyError` are not among these, as it also raises them after sending.
+_CONNECT_FAILURES = (urllib3.exceptions.NewConnectionError, ssl.SSLCertVerificationError)
 
 
 class Transport:
     """A pool of connections to one origin, for any number of threads."""
 
-    def __init__(self, base_url: str, max_connections: int, session: object) -> None:
+    def __init__(self, config: Config, session: object) -> None:
         if session is not None and not isinstance(session, requests.Session):
             raise TypeError(f"session must be a requests.Session, not {type(session).__name__}")
         self._caller_session = session
-        self._settings: dict[str, Any]
         if session is None:
             has_socks = importlib.util.find_spec("socks") is not None
-            self._network = network = Network(base_url, allows_socks=has_socks)
-            self._settings = {"proxies": {"all": network.proxy} if network.proxy else {}}
-            self._idle_limit = 2 * max_connections  # quick and slow calls have a limit each
+            self._network = Network(config.base_url, allows_socks=has_socks)
+            self._settings = _own_settings(self._network)
+            self._idle_limit = 2 * config.max_connections  # for quick calls and for slow ones
             self._own = PerProcess(self._new_session)
         else:
             # Once, here: `Session.request` would scan the environment on each call.
-            merged = session.merge_environment_settings(base_url, {}, None, session.verify, None)
-            self._settings = {key: value for key, value in merged.items() if key != "stream"}
+            self._settings = session_settings(session, config.base_url)
             self._stale = StaleConnections()
 
     def send(self, step: Send) -> Response | NexusError:
@@ -79,7 +82,7 @@ class Transport:
         # By the clock too, because requests reports some timeouts as lost connections.
         if time.monotonic() >= deadline or isinstance(failure, requests.ReadTimeout):
             return failures.timeout_error(step)
-        was_sent = not any(map(_is_connect_failure, failures.causes(failure)))
+        was_sent = not any(isinstance(e, _CONNECT_FAILURES) for e in failures.causes(failure))
         return failures.connection_error(step, _reason(failure), request_sent=was_sent)
 
     def read(self, step: Read) -> bytes | NexusError:
@@ -101,22 +104,30 @@ class Transport:
     def _new_session(self) -> requests.Session:
         return PooledAdapter(self._network, self._idle_limit).new_session()
 
+    def _session_for(self, step: Send) -> tuple[requests.Session, dict[str, Any]]:
+        """The session to send `step` through, and its proxy and certificate settings."""
+        if (session := self._caller_session) is not None:
+            return session, session_settings(session, step.url) if step.external else self._settings
+        network = self._network.to(step.url) if step.external else self._network
+        if are_intercepted():
+            return NetworkAdapter(network).new_session(), _own_settings(network)
+        if step.external:
+            return PooledAdapter(network, idle_limit=0).new_session(), _own_settings(network)
+        return self._own.get(), self._settings
+
     def _open(self, step: Send) -> urllib3.HTTPResponse:
         request = requests.PreparedRequest()
         request.method, request.url, request.body = step.method, step.url, step.body
         request.headers = CaseInsensitiveDict(step.headers)
         request.prepare_content_length(request.body)
+        session, settings = self._session_for(step)
         if self._caller_session is not None:
-            session = self._caller_session
-            add_session_defaults(request, session)
+            if not step.external:
+                add_session_defaults(request, session)
             self._stale.close()
-        elif are_intercepted():
-            session = NetworkAdapter(self._network).new_session()
-        else:
-            session = self._own.get()
         request.hooks["response"].append(keep_body_unread)
         response = session.send(
-            request, stream=True, timeout=step.timeout, allow_redirects=False, **self._settings
+            request, stream=True, timeout=step.timeout, allow_redirects=False, **settings
         )
         raw = unread_response(response)
         if self._caller_session is not None:
@@ -145,15 +156,8 @@ class Transport:
             reader.close()
 
 
-def _is_connect_failure(error: BaseException) -> bool:
-    """Whether `error` came from the DNS look-up, or from a TCP, proxy or TLS handshake.
-
-    The exception's class cannot tell: urllib3 also raises `SSLError` and `ProxyError` later on.
-    """
-    return isinstance(error, urllib3.exceptions.NewConnectionError) or any(
-        frame.f_code.co_name == "connect" and frame.f_globals["__name__"] == "urllib3.connection"
-        for frame in failures.frames_of(error)
-    )
+def _own_settings(network: Network) -> dict[str, Any]:
+    return {"proxies": {"all": network.proxy} if network.proxy else {}}
 
 
 def _reason(error: Exception) -> Exception:

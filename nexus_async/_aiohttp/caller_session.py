@@ -10,6 +10,8 @@ from nexus._core.http.credentials import CREDENTIAL_HEADERS
 from nexus._core.http.failures import UserCodeError
 from nexus_async._aiohttp.sessions import drop_stale_sockets
 
+_FRAMING = ("host", "content-length")
+
 
 class Middlewares:
     """Puts the session's middlewares between two of ours, for one request."""
@@ -22,7 +24,8 @@ class Middlewares:
 
     def around(self, session: aiohttp.ClientSession) -> tuple[aiohttp.ClientMiddlewareType, ...]:
         # A request's middlewares replace the session's, which have no public name.
-        return self._outer, *session._middlewares, self._inner
+        theirs = () if self._step.external else session._middlewares  # they may add a credential
+        return self._outer, *theirs, self._inner
 
     async def _outer(
         self, request: aiohttp.ClientRequest, handler: aiohttp.ClientHandlerType
@@ -45,6 +48,10 @@ class Middlewares:
         self, request: aiohttp.ClientRequest, handler: aiohttp.ClientHandlerType
     ) -> aiohttp.ClientResponse:
         """Send none of the session's Nexus credentials, and leave no cookie in it."""
+        if self._step.external:
+            framing = {name: request.headers[name] for name in _FRAMING if name in request.headers}
+            request.headers.clear()
+            request.headers.update(framing | self._step.headers)
         for name in CREDENTIAL_HEADERS:
             request.headers.popall(name, None)
             if name in self._step.headers:

@@ -20,14 +20,21 @@ _LONGEST_HEADER = 2**16  # as in the sync client; aiohttp's own limit is below s
 class LoopSessions:
     """A session belongs to its loop, but a client may outlive many, or serve several at once."""
 
-    def __init__(self, base_url: str) -> None:
-        self.network = Network(base_url, allows_socks=False)
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        self._external: dict[str, LoopSessions] = {}
         self._open: PerProcess[
             dict[
                 asyncio.AbstractEventLoop,
                 tuple[aiohttp.ClientSession, AsyncGenerator[aiohttp.ClientSession]],
             ]
         ] = PerProcess(dict)
+
+    def to(self, origin: str) -> LoopSessions:
+        """The sessions for another origin, which are closed with these."""
+        if origin not in self._external:
+            self._external[origin] = LoopSessions(self.network.to(origin))
+        return self._external[origin]
 
     async def current(self) -> aiohttp.ClientSession:
         """The session of the running loop."""
@@ -49,6 +56,8 @@ class LoopSessions:
         sessions.clear()
         if mine is not None:
             await mine[1].aclose()
+        for external in list(self._external.values()):
+            await external.close()
 
 
 def drop_stale_sockets(session: aiohttp.ClientSession, key: object, idle_limit: float) -> None:

@@ -15,7 +15,9 @@ from typing import Any
 
 from nexus._core.flow.steps import Read, Response, Send, StreamedBody
 from nexus._core.http import body, failures
+from nexus._core.http.config import Config
 from nexus._lazy import needs_extra
+from nexus._requests.environment import Network
 from nexus._requests.sockets import safe_idle_time
 from nexus.errors import NexusError
 from nexus_async._aiohttp.timeouts import Timeouts
@@ -47,11 +49,11 @@ _LARGE_BODY = 2**20
 class AsyncTransport:
     """Pools of connections to one origin, for any number of tasks and loops."""
 
-    def __init__(self, base_url: str, session: object) -> None:
+    def __init__(self, config: Config, session: object) -> None:
         if session is not None and not isinstance(session, aiohttp.ClientSession):
             kind = type(session).__name__
             raise TypeError(f"session must be an aiohttp.ClientSession, not {kind}")
-        self._sessions = session or LoopSessions(base_url)
+        self._sessions = session or LoopSessions(Network(config.base_url, allows_socks=False))
         self._idle_limit = math.inf
 
     async def send(self, step: Send) -> Response | NexusError:
@@ -100,10 +102,10 @@ class AsyncTransport:
             await self._sessions.close()
 
     async def _open(self, step: Send) -> aiohttp.ClientResponse:
-        options = _body_options(step)
+        url, options = URL(step.url, encoded=True), _body_options(step)
         if isinstance(self._sessions, LoopSessions):
-            session = await self._sessions.current()
-            options["proxy"] = self._sessions.network.proxy
+            own = self._sessions.to(str(url.origin())) if step.external else self._sessions
+            session, options["proxy"] = await own.current(), own.network.proxy
             drop_stale_sockets(session, None, self._idle_limit)
         else:
             session = self._sessions
@@ -111,7 +113,7 @@ class AsyncTransport:
         try:
             return await session.request(
                 step.method,
-                URL(step.url, encoded=True),
+                url,
                 headers=step.headers,
                 timeout=_NO_TIMEOUT,
                 allow_redirects=False,

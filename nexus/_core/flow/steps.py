@@ -46,6 +46,9 @@ class Send(Step):
     The response body is read within that time too, unless `stream` is set and the response is a
     stream. The transports ignore `route`, `repeatable` and `long_running`; the request chain
     reads them.
+
+    An `external` request is not for the API, and may go to another origin. It gets no header,
+    cookie or auth from a caller's session.
     """
 
     method: str
@@ -58,6 +61,7 @@ class Send(Step):
     stream: bool
     repeatable: bool
     long_running: bool
+    external: bool = False
 
 
 class OpenBody(Protocol):

@@ -12,7 +12,6 @@ import sys
 import traceback
 import zlib
 from collections.abc import Iterator
-from types import FrameType
 from urllib.parse import urlsplit
 
 from nexus._core.flow.steps import Read, Send
@@ -56,16 +55,11 @@ def causes(error: BaseException) -> Iterator[BaseException]:
         cause = cause.__cause__ or cause.__context__
 
 
-def frames_of(error: BaseException) -> list[FrameType]:
-    """The frames that `error` passed through, outermost first."""
-    return [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
-
-
 def _came_from_a_signal_handler(error: BaseException) -> bool:
     """A signal handler can be told by its arguments: one is the frame that it interrupted."""
     return any(
         argument is caller
-        for caller, callee in itertools.pairwise(frames_of(error))
+        for (caller, _), (callee, _) in itertools.pairwise(traceback.walk_tb(error.__traceback__))
         for value in callee.f_locals.values()
         for argument in (value if type(value) is tuple else [value])
     )
