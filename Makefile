@@ -1,5 +1,5 @@
 # Every target does its own set-up. `spec`, `interop`, `bench` and the web examples also need Node,
-# and `interop` needs Chromium and PostgreSQL.
+# and `interop` needs Chromium, PostgreSQL, PgBouncer, MariaDB and actionlint.
 
 PYTHON ?= python3
 VENV ?= .venv
@@ -51,7 +51,7 @@ spec: openapi/derive/node_modules ## Derive openapi/nexus.json from the official
 generate: $(VENV)/.generate ## Write the models, resources and reference from the spec
 	$(BIN)/python -m codegen
 
-interop: $(VENV)/.interop interop/node_modules examples/web/page/node_modules ## Test against other SDKs, on PostgreSQL and in a browser
+interop: $(VENV)/.interop interop/node_modules examples/web/page/node_modules ## Test against other SDKs, on database servers and in a browser
 	$(BIN)/pytest --quiet interop
 
 bench: $(VENV)/.dev interop/node_modules ## Measure each workload beside its baseline
