@@ -7,6 +7,7 @@ import os
 import threading
 import weakref
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, Final
 
@@ -90,33 +91,34 @@ class Connections:
 
     def __init__(self, engine: sa.Engine) -> None:
         self._engine = engine
-        self.driver_error: type[Exception] = engine.dialect.loaded_dbapi.Error
-        # The other kinds of pool never make a caller wait, and one may hold a database in memory.
-        is_queue = isinstance(engine.pool, sa.QueuePool)
-        self._pool = pool = PerProcess(lambda: engine.pool.recreate() if is_queue else engine.pool)
+        self._is_sqlite = engine.name == "sqlite"
         # SQLite has one writer at a time, and the others sleep and retry. A lock is much faster.
-        self._lock = PerProcess(
-            threading.Lock if engine.name == "sqlite" else contextlib.nullcontext
+        self._lock: PerProcess[contextlib.AbstractContextManager[object]] = PerProcess(
+            lambda: threading.Lock() if engine.name == "sqlite" else contextlib.nullcontext()
         )
+        self._pools: dict[int, sa.Pool] = {}  # by process id
+        close_idle = partial(_close_idle, self._pools)
+        sa.event.listen(engine, "engine_disposed", lambda _: close_idle())
+        weakref.finalize(self, close_idle)
+        # SQLite can lose data if a child inherits a connection, even one that it never uses.
+        os.register_at_fork(before=close_idle)
 
-        def close_idle(*_: object) -> None:
-            pool.get().dispose()
-
-        if is_queue:
-            sa.event.listen(engine, "engine_disposed", close_idle)
-            weakref.finalize(self, close_idle)
-            # SQLite can lose data if a child inherits a connection, even one that it never uses.
-            os.register_at_fork(before=close_idle)
+    @property
+    def errors(self) -> tuple[type[Exception], ...]:
+        """What a failing database raises. A failure to connect is the driver's own error."""
+        return sa.exc.DBAPIError, self._engine.dialect.loaded_dbapi.Error
 
     @contextlib.contextmanager
     def connect(self) -> Iterator[sa.Connection]:
-        engine, pool = self._engine, self._pool.get()
         # An app's engine may be set otherwise. With autocommit a write could be left half done,
         # and at a stricter level the loser of a race would get an error.
-        level = "SERIALIZABLE" if engine.name == "sqlite" else "READ COMMITTED"
+        level = "SERIALIZABLE" if self._is_sqlite else "READ COMMITTED"
         try:
-            with self._lock.get(), sa.Connection(engine, pool.connect()) as connection:
-                if engine.driver == "psycopg":
+            with (
+                self._lock.get(),
+                sa.Connection(self._engine, self._pool().connect()) as connection,
+            ):
+                if self._engine.driver == "psycopg":
                     # Behind PgBouncer, the next transaction may not find a prepared statement.
                     driver_connection: Any = connection.connection.driver_connection
                     driver_connection.prepare_threshold = None
@@ -124,5 +126,17 @@ class Connections:
         except sa.exc.DBAPIError as error:
             error.hide_parameters = True  # they are users' messages, and the error will be logged
             if error.connection_invalidated:  # after a restart, the idle ones are broken too
-                pool.dispose()
+                _close_idle(self._pools)
             raise
+
+    def _pool(self) -> sa.Pool:
+        """It is copied on first use, when the app has added all its listeners to the original."""
+        original, pid = self._engine.pool, os.getpid()
+        if not isinstance(original, sa.QueuePool):
+            return original  # no other kind makes a caller wait, and one holds a database in memory
+        return self._pools.get(pid) or self._pools.setdefault(pid, original.recreate())
+
+
+def _close_idle(pools: dict[int, sa.Pool]) -> None:
+    if pool := pools.get(os.getpid()):
+        pool.dispose()

@@ -18,8 +18,7 @@ MYSQL: Final = ("mysql", "mariadb")
 
 # The collation is binary, so that a query for the user `ada` does not find the chats of `Ada`.
 _Text: Final = sa.Text().with_variant(
-    mysql.LONGTEXT(charset="utf8mb4", collation="utf8mb4_bin"),  # type: ignore[no-untyped-call]
-    *MYSQL,
+    mysql.LONGTEXT(charset="utf8mb4", collation="utf8mb4_bin"), *MYSQL
 )
 _Bytes: Final = sa.LargeBinary().with_variant(mysql.LONGBLOB(), *MYSQL)
 

@@ -47,7 +47,7 @@ class SqlStore(ChatStore):
             try:
                 with self._connections.connect() as connection:
                     create_or_upgrade(connection)
-            except (sa.exc.DBAPIError, self._connections.driver_error):
+            except self._connections.errors:
                 if attempt == _SET_UP_TRIES:
                     raise
                 time.sleep(0.03 * attempt)

@@ -22,11 +22,11 @@ def _enough_sockets():
 @on("wsgi", "asgi")
 @pytest.mark.parametrize("keep_alive", [15])
 @pytest.mark.timeout(300)
-def test_500_open_chats_hold_no_connection(ada, visit, server, mount, postgres, pool, caplog):
+def test_500_open_chats_hold_no_connection(ada, visit, server, mount, postgresql, pool, caplog):
     def connections():
         others = "backend_type = 'client backend' AND pid <> pg_backend_pid()"
         time.sleep(0.05)
-        [(count,)] = postgres.execute(f"SELECT count(*) FROM pg_stat_activity WHERE {others}")
+        [(count,)] = postgresql.execute(f"SELECT count(*) FROM pg_stat_activity WHERE {others}")
         return count
 
     def begin(number):
