@@ -1,6 +1,6 @@
 """Headless Chromium, and the example's page on two workers.
 
-A module has its own `backend` and `latency` fixtures if it needs other values than these.
+A module has its own `backend` fixture if it needs another than this one.
 """
 
 import contextlib
@@ -12,7 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from interop.browser.chat_page import ChatPage
 from interop.browser.proxy import Proxy
-from interop.browser.servers import EXAMPLE, workers
+from interop.browser.servers import EXAMPLE, Workers
 from nexus.testing import LocalNexus
 
 expect.set_options(timeout=30_000)
@@ -44,33 +44,35 @@ def backend():
 
 
 @pytest.fixture(scope="module")
-def latency():
-    return 0.0
-
-
-@pytest.fixture(scope="module")
-def worker_urls(backend, nexus, latency):
-    with workers(backend, nexus, count=2, latency=latency) as urls:
-        yield urls
+def workers(backend, nexus):
+    with Workers(backend, nexus, count=2) as workers:
+        yield workers
 
 
 @pytest.fixture
-def site(worker_urls, nexus):
+def site(workers, nexus):
     """What the browser talks to. No two requests in a row reach the same worker."""
-    with Proxy(*worker_urls) as proxy:
+    with Proxy(*workers.urls) as proxy:
         yield proxy
     nexus.release()
 
 
 @pytest.fixture
 def open_page(chromium):
-    """Opens a URL in a new browser, with the cookies of `like` or none. No script may fail."""
+    """Opens a URL in a new browser, with the cookies of `like` or none, or in a tab `beside` a page.
+
+    The browser's clock runs, and a test can move it forward. No script may fail.
+    """
     failures = []
     with contextlib.ExitStack() as stack:
 
-        def open_page(url, *, like=None, **options):
-            browser = stack.enter_context(chromium.new_context(**options))
-            browser.add_cookies(like.tab.context.cookies() if like else [])
+        def open_page(url, *, like=None, beside=None, **options):
+            if beside:
+                browser = beside.tab.context
+            else:
+                browser = stack.enter_context(chromium.new_context(**options))
+                browser.add_cookies(like.tab.context.cookies() if like else [])
+                browser.clock.install()
             page = ChatPage(browser.new_page())
             page.tab.on("pageerror", lambda error: failures.append(error))
             page.tab.goto(url)

@@ -1,4 +1,4 @@
-"""A loopback HTTP proxy that plays a load balancer, or a slow or broken network."""
+"""A loopback HTTP proxy that plays a load balancer, or a broken network."""
 
 import contextlib
 import itertools
@@ -6,20 +6,19 @@ import re
 import socket
 import socketserver
 import threading
-import time
 from urllib.parse import urlsplit
 
 
 class Proxy(socketserver.ThreadingTCPServer):
-    """Passes each request to the next of `urls`, after `delay` seconds, unless it `is_down`."""
+    """Passes each request to the next of `urls`, unless it `is_down` or `is_silent`."""
 
     daemon_threads = True
     request_queue_size = 64
 
-    def __init__(self, *urls, delay=0.0):
+    def __init__(self, *urls):
         super().__init__(("127.0.0.1", 0), None)
         self.url = f"http://127.0.0.1:{self.server_address[1]}"
-        self.delay, self.is_down = delay, False
+        self.is_down = self.is_silent = False
         self._ports = itertools.cycle([urlsplit(url).port for url in urls])
         self._clients = set()
 
@@ -41,8 +40,11 @@ class Proxy(socketserver.ThreadingTCPServer):
     def finish_request(self, client, address):
         self._clients.add(client)
         with contextlib.suppress(OSError):
-            if (head := client.recv(2**16)) and not self.is_down:
-                time.sleep(self.delay)
+            head = client.recv(2**16)
+            if self.is_silent:
+                while client.recv(2**16):
+                    pass
+            elif head and not self.is_down:
                 with socket.create_connection(("127.0.0.1", next(self._ports))) as server:
                     server.sendall(_as_last_request(head))
                     threading.Thread(target=_copy, args=[client, server], daemon=True).start()
@@ -51,7 +53,7 @@ class Proxy(socketserver.ThreadingTCPServer):
 
 
 def _as_last_request(head):
-    """With one request for each connection, every request is delayed and balanced."""
+    """With one request for each connection, every request is balanced."""
     head = re.sub(rb"\r\nConnection: keep-alive", b"", head, count=1, flags=re.IGNORECASE)
     return head.replace(b"\r\n", b"\r\nConnection: close\r\n", 1)
 

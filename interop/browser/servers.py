@@ -2,19 +2,19 @@
 
 import contextlib
 import os
+import signal
 import socket
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from interop.browser.proxy import Proxy
 from tests.web.visitor import Visitor, wait_until
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "web"
 
-_GUNICORN = "gunicorn --bind fd://{fd} --threads {threads} --graceful-timeout 1 --no-control-socket"
-_UVICORN = "uvicorn --fd {fd} --timeout-graceful-shutdown 1 --no-access-log"
+_GUNICORN = "gunicorn --bind fd://{fd} --threads {threads} --no-control-socket"
+_UVICORN = "uvicorn --fd {fd} --no-access-log"
 COMMANDS = {
     "flask": _GUNICORN + " flask_app:app",
     "django-wsgi": _GUNICORN + " django.core.wsgi:get_wsgi_application()",
@@ -43,45 +43,55 @@ def settings_for(nexus):
 
 @contextlib.contextmanager
 def running(arguments, **options):
-    """A Python process, for as long as the block lasts."""
-    with subprocess.Popen([sys.executable, *arguments], **options) as process:
+    """A Python process. After the block it dies with its children, as in a crash."""
+    command = [sys.executable, *arguments]
+    with subprocess.Popen(command, start_new_session=True, **options) as process:
         try:
             yield process
         finally:
-            process.terminate()
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
 
 
-@contextlib.contextmanager
-def workers(name, nexus, *, count=1, threads=8, latency=0.0):
-    """The URLs of processes that serve an example from one database.
+class Workers(contextlib.ExitStack):
+    """Processes that serve an example from one database, each at one of `urls`."""
 
-    Each of their requests to `nexus` takes `latency` seconds longer.
-    """
-    with contextlib.ExitStack() as stack:
-        folder = stack.enter_context(tempfile.TemporaryDirectory())
-        env = environment(
-            **settings_for(nexus),
+    def __init__(self, name, nexus, *, count=1, threads=8, **settings):
+        super().__init__()
+        folder = self.enter_context(tempfile.TemporaryDirectory())
+        self._env = environment(
+            **settings_for(nexus) | settings,
             CHAT_DATABASE=f"{folder}/chats.sqlite3",
             SECRET_KEY="test",
             DJANGO_SETTINGS_MODULE="django_app.settings",
         )
-        if latency:
-            env["NEXUS_BASE_URL"] = stack.enter_context(Proxy(nexus.url, delay=latency)).url
-        if name.startswith("django"):
-            migrate = [sys.executable, "-m", "django", "migrate"]
-            subprocess.run(migrate, cwd=EXAMPLE, env=env, check=True)
+        self._name, self._threads = name, threads
+        self._listeners = [
+            self.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)
+        ]
+        self._processes = self.enter_context(contextlib.ExitStack())
+        self.urls = [f"http://127.0.0.1:{each.getsockname()[1]}" for each in self._listeners]
 
-        urls = []
-        for _ in range(count):
-            with socket.create_server(("127.0.0.1", 0)) as listener:
-                fd = listener.fileno()
-                command = ["-m", *COMMANDS[name].format(fd=fd, threads=threads).split()]
-                stack.enter_context(running(command, cwd=EXAMPLE, env=env, pass_fds=[fd]))
-                urls.append(f"http://127.0.0.1:{listener.getsockname()[1]}")
-        for url in urls:
+    def __enter__(self):
+        with contextlib.ExitStack() as unless_started:
+            unless_started.push(self)
+            if self._name.startswith("django"):
+                migrate = [sys.executable, "-m", "django", "migrate"]
+                subprocess.run(migrate, cwd=EXAMPLE, env=self._env, check=True)
+            self.restart()
+            unless_started.pop_all()
+        return self
+
+    def restart(self):
+        """Kill the processes, and wait until new ones respond."""
+        self._processes.close()
+        for fd in map(socket.socket.fileno, self._listeners):
+            command = ["-m", *COMMANDS[self._name].format(fd=fd, threads=self._threads).split()]
+            process = running(command, cwd=EXAMPLE, env=self._env, pass_fds=[fd])
+            self._processes.enter_context(process)
+        for url in self.urls:
             with contextlib.closing(Visitor(url)) as visitor:
                 assert visitor.chats() == {"chats": [], "next": None}
-        yield urls
 
 
 def free_port():

@@ -1,4 +1,4 @@
-"""The page, and so the real `useChat`, on each backend: two workers and a slow agent."""
+"""The page, and so the real `useChat`, on each backend, with two workers."""
 
 import pytest
 from playwright.sync_api import expect
@@ -10,11 +10,6 @@ from tests.web.visitor import sent
 @pytest.fixture(scope="module", params=COMMANDS)
 def backend(request):
     return request.param
-
-
-@pytest.fixture(scope="module")
-def latency():
-    return 0.4
 
 
 def newest_chat(nexus):
@@ -40,38 +35,17 @@ def test_a_closed_tab_finds_its_chat_in_mid_answer(page, open_page, site, nexus)
     assert newest_chat(nexus) == ["Earlier", "Count"]
 
 
-def test_a_reload_straight_after_the_first_send_gets_the_answer(page, nexus):
-    before = len(nexus.chats)
-    page.send("Quick")
-    page.tab.reload()
-
-    page.expect_answers("Quick")
-    expect(page.questions).to_have_text(["Quick"])
-    expect(page.box).to_be_empty()
-    assert list(nexus.chats.values())[before:] == [["Quick"]]
-
-
-def test_a_double_click_on_send_gives_one_whole_answer(page, nexus):
-    before = len(nexus.chats), len(sent(nexus, "/stop"))
-    page.box.fill("Only once")
-    page.button("Send").dblclick(delay=60)
-
-    page.expect_answers("Only once")
-    expect(page.box).to_be_focused()
-    assert (len(nexus.chats) - 1, len(sent(nexus, "/stop"))) == before
-    assert newest_chat(nexus) == ["Only once"]
-
-
 def test_a_refused_file_can_be_removed_and_the_rest_sent(page, nexus):
     content = bytes(range(256)) * 4_000
     page.attach("résumé.pdf", content)
     page.attach("setup.exe")
     page.send("Read this")
 
-    page.expect_unsent("Read this", "setup.exe was refused")
+    page.expect_in_box("Read this", "setup.exe was refused")
     expect(page.picked_files).to_have_text(["résumé.pdf", "setup.exe"])
     page.button("Remove setup.exe").click()
-    page.button("Retry").click()
+    expect(page.alert).to_have_count(0)
+    page.button("Send").click()
     page.expect_answers("Read this")
     expect(page.picked_files).to_have_count(0)
     [file_id] = sent(nexus, "/chat")[-1].json["knowledgeIds"]
@@ -93,14 +67,3 @@ def test_stop_ends_the_turn_and_marks_the_answer(page, nexus):
     nexus.release()  # a turn that had only lost its reader would now go on
     page.tab.reload()
     page.expect_answers("One two", marks=["Stopped"])
-
-
-def test_a_stop_before_the_first_word_is_marked_and_the_chat_goes_on(page, nexus):
-    nexus.reply(lambda text: text, hold_after=1)  # not queued, since the turn may never start
-    page.send("Never mind")
-    page.button("Stop").click()
-    page.expect_answers(marks=["Stopped"])
-
-    nexus.reply(lambda text: text)
-    page.send("Next")
-    page.expect_answers("Next", marks=["Stopped"])

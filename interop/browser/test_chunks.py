@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from interop.browser.servers import EXAMPLE, workers
+from interop.browser.servers import EXAMPLE, Workers
 from tests.web.visitor import Visitor, chunks
 
 REJECTED = """
@@ -51,7 +51,7 @@ def published():
 
 @pytest.fixture(scope="module")
 def relayed(nexus):
-    with workers("flask", nexus) as [url], contextlib.closing(Visitor(url)) as visitor:
+    with Workers("flask", nexus) as app, contextlib.closing(Visitor(app.urls[0])) as visitor:
 
         def relayed(frames):
             nexus.reply(frames)

@@ -1,153 +1,99 @@
 """What the page does when the network, the backend or the agent fails."""
 
-import re
-import threading
-
 import pytest
 from playwright.sync_api import expect
 
-from interop.browser.servers import workers
-from nexus.testing import LocalNexus
-from tests.web.visitor import wait_until
 
-POSTS = re.compile(r"/api/chat$")
-
-
-def intercept_post(page, handle):
-    """Give the next message to `handle`, in place of the network."""
-
-    def route(route):
-        if route.request.method != "POST" or handled:
-            return route.fallback()
-        handled.append(route)
-        return handle(route)
-
-    handled = []
-    page.tab.route(POSTS, route)
-    return handled
-
-
-def test_with_the_backend_down_the_message_is_kept_for_a_retry(page, site, nexus):
+def test_with_the_backend_down_messages_wait_in_order_for_a_retry(page, site, nexus):
     page.attach("notes.txt")
     site.is_down = True
     page.send("Hello")
+    page.expect_unsent("Hello", "may not have been sent. The server could not be reached.")
+    expect(page.button("Edit")).to_have_count(0)
+    page.send("Anyone?")
+    expect(page.marks).to_have_text(["Not sent", "Not sent"])
 
-    page.expect_unsent("Hello", "The server could not be reached.")
-    expect(page.picked_files).to_have_text(["notes.txt"])
     site.is_down = False
     page.button("Retry").click()
-    page.expect_answers("Hello")
-    expect(page.box).to_be_empty()
+    page.expect_answers("Hello", "Anyone?")
     expect(page.box).to_be_focused()
     assert list(nexus.attachments.values())[-1].name == "notes.txt"
 
 
-def test_an_error_page_is_not_shown_and_newer_typing_is_kept(page):
-    held = intercept_post(page, lambda route: None)
+def test_an_error_page_is_not_shown_and_the_message_can_be_edited(page):
+    post = page.hold_next_post()
     page.send("First")
     expect(page.marks).to_have_text(["Sending…"])
     page.box.fill("Second")
 
-    wait_until(lambda: page.tab.title() and held)  # Playwright runs handlers only inside its calls
-    held[0].fulfill(status=502, content_type="text/html", body="<h1>Bad Gateway</h1>")
-    page.expect_unsent("First\n\nSecond", "The server had a problem.")
-    page.box.clear()
+    post().fulfill(status=502, content_type="text/html", body="<h1>Bad Gateway</h1>")
+    page.expect_unsent("First", "The server had a problem.")
+    page.button("Edit").click()
+    expect(page.box).to_have_value("First\n\nSecond")
+    expect(page.questions).to_have_count(0)
     expect(page.alert).to_have_count(0)
-
-
-@pytest.mark.parametrize("recovery", ["retry", "reload"])
-def test_a_message_whose_response_was_lost_is_not_sent_twice(page, nexus, recovery):
-    before = len(nexus.chats)
-    intercept_post(page, lambda route: (route.fetch(), route.abort()))
-    page.send("Once")
-    page.expect_unsent("Once", "could not be reached")
-
-    if recovery == "retry":
-        page.button("Retry").click()
-    else:
-        page.tab.reload()
-    page.expect_answers("Once")
-    expect(page.box).to_be_empty()
-    assert list(nexus.chats.values())[before:] == [["Once"]]
-
-
-def test_a_message_that_a_reload_cut_off_is_sent_again(page):
-    intercept_post(page, lambda route: None)
-    with page.tab.expect_request(lambda request: request.method == "POST"):
-        page.send("Still here")
-    page.tab.reload()
-
-    page.expect_answers("Still here")
-
-
-def test_it_is_not_sent_again_without_its_files(page):
-    intercept_post(page, lambda route: None)
-    page.attach("notes.txt")
-    page.send("Read this")
-    page.tab.reload()
-
-    page.expect_unsent("Read this", "Attach its files again.")
-
-
-def test_a_message_that_is_refused_after_a_reload_goes_back_to_the_box(open_page):
-    arrived, may_refuse = threading.Event(), threading.Event()
-
-    def refuse(request):
-        arrived.set()
-        may_refuse.wait(30)
-        return {"attachments": [{"name": "a.txt", "error": {"message": "No."}}]}
-
-    with LocalNexus() as nexus, workers("flask", nexus) as [url]:  # `respond` cannot be undone
-        nexus.respond("POST /deployments/{id}/chat/attachments", refuse)
-        page = open_page(url)
-        page.attach("a.txt")
-        page.send("Read this")
-        assert arrived.wait(30)
-        page.tab.reload()
-        expect(page.questions).to_have_text(["Read this"])
-
-        may_refuse.set()
-        page.expect_unsent("Read this", "Attach its files again.")
 
 
 def test_too_much_in_files_is_explained(page, tmp_path):
     (tmp_path / "film.mp4").write_bytes(bytes(26_000_000))
     page.tab.set_input_files("input[type=file]", tmp_path / "film.mp4")
     page.send("Watch this")
-    page.expect_unsent("Watch this", "over the limit of 25 MB")
+    page.expect_in_box("Watch this", "over the limit of 25 MB")
 
     page.button("Remove film.mp4").click()
     for number in range(11):
         page.attach(f"{number}.txt")
-    page.button("Retry").click()
-    page.expect_unsent("Watch this", "Attach at most 10 files")  # from the example's `before_turn`
+    page.button("Send").click()
+    page.expect_in_box("Watch this", "Attach at most 10 files")  # from the example's `before_turn`
 
 
-@pytest.mark.parametrize("recovery", ["retry", "online"])
-def test_a_cut_answer_is_marked_and_then_completed(page, site, nexus, recovery):
+def test_a_cut_answer_goes_on_by_itself(page, site, nexus):
     nexus.reply("One two three four", hold_after=4)
     page.send("Count")
     expect(page.answers).to_have_text(["One two"])
 
+    with page.tab.expect_response("**/stream"):
+        site.cut()
+    nexus.release()
+    page.expect_answers("One two three four")
+
+
+@pytest.mark.parametrize("recovery", ["retry", "online"])
+def test_a_cut_answer_is_marked_while_the_backend_is_down(page, site, nexus, recovery):
+    nexus.reply("One two three four", hold_after=4)
+    page.send("Count")
+    expect(page.answers).to_have_text(["One two"])
+
+    site.is_down = True
     site.cut()
-    expect(page.alert).to_have_text("The connection was lost before the answer was complete.")
     expect(page.marks).to_have_text(["Incomplete"])
     nexus.release()
+    site.is_down = False
     if recovery == "retry":
-        page.button("Retry").click()
+        page.tab.locator("main").get_by_role("button", name="Retry").click()
     else:
-        page.tab.evaluate("dispatchEvent(new Event('online'))")
+        page.fire("online")
     page.expect_answers("One two three four")
     assert list(nexus.chats.values())[-1] == ["Count"]
+
+
+def test_a_stream_that_keeps_failing_is_not_asked_for_in_a_loop(page, nexus):
+    nexus.reply("One two three", hold_after=3)
+    page.send("Count")
+    expect(page.answers).to_have_text(["One"])
+    replays = []
+    page.tab.route("**/stream", lambda route: (replays.append(route), route.abort()))
+
+    page.tab.reload()
+    expect(page.alert).to_have_text("The connection was lost before the answer was complete.")
+    assert len(replays) == 1
 
 
 def test_an_answer_that_the_backend_lost_is_fetched_and_not_billed_again(page, nexus):
     nexus.reply("One two three", drop_after=3)
     nexus.fail("GET /deployments/{id}/chat/stream", 400)
     page.send("Count")
-    expect(page.alert).to_contain_text("incomplete")
 
-    page.button("Retry").click()
     page.expect_answers("One two three")
     assert list(nexus.chats.values())[-1] == ["Count"]
 
@@ -165,17 +111,28 @@ def test_a_failed_answer_is_marked_and_can_be_asked_for_again(page, nexus):
     expect(page.questions).to_have_text(["Hello"])
 
 
-def test_a_stop_that_fails_says_so_and_can_be_repeated(page, site, nexus):
+def test_a_stop_before_the_first_word_is_marked_and_the_chat_goes_on(page, nexus):
+    nexus.reply("One two", hold_after=1)
+    with page.tab.expect_response(lambda response: response.request.method == "POST"):
+        page.send("Never mind")
+    page.button("Stop").click()
+    page.expect_answers(marks=["Stopped"])
+
+    page.send("Next")
+    page.expect_answers("Next", marks=["Stopped"])
+
+
+def test_a_stop_that_fails_says_so_and_can_be_repeated(page, nexus):
     nexus.reply("One two three", hold_after=3, stop_shape="error")
     page.send("Count")
     expect(page.answers).to_have_text(["One"])
-    expect(page.chats).to_have_count(1)
+    page.tab.reload()  # so that no load is under way, whose success would clear the notice
+    expect(page.answers).to_have_text(["One"])
 
-    site.is_down = True
+    page.tab.route("**/stop", lambda route: route.abort(), times=1)
     page.button("Stop").click()
     expect(page.alert).to_contain_text("The answer was not stopped.")
-    site.is_down = False
-    page.button("Stop").click()
+    page.button("Retry").click()
     page.expect_answers("One", marks=["Stopped"])
 
 
@@ -186,17 +143,21 @@ def test_a_turn_from_another_device_is_shown_when_it_blocks_a_message(page, open
     expect(phone.answers).to_have_text(["One"])
 
     page.send("Me too")
-    expect(page.alert).to_contain_text("still answering")
+    expect(page.marks).to_have_text(["Not sent"])
     expect(page.answers).to_have_text(["One"])
     page.button("Stop").click()
+    expect(page.marks).to_have_text(["Stopped", "Not sent"])
     page.button("Retry").click()
     page.expect_answers("One", "Me too", marks=["Stopped"])
-    phone.expect_answers("One", marks=["Stopped"])
+    phone.fire("focus")
+    phone.expect_answers("One", "Me too", marks=["Stopped"])
 
 
 def test_a_chat_that_cannot_be_loaded_does_not_look_empty(page, site):
     page.ask("Hello")
     page.new_chat()
+    page.tab.reload()
+    expect(page.box).to_be_visible()
     site.is_down = True
     page.chats.click()
 

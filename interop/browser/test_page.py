@@ -5,9 +5,9 @@ import json
 
 from playwright.sync_api import expect
 
+from interop.browser.chat_page import PHONE
 from tests.web.visitor import Visitor, message
 
-PHONE = {"viewport": {"width": 320, "height": 568}, "has_touch": True, "is_mobile": True}
 LONG_ANSWER = "\n\n".join(f"Line {number}" for number in range(60))
 
 
@@ -31,30 +31,58 @@ def test_new_chat_loses_no_chat_answer_or_draft(page, nexus):
     expect(page.box).to_have_value("Half a thought")
 
 
-def test_leaving_a_chat_does_not_cancel_its_message_or_keep_its_stream(page, site, nexus):
-    nexus.reply("One two three", hold_after=3)
-    site.delay = 0.5
+def test_leaving_a_chat_does_not_cancel_its_message(page):
+    post = page.hold_next_post()
     page.send("Count")
-    with page.tab.expect_event("requestfailed", lambda request: request.method == "POST"):
-        page.new_chat()
-    site.delay = 0
-
-    assert list(nexus.chats.values())[-1] == ["Count"]
-    page.chats.click()
-    expect(page.answers).to_have_text(["One"])
-
-
-def test_a_chat_is_deleted_only_after_a_confirmation(page):
-    page.ask("Keep")
     page.new_chat()
-    page.ask("Drop")
+    with page.tab.expect_response(lambda response: response.request.method == "POST"):
+        post().continue_()
+
+    page.chats.click()
+    page.expect_answers("Count")
+
+
+def test_a_double_click_on_send_gives_one_whole_answer(page, nexus):
+    before = len(nexus.chats)
+    page.box.fill("Only once")
+    page.button("Send").dblclick(delay=60)
+
+    page.expect_answers("Only once")
+    expect(page.box).to_be_focused()
+    assert list(nexus.chats.values())[before:] == [["Only once"]]
+
+
+def test_a_delete_asks_first_and_leaves_the_focus_somewhere(page):
+    for title in ["Keep", "Other", "Open"]:
+        page.new_chat()
+        page.ask(title)
 
     page.tab.once("dialog", lambda dialog: dialog.dismiss())
     page.button("Delete Keep").click()
-    page.tab.once("dialog", lambda dialog: dialog.accept())
-    page.button("Delete Drop").click()
+    page.delete("Other")
+    expect(page.tab.get_by_role("link", name="Keep")).to_be_focused()
+    page.delete("Open")
     expect(page.chats).to_have_text(["Keep"])
     page.expect_answers()
+    expect(page.box).to_be_focused()
+
+
+def test_a_tool_at_work_has_a_line(page, nexus):
+    call = {"toolCallId": "t1"}
+    nexus.reply(
+        [
+            {"type": "start"},
+            {"type": "tool-input-available", **call, "toolName": "find_order", "input": {}},
+            {"type": "tool-output-available", **call, "output": "found"},
+            {"type": "finish"},
+        ],
+        hold_after=2,
+    )
+    page.send("Where is my order?")
+    expect(page.tab.locator("article.assistant")).to_have_text("Using find order…")
+
+    nexus.release()
+    expect(page.tab.locator("article.assistant")).to_have_text("Used find order")
 
 
 def test_older_chats_are_listed_on_request(page, site):
@@ -158,16 +186,26 @@ def test_the_page_fits_a_phone(open_page, site, nexus):
     expect(page.answers.locator("td")).to_be_visible()
     page.attach(f"{word}.exe")
     page.send(f"{word}!")
-    page.expect_unsent(f"{word}!", "was refused")
+    page.expect_in_box(f"{word}!", "was refused")
 
-    for name in ["Send", "Retry", "New chat", f"Remove {word}.exe"]:
+    for name in ["Send", "New chat", f"Remove {word}.exe"]:
         expect(page.button(name)).to_be_in_viewport(ratio=1)
     for selector in ["html", ".scroller"]:
         assert page.tab.locator(selector).evaluate("element => element.scrollWidth") <= 320
 
     expect(page.chats).to_be_hidden()
+    page.button("Bad answer").wait_for()
+    page.button("Show chats").tap()
+    for button in page.tab.get_by_role("button").all():
+        size = button.bounding_box()
+        assert min(size["width"], size["height"]) >= 44, button.get_attribute("aria-label")
+    page.button("Hide chats").tap()
+
+    page.button(f"Remove {word}.exe").tap()
+    page.box.clear()
     page.button("New chat").tap()
     page.button("Show chats").tap()
+    expect(page.chats).to_be_visible()
     page.chats.tap()
     expect(page.chats).to_be_hidden()
     expect(page.questions).to_have_text([word])

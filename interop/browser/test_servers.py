@@ -5,14 +5,14 @@ import contextlib
 import pytest
 from playwright.sync_api import expect
 
-from interop.browser.servers import free_port, settings_for, started, workers
+from interop.browser.servers import Workers, free_port, settings_for, started
 from tests.web.visitor import Visitor, chunks, first_words, sent, text_of, types_of
 
 
 @pytest.mark.parametrize("name", ["django-asgi", "fastapi"])
 def test_fifty_streams_through_asgi_all_begin_while_the_others_are_open(nexus, name):
-    with workers(name, nexus) as [url], contextlib.ExitStack() as stack:
-        responses = []
+    with Workers(name, nexus) as app, contextlib.ExitStack() as stack:
+        [url], responses = app.urls, []
         for _ in range(50):
             nexus.reply("one two", hold_after=3)
             responses.append(stack.enter_context(contextlib.closing(Visitor(url))).send("Hi"))
@@ -27,14 +27,14 @@ def test_fifty_streams_through_asgi_all_begin_while_the_others_are_open(nexus, n
 @pytest.mark.parametrize("name", ["flask", "django-wsgi"])
 def test_one_worker_stops_the_turn_that_another_streams(nexus, name):
     with (
-        workers(name, nexus, count=2, threads=1) as [first, second],
-        contextlib.closing(Visitor(first)) as visitor,
+        Workers(name, nexus, count=2, threads=1) as app,
+        contextlib.closing(Visitor(app.urls[0])) as visitor,
     ):
         nexus.reply("one two", hold_after=3)
         stream = chunks(visitor.send("Hi"))
         first_words(stream)
 
-        visitor.url = second
+        visitor.url = app.urls[1]
         assert visitor.stop().json()["accepted"] is True
         assert "abort" in types_of(stream)
         assert sent(nexus, "/chat-session")[-1].json == {"chatId": list(nexus.chats)[-1]}

@@ -1,151 +1,93 @@
-// One chat: `useChat`, and what a real page needs around it.
-//
-// A message is either on the server or in the box. One that fails leaves the conversation and goes
-// back to the box, so it never looks delivered. In any other doubt, the server's history decides.
+// What to show of a chat, and when to refresh it. Nothing here is state: it is all derived.
 
 import { useChat } from "@ai-sdk/react";
-import { useEffect, useEffectEvent, useState } from "react";
-import { chatTransport, loadMessages, RequestError } from "./api.js";
-import {
-  discardUnsent,
-  finishSending,
-  returnToDraft,
-  startSending,
-  unsentIn,
-  useUnsent,
-} from "./drafts.js";
-import { toDraft, toParts } from "./parts.js";
+import { useEffect } from "react";
+import { onDoubt } from "./chatList.js";
+import { useStore } from "./store.js";
+import { isLost, unsent } from "./unsent.js";
 
-// A problem's `kind` says what Retry does: see `retry` below.
-const CUT = { kind: "cut", text: "The connection was lost before the answer was complete." };
-const FAILED = { kind: "failed", text: "The agent could not finish its answer." };
+const POLL_WITH_PERSON = 4_000;
+const POLL_WITH_AGENT = 30_000; // a person may join without a word from the visitor
+const POLL_WITH_AGENT_FOR = 10 * 60_000;
 
-const outcomeOf = (message) => message?.metadata?.outcome;
+/** `updatedAt` is the time of the chat's last message, from the list of chats. */
+export function useConversation(conversation, updatedAt) {
+  const { history, isStreaming, problem } = useStore(conversation);
+  useStore(unsent);
+  const { draft, outbox, failure } = unsent.in(conversation.id);
+  // Markdown is parsed again for each update, hence the throttle.
+  const turn = useChat({ chat: conversation.turn, throttle: 50 });
 
-/** `history` is the chat's stored messages. `onChange` is called when the server has new ones. */
-export function useConversation(id, history, onChange) {
-  const { draft, sending } = useUnsent(id);
-  const [problem, setProblem] = useState(null);
-  const [isCatchingUp, setCatchingUp] = useState(false);
+  const stored = history ?? [];
+  const isStored = (message) => stored.some(({ id }) => id === message.id);
+  const messages = uniqueById([...stored, ...turn.messages, ...outbox.map(toMessage)]);
+  const answer = stored.findLast(({ role }) => role === "assistant")?.metadata;
+  const isWithPerson = answer?.outcome === "handed_off" || answer?.author === "human";
+  const isHeld = !!failure && !outbox.some(isStored);
+  const isBusy = isStreaming || (outbox.length > 0 && !failure);
 
-  const chat = useChat({
-    id,
-    messages: history,
-    throttle: 50, // Markdown is parsed again for each update
-    transport: chatTransport(() => {
-      finishSending(id);
-      onChange();
-    }),
-    onError(error) {
-      const { sending } = unsentIn(id);
-      if (sending) takeBack(sending, error.message);
-      else if (error instanceof RequestError) setProblem({ ...CUT, text: error.message });
-      // An `error` chunk comes as a plain `Error`. The text of any other is not meant for users.
-      else if (error.name === "Error") setProblem({ ...FAILED, text: error.message });
-    },
-    onFinish({ message, isAbort }) {
-      // The backend ends every answer with an outcome. Without one, the stream was cut.
-      if (!isAbort && !outcomeOf(message)) setProblem((known) => known ?? CUT);
-    },
-  });
-  const isBusy = isCatchingUp || !!sending || ["submitted", "streaming"].includes(chat.status);
-  const canSend = !isBusy && draft.text.trim() !== "";
-  const hasFailed = !isBusy && outcomeOf(chat.messages.at(-1)) === "failed";
-  const shownProblem = problem ?? (hasFailed ? FAILED : null);
+  useRefresh(conversation, isWithPerson, updatedAt);
 
-  // A user who empties the box has given up the message that was not sent.
-  if (problem?.kind === "unsent" && draft.text === "") setProblem(null);
-
-  function send() {
-    if (!canSend) return;
-    setProblem(null);
-    startSending(id);
-    post(draft);
-  }
-
-  async function post(message) {
-    try {
-      await chat.sendMessage({ id: message.id, parts: await toParts(message) });
-    } catch (error) {
-      takeBack(message, error.message);
+  function statusOf(message) {
+    const isLast = message === messages.at(-1);
+    if (outbox.some(({ id }) => id === message.id)) {
+      if (isHeld) return "unsent";
+      if (isLast || !isStored(message)) return "sending";
     }
+    if (isStored(message) || message.role === "user") return "stored";
+    return problem && !isStreaming && !message.metadata?.outcome ? "cut" : "live";
   }
 
-  function takeBack(message, reason = "") {
-    chat.setMessages((messages) => messages.filter((other) => other.id !== message.id));
-    returnToDraft(id, message);
-    const advice = message.lostFiles ? "Attach its files again." : "";
-    setProblem({ kind: "unsent", text: `Your message was not sent. ${reason} ${advice}`.trim() });
-  }
-
-  /** Show the server's history, and follow the turn that is running there, if one is. */
-  async function catchUp(known) {
-    setCatchingUp(true);
-    try {
-      const messages = known ?? (await loadMessages(id));
-      chat.setMessages(messages);
-      if (messages.some((message) => message.id === unsentIn(id).draft.id)) {
-        discardUnsent(id); // it seemed to fail, but only the response was lost
-        setProblem(null);
-      }
-      const last = messages.at(-1);
-      if (last?.role === "user") {
-        await chat.resumeStream();
-        // The history also shows a message that is on its way to the agent, and may yet be refused.
-        const stored = await loadMessages(id);
-        if (!stored.some((message) => message.id === last.id)) takeBack(toDraft(last));
-      }
-      return last;
-    } catch (error) {
-      setProblem((known) => known ?? { ...CUT, text: error.message });
-    } finally {
-      setCatchingUp(false);
+  function notice() {
+    if (isHeld) {
+      const text = `Your message was not sent. ${failure.reason}`;
+      if (outbox.length === 0 || isStreaming) return { text };
+      // Until the history has loaded, the message may be there, and an edit would send it twice.
+      if (problem) return { text: text.replace("was not", "may not have been"), retry };
+      return { text, retry, edit: () => unsent.takeBack(conversation.id) };
     }
+    if (problem || isBusy || stored.at(-1)?.metadata?.outcome !== "failed") return problem;
+    // An `error` chunk or a refusal is a plain `Error`. No other error's text is meant for users.
+    const reason = turn.error?.name === "Error" && turn.error.message;
+    return { text: reason || "The agent could not finish its answer.", retry: regenerate };
   }
 
-  async function retry() {
-    if (isBusy) return;
-    if (shownProblem.kind === "unsent") return send();
-    setProblem(null);
-    // The server may have the whole answer by now. A new turn is the last resort, as it is billed.
-    const last = await catchUp();
-    if (shownProblem.kind === "failed" && outcomeOf(last) === "failed") chat.regenerate();
-  }
-
-  // The user may have reloaded or left while a message was on its way. If the server does not have
-  // it yet, it is posted again, which is safe because it keeps its id.
-  const onOpen = useEffectEvent(() => {
-    if (!sending || history.some((message) => message.id === sending.id)) {
-      finishSending(id);
-      catchUp(history);
-    } else if (sending.lostFiles) takeBack(sending);
-    else post(sending);
-  });
-  useEffect(() => void onOpen(), []);
-
-  // A 409 means that another tab or device has a turn running. Show it, so that it can be stopped.
-  const onConflict = useEffectEvent(() => catchUp());
-  useEffect(() => {
-    if (chat.error?.status === 409) onConflict();
-  }, [chat.error]);
-
-  // A phone drops its connections while the page is hidden.
-  const onReturn = useEffectEvent(() => problem?.kind === "cut" && !document.hidden && retry());
-  useEffect(() => {
-    const events = ["online", "visibilitychange"];
-    const listener = () => onReturn();
-    events.forEach((name) => addEventListener(name, listener));
-    return () => events.forEach((name) => removeEventListener(name, listener));
-  }, []);
-
+  const { retry, regenerate } = conversation;
   return {
-    messages: chat.messages,
-    sendingId: sending?.id,
-    problem: shownProblem?.text,
-    canRetry: shownProblem?.kind === "unsent" ? canSend : !isBusy,
+    isLoaded: history !== null,
+    messages: messages.map((message) => ({ message, status: statusOf(message) })),
+    notice: notice(),
+    draft,
+    isWithPerson,
     isBusy,
-    canSend,
-    send,
-    retry,
+    canSend: !isBusy && draft.text.trim() !== "" && !draft.files.some(isLost),
   };
+}
+
+function useRefresh(conversation, isWithPerson, updatedAt) {
+  useEffect(() => {
+    conversation.refresh();
+    return onDoubt(() => conversation.refresh());
+  }, [conversation]);
+
+  // Each load changes the state, and so sets the timer for the next. Polls never overlap.
+  const { state } = conversation;
+  useEffect(() => {
+    const lastMessageAt = Math.max(state.activeAt, Date.parse(updatedAt) || 0);
+    function poll() {
+      const isRecent = Date.now() < lastMessageAt + POLL_WITH_AGENT_FOR;
+      if (!document.hidden && (isWithPerson || isRecent)) conversation.refresh();
+    }
+    const timer = setTimeout(poll, isWithPerson ? POLL_WITH_PERSON : POLL_WITH_AGENT);
+    return () => clearTimeout(timer);
+  }, [conversation, state, isWithPerson, updatedAt]);
+}
+
+function uniqueById(messages) {
+  return [...Map.groupBy(messages, ({ id }) => id).values()].map(([first]) => first);
+}
+
+function toMessage({ id, text, files }) {
+  const names = files.map((file) => ({ type: "file", filename: file.name, url: "" }));
+  return { id, role: "user", parts: [...names, { type: "text", text }] };
 }

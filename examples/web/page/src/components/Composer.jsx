@@ -1,27 +1,29 @@
 import { useRef } from "react";
-import { editDraft, useUnsent } from "../drafts.js";
+import { isLost } from "../unsent.js";
 import { FileChip } from "./FileChip.jsx";
 import { IconButton } from "./Icon.jsx";
 
 /** The box to write in. Files can be picked, pasted or dropped. */
-export function Composer({ chatId, box, canSend, isBusy, isStopping, onSend, onStop }) {
-  const { text, files } = useUnsent(chatId).draft;
+export function Composer({ box, draft, canSend, isBusy, onEdit, onSend, onStop }) {
+  const { text, files } = draft;
   const picker = useRef(null);
 
   function setFiles(files) {
-    editDraft(chatId, { files });
+    onEdit({ files });
     box.current.focus();
   }
 
   function addFiles(event, added) {
     if (added.length === 0) return;
     event.preventDefault();
-    setFiles([...files, ...added]);
+    const isReplaced = (file) => isLost(file) && [...added].some(({ name }) => name === file.name);
+    setFiles([...files.filter((file) => !isReplaced(file)), ...added]);
   }
 
   function submit(event) {
     event.preventDefault();
-    onSend();
+    if (canSend) onSend();
+    box.current.focus();
   }
 
   function sendOnEnter(event) {
@@ -40,7 +42,7 @@ export function Composer({ chatId, box, canSend, isBusy, isStopping, onSend, onS
       {files.length > 0 && (
         <ul aria-label="Files">
           {files.map((file, index) => (
-            <li key={index}>
+            <li key={index} data-lost={isLost(file)}>
               <FileChip name={file.name} onRemove={() => setFiles(files.toSpliced(index, 1))} />
             </li>
           ))}
@@ -66,7 +68,7 @@ export function Composer({ chatId, box, canSend, isBusy, isStopping, onSend, onS
         rows={1}
         autoFocus
         value={text}
-        onChange={(event) => editDraft(chatId, { text: event.target.value })}
+        onChange={(event) => onEdit({ text: event.target.value })}
         onKeyDown={sendOnEnter}
         onPaste={(event) => {
           // A spreadsheet copies its cells both as text and as a picture. Take the text.
@@ -75,15 +77,7 @@ export function Composer({ chatId, box, canSend, isBusy, isStopping, onSend, onS
         }}
       />
       {/* Stop does not take the place of Send, where the second click of a double click lands. */}
-      {isBusy && (
-        <IconButton
-          icon="stop"
-          label="Stop"
-          className="outlined"
-          aria-disabled={isStopping}
-          onClick={onStop}
-        />
-      )}
+      {isBusy && <IconButton icon="stop" label="Stop" className="outlined" onClick={onStop} />}
       <IconButton
         icon="send"
         label="Send"

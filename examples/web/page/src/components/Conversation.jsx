@@ -1,55 +1,51 @@
-import { useCallback, useEffect, useRef, useState } from "react";
-import { loadMessages } from "../api.js";
+import { useRef } from "react";
+import { isLost, unsent } from "../unsent.js";
 import { useConversation } from "../useConversation.js";
-import { useStop } from "../useStop.js";
 import { Composer } from "./Composer.jsx";
+import { Icon } from "./Icon.jsx";
 import { MessageList } from "./MessageList.jsx";
 import { Loading, Problem } from "./Notices.jsx";
 
-/** One chat. `useChat` reads its first messages only once, so they are loaded before it starts. */
-export function Conversation({ id, onChange }) {
-  const [{ history, error }, setLoaded] = useState({});
-
-  const load = useCallback(() => {
-    setLoaded({});
-    loadMessages(id).then(
-      (history) => setLoaded({ history }),
-      (error) => setLoaded({ error }),
-    );
-  }, [id]);
-  useEffect(load, [load]);
-
-  if (!history) return <Loading error={error} onRetry={load} />;
-  return <LoadedConversation id={id} history={history} onChange={onChange} />;
-}
-
-function LoadedConversation({ id, history, onChange }) {
-  const chat = useConversation(id, history, onChange);
-  const stopper = useStop(id, chat.isBusy);
+export function Conversation({ conversation, updatedAt }) {
+  const chat = useConversation(conversation, updatedAt);
   const box = useRef(null);
+  if (!chat.isLoaded) return <Loading problem={chat.notice} />;
 
   // Each of these buttons goes away or is disabled by its click, and would take the focus with it.
   const thenFocus = (action) => () => {
     action();
     box.current.focus();
   };
+  const { notice, draft } = chat;
+  const lost = draft.files.filter(isLost).map((file) => file.name);
 
   return (
     <>
-      <MessageList messages={chat.messages} sendingId={chat.sendingId} isBusy={chat.isBusy} />
+      <MessageList messages={chat.messages} isBusy={chat.isBusy} onRate={conversation.rate} />
       <div className="dock">
-        {chat.problem && (
-          <Problem text={chat.problem} onRetry={chat.canRetry ? thenFocus(chat.retry) : null} />
+        <p role="status" className="person">
+          {chat.isWithPerson && (
+            <>
+              <Icon name="person" />A person has this chat, and will reply here.
+            </>
+          )}
+        </p>
+        {notice && (
+          <Problem text={notice.text} retry={notice.retry && thenFocus(notice.retry)}>
+            {notice.edit && <button onClick={thenFocus(notice.edit)}>Edit</button>}
+          </Problem>
         )}
-        {stopper.error && <Problem text={`The answer was not stopped. ${stopper.error.message}`} />}
+        {lost.length > 0 && (
+          <Problem text={`A reload cannot keep files. Attach again or remove: ${lost.join(", ")}`} />
+        )}
         <Composer
-          chatId={id}
           box={box}
+          draft={draft}
           canSend={chat.canSend}
           isBusy={chat.isBusy}
-          isStopping={stopper.isStopping}
-          onSend={thenFocus(chat.send)}
-          onStop={thenFocus(stopper.stop)}
+          onEdit={(changes) => unsent.edit(conversation.id, changes)}
+          onSend={conversation.send}
+          onStop={thenFocus(conversation.stop)}
         />
       </div>
     </>

@@ -4,7 +4,7 @@
 // - An image becomes a link. Loading it would send its URL, and any secret in it, to another site.
 // - A link must be a full web or mail address. It opens in a new tab, and has no referrer.
 
-import { Component } from "react";
+import { Component, memo } from "react";
 import ReactMarkdown from "react-markdown";
 import remarkGfm from "remark-gfm";
 
@@ -25,7 +25,7 @@ export function SafeLink({ href, children }) {
   );
 }
 
-export function Markdown({ text }) {
+export const Markdown = memo(function Markdown({ text }) {
   return (
     <div className="text markdown" dir="auto">
       <OrPlainText text={text}>
@@ -35,7 +35,7 @@ export function Markdown({ text }) {
       </OrPlainText>
     </div>
   );
-}
+});
 
 /** Text that is nested too deeply overflows the parser's stack. That must not blank the page. */
 class OrPlainText extends Component {

@@ -1,8 +1,9 @@
 import { useFollowScroll } from "../useFollowScroll.js";
 import { Message } from "./Message.jsx";
 
-export function MessageList({ messages, sendingId, isBusy }) {
-  const scroller = useFollowScroll(messages.findLast(({ role }) => role === "user")?.id);
+export function MessageList({ messages, isBusy, onRate }) {
+  const question = messages.findLast(({ message }) => message.role === "user");
+  const scroller = useFollowScroll(question?.message.id);
 
   return (
     <section className="scroller" ref={scroller} tabIndex={0} aria-label="Conversation">
@@ -12,17 +13,12 @@ export function MessageList({ messages, sendingId, isBusy }) {
         )}
         {/* While the log is busy, a screen reader waits, and then reads the answer once. */}
         <div role="log" aria-busy={isBusy}>
-          {messages.map((message, index) => (
-            <Message
-              key={message.id}
-              message={message}
-              isSending={message.id === sendingId}
-              isGrowing={isBusy && index === messages.length - 1}
-            />
+          {messages.map(({ message, status }) => (
+            <Message key={message.id} message={message} status={status} onRate={onRate} />
           ))}
         </div>
         <p role="status" className={isBusy ? "typing" : undefined}>
-          <span className="unseen">{isBusy && "The agent is answering."}</span>
+          <span className="unseen">{isBusy && "Waiting for the answer."}</span>
         </p>
       </div>
     </section>

@@ -1,21 +1,18 @@
-export function Problem({ text, onRetry }) {
+export function Problem({ text, retry, children }) {
   return (
     <div className="problem">
       <p role="alert">{text}</p>
-      {onRetry && (
-        <button className="outlined" onClick={onRetry}>
-          Retry
-        </button>
-      )}
+      {children}
+      {retry && <button onClick={() => retry()}>Retry</button>}
     </div>
   );
 }
 
 /** Fills the place of something that is being loaded, or that failed to load. */
-export function Loading({ error, onRetry }) {
+export function Loading({ problem }) {
   return (
     <div className="loading">
-      {error ? <Problem text={error.message} onRetry={onRetry} /> : <p role="status">Loading…</p>}
+      {problem ? <Problem {...problem} /> : <p role="status">Loading…</p>}
     </div>
   );
 }

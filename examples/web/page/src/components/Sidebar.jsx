@@ -1,62 +1,109 @@
-import { useRef } from "react";
-import { useAllUnsent } from "../drafts.js";
+import { useRef, useState } from "react";
+import { flushSync } from "react-dom";
+import { chatList } from "../chatList.js";
 import { chatHref } from "../location.js";
+import { useStore } from "../store.js";
 import { IconButton } from "./Icon.jsx";
 import { Problem } from "./Notices.jsx";
 
 /** The list of chats. On a phone it is a popover, so the browser handles Escape and focus. */
-export function Sidebar({ name, list, openId, onOpen, onDelete, children }) {
-  const ref = useRef(null);
-  const unsent = useAllUnsent();
+export function Sidebar({ name, chats, openId, onOpen, onDeleted }) {
+  const { next, problem } = useStore(chatList);
+  const nav = useRef(null);
 
-  // A new chat that was left with something unsent is not on the server, but must be found again.
-  const unlisted = Array.from(unsent)
-    .filter(([id]) => id !== openId && !list.chats.some((chat) => chat.id === id))
-    .map(([id, { draft, sending }]) => ({ id, title: (sending ?? draft).text.slice(0, 80) }));
-  const chats = [...unlisted, ...list.chats].map((chat) => ({
-    ...chat,
-    title: chat.title.trim() || "Untitled chat",
-  }));
-
-  function follow(event, id) {
+  function open(event, id) {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return; // the user wants a new tab
     event.preventDefault();
-    ref.current.hidePopover();
+    nav.current.hidePopover();
     onOpen(id);
   }
 
+  async function remove(chat, position) {
+    if (!confirm(`Delete “${chat.title}”? This cannot be undone.`)) return;
+    if (!(await chatList.delete(chat.id))) return;
+    flushSync(() => onDeleted(chat.id));
+    // The button that had the focus is gone. A new chat's box takes it, or else the next in line.
+    const links = [...nav.current.querySelectorAll("a")];
+    if (chat.id === openId) nav.current.hidePopover();
+    else (links[position] ?? links.at(-1) ?? nav.current).focus();
+  }
+
   return (
-    <nav id="sidebar" ref={ref} popover="auto" aria-label="Chats">
+    <nav id="sidebar" ref={nav} popover="auto" tabIndex={-1} aria-label="Chats">
       <div className="brand">
         {name}
         <IconButton icon="close" label="Hide chats" className="narrow" popoverTarget="sidebar" />
       </div>
-      {children}
-      {list.error && <Problem text="The list could not be updated." onRetry={list.refresh} />}
+      {problem && <Problem {...problem} />}
       {chats.length === 0 && <p className="note">Your chats will be listed here.</p>}
       <ul>
-        {chats.map((chat) => (
-          <li key={chat.id}>
-            <a
-              href={chatHref(chat.id)}
-              aria-current={chat.id === openId ? "page" : undefined}
-              onClick={(event) => follow(event, chat.id)}
-            >
-              <span dir="auto">{chat.title}</span>
-              <small>
-                {chat.id !== openId && unsent.has(chat.id) ? "Draft" : when(chat.updatedAt)}
-              </small>
-            </a>
-            <IconButton
-              icon="trash"
-              label={`Delete ${chat.title}`}
-              onClick={() => onDelete(chat)}
-            />
-          </li>
+        {chats.map((chat, position) => (
+          <Row
+            key={chat.id}
+            chat={chat}
+            isOpen={chat.id === openId}
+            onOpen={(event) => open(event, chat.id)}
+            onDelete={() => remove(chat, position)}
+          />
         ))}
       </ul>
-      {list.next && <button onClick={list.showOlder}>Show older chats</button>}
+      {next && <button onClick={chatList.showOlder}>Show older chats</button>}
     </nav>
+  );
+}
+
+function Row({ chat, isOpen, onOpen, onDelete }) {
+  const [isRenaming, setRenaming] = useState(false);
+  const link = useRef(null);
+
+  function close() {
+    flushSync(() => setRenaming(false));
+    link.current?.focus();
+  }
+
+  async function rename(event) {
+    event.preventDefault();
+    const title = new FormData(event.target).get("title").trim();
+    if (!title || title === chat.title || (await chatList.rename(chat.id, title))) close();
+  }
+
+  function closeOnEscape(event) {
+    if (event.key !== "Escape") return;
+    event.preventDefault(); // or the popover would close too
+    close();
+  }
+
+  if (isRenaming) {
+    return (
+      <li>
+        <form onSubmit={rename} onKeyDown={closeOnEscape}>
+          <input
+            name="title"
+            aria-label="Title"
+            defaultValue={chat.title}
+            maxLength={200}
+            autoComplete="off"
+            dir="auto"
+            autoFocus
+            onFocus={(event) => event.target.select()}
+          />
+          <IconButton icon="check" label="Save the title" type="submit" />
+          <IconButton icon="close" label="Keep the old title" onClick={close} />
+        </form>
+      </li>
+    );
+  }
+  return (
+    <li>
+      <a ref={link} href={chatHref(chat.id)} aria-current={isOpen || undefined} onClick={onOpen}>
+        <span dir="auto">{chat.title}</span>
+        <small>{chat.hasFailed ? "Not sent" : chat.hasDraft ? "Draft" : when(chat.updatedAt)}</small>
+      </a>
+      {chat.updatedAt && (
+        <IconButton icon="pencil" label={`Rename ${chat.title}`} onClick={() => setRenaming(true)} />
+      )}
+      <IconButton icon="trash" label={`Delete ${chat.title}`} onClick={onDelete} />
+    </li>
   );
 }
 
