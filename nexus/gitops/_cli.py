@@ -3,23 +3,39 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
 import io
 import json
 import os
+import signal
 import sys
 from collections.abc import Sequence
 
 from nexus import NexusClient, NexusError
 from nexus.gitops._changes import Change, counted, one_line
-from nexus.gitops._plan import plan
+from nexus.gitops._eval.evaluate import evaluate
+from nexus.gitops._plan import Plan, plan
+from nexus.gitops._pull import pull
 
-_HAS_CHANGES = 1
+_FOUND = 1
 _FAILED = 2
+# As a shell reports SIGINT, SIGPIPE and SIGTERM.
 _INTERRUPTED = 130
+_PIPE_CLOSED = 141
+_TERMINATED = 143
 
 _EPILOG = """\
-The client reads NEXUS_API_KEY, NEXUS_BASE_URL and NEXUS_ORGANIZATION_ID.
-Exit codes: 0 for success, 1 if `plan --check` finds changes, 2 for an error."""
+The client reads NEXUS_API_KEY, NEXUS_BASE_URL and NEXUS_ORGANIZATION_ID. Exit codes: 0 for success,
+1 if `plan --check` finds changes or `eval` finds too many regressions, 2 for an error."""
+
+_EVAL_DESCRIPTION = """\
+Score the folder's prompt and the live one on the cases of golden.toml, and print a report. This
+costs money. Use a staging agent: the agent's tools really run, under a prompt that nobody has
+reviewed yet."""
+
+
+class _Terminated(BaseException):
+    """SIGTERM, as an exception, so that an evaluation run is aborted on the way out."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -32,34 +48,68 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = parser.parse_args(argv)
     if not arguments.agent:
         parser.error("name the agent with --agent ID, or set NEXUS_AGENT_ID")
+    # Python exits with 1 for an uncaught exception, which a pipeline would read as "changes".
     try:
-        return _run(arguments)
-    except KeyboardInterrupt:
-        _log("Interrupted. The next `apply` finishes any work that is left.")
-        return _INTERRUPTED
+        # A large run uses up the rate limit by itself, and a pipeline would rather wait than fail.
+        with NexusClient(max_retries=4, max_total_retry_wait=300) as client:
+            return int(arguments.run(client, arguments))
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush fails
+        return _PIPE_CLOSED
+    except (KeyboardInterrupt, _Terminated) as error:
+        _explain("Interrupted. The next run finishes any work that is left.", error)
+        return _TERMINATED if isinstance(error, _Terminated) else _INTERRUPTED
     except Exception as error:
-        # Python exits with 1 for an uncaught exception, which a pipeline would read as "changes".
         is_explained = isinstance(error, NexusError | OSError | ValueError)
-        text = str(error) if is_explained else repr(error)
-        _log(one_line(" ".join(["error:", text, *getattr(error, "__notes__", [])])))
+        _explain(f"error: {error if is_explained else repr(error)}", error)
         return _FAILED
 
 
-def _run(arguments: argparse.Namespace) -> int:
-    # A large run uses up the rate limit by itself, and a pipeline would rather wait than fail.
-    with NexusClient(max_retries=4, max_total_retry_wait=300) as client:
-        planned = plan(client, arguments.folder, arguments.agent)
-        if arguments.command == "plan":
-            print(_as_json(planned.changes) if arguments.json else planned, flush=True)
-            return _HAS_CHANGES if planned and arguments.check else 0
-        if not arguments.json:
-            print(planned, flush=True)
-        changes = planned.apply(force=arguments.force, progress=_log)
-    if changes:
+def _plan(client: NexusClient, arguments: argparse.Namespace) -> int:
+    planned = plan(client, arguments.folder, arguments.agent, ignored=arguments.ignored)
+    print(_as_json(planned.changes, planned) if arguments.json else planned, flush=True)
+    return _FOUND if planned and arguments.check else 0
+
+
+def _apply(client: NexusClient, arguments: argparse.Namespace) -> int:
+    planned = plan(client, arguments.folder, arguments.agent, ignored=arguments.ignored)
+    if not arguments.json:
+        print(planned, flush=True)
+    if changes := planned.apply(force=arguments.force, progress=_log):
         _log(f"Applied {counted(len(changes), 'change')}.")
     if arguments.json:
-        print(_as_json(changes), flush=True)
+        print(_as_json(changes, planned), flush=True)
     return 0
+
+
+def _pull(client: NexusClient, arguments: argparse.Namespace) -> int:
+    result = pull(client, arguments.folder, arguments.agent, force=arguments.force)
+    values = {"written": list(map(str, result.written)), "left_out": result.left_out}
+    print(json.dumps(values) if arguments.json else result, flush=True)
+    return 0
+
+
+def _eval(client: NexusClient, arguments: argparse.Namespace) -> int:
+    def terminate(*_: object) -> None:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)  # a second one must not cut the abort short
+        raise _Terminated
+
+    previous = signal.signal(signal.SIGTERM, terminate)
+    try:
+        report = evaluate(
+            client,
+            arguments.folder,
+            arguments.agent,
+            budget=arguments.budget,
+            allow=arguments.allow,
+            deployment=arguments.deployment,
+            ignored=arguments.ignored,
+            progress=_log,
+        )
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+    print(json.dumps(report.to_dict()) if arguments.json else report, flush=True)
+    return 0 if report.passed else _FOUND
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -72,24 +122,49 @@ def _parser() -> argparse.ArgumentParser:
         default=os.environ.get("NEXUS_AGENT_ID", ""),
         help="the agent's id (default: NEXUS_AGENT_ID)",
     )
-    common.add_argument("--json", action="store_true", help="print the changes as JSON")
+    common.add_argument("--json", action="store_true", help="print the result as JSON")
+    reads = argparse.ArgumentParser(add_help=False, parents=[common])
+    reads.add_argument(
+        "--ignored",
+        choices=["skip", "include"],
+        help="what to do with files that git ignores (default: fail)",
+    )
 
     parser = argparse.ArgumentParser(
-        prog="nexus-gitops", description="Make a live Nexus agent match a folder.", epilog=_EPILOG
+        prog="nexus-gitops", description="Keep a Nexus agent in a folder in git.", epilog=_EPILOG
     )
     commands = parser.add_subparsers(dest="command", required=True)
-    for name, summary, flag, effect in (
-        ("plan", "show what would change", "--check", "exit with 1 if there are changes"),
-        ("apply", "make the changes", "--force", "allow a run that removes all the documents"),
+    options = {}
+    for name, run, parent, summary, description in (
+        ("pull", _pull, common, "write the folder from the live agent", None),
+        ("plan", _plan, reads, "show what would change", None),
+        ("apply", _apply, reads, "make the changes", None),
+        ("eval", _eval, reads, "test the folder's prompt against the live one", _EVAL_DESCRIPTION),
     ):
-        command = commands.add_parser(name, parents=[common], help=summary, epilog=_EPILOG)
-        command.add_argument(flag, action="store_true", help=effect)
+        command = commands.add_parser(
+            name, parents=[parent], help=summary, description=description, epilog=_EPILOG
+        )
+        command.set_defaults(run=run)
+        options[name] = command.add_argument
+    options["pull"]("--force", action="store_true", help="replace files that differ")
+    options["plan"]("--check", action="store_true", help="exit with 1 if there are changes")
+    options["apply"]("--force", action="store_true", help="allow removing all the documents")
+    options["eval"]("--budget", type=float, default=5, help="dollars for the run (default: 5)")
+    options["eval"]("--allow", type=int, default=0, help="regressions that pass (default: 0)")
+    options["eval"]("--deployment", metavar="ID", help="needed only if the agent has several")
     return parser
 
 
-def _as_json(changes: list[Change]) -> str:
-    rows = [{"kind": one.kind, "action": one.action, "name": one.name} for one in changes]
-    return json.dumps({"changes": rows})
+def _as_json(changes: list[Change], planned: Plan) -> str:
+    values = {"changes": [change.to_dict() for change in changes]}
+    if planned.unmanaged:
+        values["unmanaged"] = [{"kind": kind, "name": name} for kind, name in planned.unmanaged]
+    return json.dumps(values)
+
+
+def _explain(text: str, error: BaseException) -> None:
+    with contextlib.suppress(OSError):  # if stderr is closed too, the exit code is all that is left
+        _log(one_line(" ".join([text, *getattr(error, "__notes__", [])])))
 
 
 def _log(line: str) -> None:

@@ -8,7 +8,10 @@ from nexus.errors import NexusError
 
 
 class GitOpsError(NexusError):
-    """The folder cannot be applied as it is. The message names the file and the cause."""
+    """The folder cannot be used as it is, or its prompt could not be judged.
+
+    The message names the cause, and the file if one is at fault.
+    """
 
 
 @contextlib.contextmanager

@@ -3,81 +3,131 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
-from pathlib import Path
 from uuid import UUID
 
 from nexus import NexusClient
-from nexus.gitops._changes import Change, counted
-from nexus.gitops._documents import compare_documents
-from nexus.gitops._errors import GitOpsError
-from nexus.gitops._folder import DOCUMENTS_FOLDER, SETTINGS_FILE, AgentFolder, read_folder
-from nexus.gitops._live import LiveAgent, read_agent
-from nexus.gitops._prompt import compare_prompt
-from nexus.gitops._settings import compare_settings
-from nexus.gitops._writer import AgentWriter
+from nexus.gitops._changes import Change, Progress, counted, one_line
+from nexus.gitops._errors import GitOpsError, trying_to
+from nexus.gitops._files import DOCUMENTS_FOLDER, PROMPT_FILE, SETTINGS_FILE, Ignored
+from nexus.gitops._folder import AgentFolder, read_folder
+from nexus.gitops._kinds.documents.compare import compare_documents
+from nexus.gitops._kinds.documents.live import KnownStamps, read_documents
+from nexus.gitops._kinds.documents.write import DocumentWriter
+from nexus.gitops._kinds.prompt import Mentionable, compare_prompt, read_prompt, write_prompt
+from nexus.gitops._kinds.settings import compare_settings, read_agent, write_settings
+from nexus.gitops._kinds.tools.compare import compare_tools, read_tools, write_tools
 
 
-def plan(client: NexusClient, folder: str | os.PathLike[str], agent_id: str | UUID) -> Plan:
+def plan(
+    client: NexusClient,
+    folder: str | os.PathLike[str],
+    agent_id: str | UUID,
+    *,
+    ignored: Ignored | None = None,
+) -> Plan:
     """Compare a folder with a live agent. This only reads.
 
     Args:
         client: A sync client.
         folder: Holds `prompt.md`, and optionally `agent.toml` and documents below `kb/`.
         agent_id: An agent that exists.
+        ignored: Whether to `"skip"` or `"include"` files that git ignores. By default they are an
+            error, because they may be private or generated.
 
     Raises:
         GitOpsError: A file cannot be used. The message names it.
         NexusError: The agent is unknown, or a request failed.
     """
-    if not isinstance(client, NexusClient):
-        raise TypeError(f"client must be a NexusClient, not {type(client).__name__}")
-    wanted = read_folder(Path(folder))
-    return Plan(client, wanted, read_agent(client, agent_id, known={}))
+    return Plan(Comparison(client, read_folder(folder, ignored), agent_id, known={}))
+
+
+class Comparison:
+    """A folder against its agent at one moment, kind by kind. Making one reads the agent."""
+
+    def __init__(
+        self, client: NexusClient, folder: AgentFolder, agent_id: str | UUID, known: KnownStamps
+    ) -> None:
+        agent = read_agent(client, agent_id)
+        self.client = client
+        self.folder = folder
+        # Spelled as the service spells it, so that stored names do not depend on typing.
+        self.agent_id = agent.id
+        with trying_to(f"read agent {agent.id}"):
+            self.live_documents = read_documents(client, agent.id, known)
+            self.live_prompt = read_prompt(client, agent)
+
+        self.documents = compare_documents(folder.documents, self.live_documents)
+        self.settings = compare_settings(folder.settings, agent, folder.location / SETTINGS_FILE)
+        self.tools = compare_tools(client, folder.tools, read_tools(client, agent.id))
+        self.prompt = compare_prompt(
+            folder.prompt,
+            folder.location / PROMPT_FILE,
+            self.live_prompt,
+            bool(folder.documents),
+            self._mentionables(),
+        )
+        kinds = self.documents, self.settings, self.tools, self.prompt
+        self.changes = [change for kind in kinds for change in kind.changes]
+        self.removes_all = bool(self.live_documents.documents) and not folder.documents
+
+    def write(self, report: Progress) -> None:
+        """Make the changes. The prompt goes last, since it can mention only what exists."""
+        DocumentWriter(self.client, self.live_documents, report).write(self.documents)
+        write_settings(self.client, self.agent_id, self.settings, report)
+        write_tools(self.client, self.agent_id, self.tools, report)
+        write_prompt(self.client, self.agent_id, self.prompt, report)
+
+    def _mentionables(self) -> list[Mentionable]:
+        found = []
+        if self.folder.documents:
+            collection = self.live_documents.collection
+            created_at = collection.created_at if collection else None
+            found.append(Mentionable("the collection", self.live_prompt.marker, created_at))
+        for tool in self.tools.listed:
+            label, created_at = tool.entry.label, tool.live.created_at if tool.live else None
+            found.append(Mentionable(f"the tool {label!r}", f"@{label}", created_at))
+        return found
 
 
 class Plan:
     """What `apply` would change, as `nexus.gitops.plan` found it. It is false if that is nothing.
 
-    `str(plan)` has a line for each change, and a unified diff of the prompt.
+    `str(plan)` has a line for each change, a unified diff of the prompt, and what is unmanaged.
 
     Attributes:
-        changes: The documents by path, then the settings, then the prompt.
+        changes: The documents by path, then the settings, the tools and the prompt.
+        unmanaged: The kind (`"collection"` or `"tool"`) and name of each thing that the agent has
+            and the folder does not manage. These are no changes.
     """
 
-    def __init__(self, client: NexusClient, folder: AgentFolder, live: LiveAgent) -> None:
-        self._client = client
-        self._folder = folder
-        self._live = live
-        self._documents = compare_documents(folder.documents, live)
-        self._settings = compare_settings(
-            folder.settings, live.detail, folder.location / SETTINGS_FILE
-        )
-        self._prompt = compare_prompt(folder, live)
-        self._removes_all = bool(live.documents) and not folder.documents
-        self.changes: list[Change] = [*self._documents.changes, *self._settings.changes]
-        if self._prompt:
-            self.changes.append(self._prompt.change)
+    def __init__(self, comparison: Comparison) -> None:
+        self._comparison = comparison
+        self.changes: list[Change] = list(comparison.changes)
+        self.unmanaged: list[tuple[str, str]] = [
+            *(("collection", name) for name in comparison.live_documents.other_collections),
+            *(("tool", label) for label in comparison.tools.unlisted),
+        ]
 
     def __bool__(self) -> bool:
         return bool(self.changes)
 
     def __repr__(self) -> str:
-        return f"<Plan for agent {self._live.detail.id}: {counted(len(self.changes), 'change')}>"
+        changes = counted(len(self.changes), "change")
+        return f"<Plan for agent {self._comparison.agent_id}: {changes}>"
 
     def __str__(self) -> str:
-        if not self:
-            return "No changes: the agent matches the folder."
-        lines = [str(change) for change in self.changes]
-        if self._prompt and (diff := self._prompt.diff()):
+        same = "No changes." if self.unmanaged else "No changes: the agent matches the folder."
+        lines = [str(change) for change in self.changes] or [same]
+        if diff := self._comparison.prompt.diff:
             lines += ["", *diff]
-        if self._removes_all:
+        if self._comparison.removes_all:
             lines += ["", "No document would be left, so applying this needs --force."]
+        if self.unmanaged:
+            lines += ["", "The agent also has these, which the folder does not manage:"]
+            lines += [one_line(f"  {kind:<10} {name}") for kind, name in self.unmanaged]
         return "\n".join(lines)
 
-    def apply(
-        self, *, force: bool = False, progress: Callable[[str], object] = lambda line: None
-    ) -> list[Change]:
+    def apply(self, *, force: bool = False, progress: Progress = lambda line: None) -> list[Change]:
         """Make the agent match the folder as it was planned, and return the changes that were made.
 
         The agent's lists are read again first, so it is safe to call this late, twice, or after a
@@ -89,27 +139,20 @@ class Plan:
                 it stops the run, like any other failure.
 
         Raises:
-            GitOpsError: The run needs `force`, or a document has changed since the plan was made.
+            GitOpsError: The run needs `force`, a document has changed since the plan was made, or
+                another run got in the way.
             NexusJobError: The service could not index a document. Nothing live has changed.
             NexusError: A request failed. Another run finishes the work.
         """
         if not self:
             return []
-        live = read_agent(self._client, self._live.detail.id, known=self._live.stamps)
-        current = Plan(self._client, self._folder, live)
-        current._write(force, progress)
-        return current.changes
-
-    def _write(self, force: bool, progress: Callable[[str], object]) -> None:
-        if self._removes_all and not force:
+        old = self._comparison
+        current = Comparison(old.client, old.folder, old.agent_id, old.live_documents.stamps)
+        if current.removes_all and not force:
             raise GitOpsError(
-                f"{self._folder.location / DOCUMENTS_FOLDER} has no documents, so this would "
-                f"remove the agent's {counted(len(self._documents.changes), 'document')}. Check "
+                f"{old.folder.location / DOCUMENTS_FOLDER} has no documents, so this would "
+                f"remove the agent's {counted(len(current.documents.changes), 'document')}. Check "
                 "the path. If you mean it, use `nexus-gitops apply --force` or `apply(force=True)`."
             )
-        writer = AgentWriter(self._client, self._live, progress)
-        writer.write_documents(self._documents)
-        if self._settings.changes:
-            writer.write_settings(self._settings)
-        if self._prompt:
-            writer.publish(self._prompt.text)
+        current.write(lambda line: progress(one_line(line)))
+        return current.changes

@@ -1,19 +1,27 @@
 """The names and hashes that a run stores on the service, in place of a state file.
 
 This is a stored format. Live agents hold what earlier releases wrote, so a change here must still
-read it, or their documents would be uploaded again and never deleted. `docs/ci.md` describes it.
+read it, or their documents would be uploaded again and never deleted.
+`docs/reference/gitops.md` describes it.
 """
 
 from __future__ import annotations
 
 import hashlib
 import io
+import json
 import re
 from pathlib import Path, PurePosixPath
 
 import attrs
 
 from nexus.models import DocumentDetail
+
+HASH_PREFIX = "nexus-gitops sha256:"
+
+# The variants that `eval` saves the two prompts in. An archived one's successor gets a number.
+LIVE_VARIANT = "nexus-gitops live"
+FOLDER_VARIANT = "nexus-gitops folder"
 
 # The prefix keeps the keys apart from a document's front matter, which the service merges in.
 _AGENT_KEY = "nexus_gitops_agent"
@@ -75,7 +83,12 @@ def collection_name(agent_id: str) -> str:
 
 def version_description(prompt: str) -> str:
     """The description of the version that holds `prompt`, whose text the service may rewrite."""
-    return f"nexus-gitops sha256:{hashlib.sha256(prompt.encode()).hexdigest()}"
+    return HASH_PREFIX + hashlib.sha256(prompt.encode()).hexdigest()
+
+
+def case_description(question: str, answer: str) -> str:
+    """The description of the golden conversation that holds a case of `golden.toml`."""
+    return HASH_PREFIX + hashlib.sha256(json.dumps([question, answer]).encode()).hexdigest()
 
 
 def file_digest(path: Path) -> str | None:

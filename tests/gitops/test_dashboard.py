@@ -69,7 +69,7 @@ def delete_the_collection(project, client):
         (reprocess_and_fail, CHANGED_HOURS),
         (take_a_document_out, HOURS),
         (detach_the_collection, BOTH),
-        (delete_the_collection, BOTH),
+        (delete_the_collection, BOTH + PROMPT),
     ],
 )
 def test_an_edit_is_shown_and_undone(applied, client, edit, changes):

@@ -59,6 +59,7 @@ def project(server, client, tmp_path):
     server.respond("GET /agents/{id}", {"id": AGENT})
     server.respond("GET /agents/{id}/collections", [])
     server.respond("POST /agents/{id}/collections", {"count": 1})
+    server.respond("GET /agents/{id}/tools", [])
     server.respond("GET /agents/{id}/versions", [])
     server.respond("POST /agents/{id}/versions", {"id": "v1", "isProduction": True})
     project = Project(server, client, tmp_path, AGENT)

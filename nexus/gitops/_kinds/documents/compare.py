@@ -12,8 +12,8 @@ from collections import defaultdict
 import attrs
 
 from nexus.gitops._changes import Change
-from nexus.gitops._folder import DocumentFile
-from nexus.gitops._live import LiveAgent, ManagedDocument
+from nexus.gitops._files import DocumentFile
+from nexus.gitops._kinds.documents.live import LiveDocuments, ManagedDocument
 
 
 @attrs.define
@@ -32,7 +32,7 @@ class DocumentsWork:
     delete: list[ManagedDocument] = attrs.Factory(list)
 
 
-def compare_documents(files: dict[str, DocumentFile], live: LiveAgent) -> DocumentsWork:
+def compare_documents(files: dict[str, DocumentFile], live: LiveDocuments) -> DocumentsWork:
     """What must change for the agent to have exactly one document for each of `files`."""
     by_path = defaultdict(list)
     for document in live.documents:
@@ -53,7 +53,7 @@ def compare_documents(files: dict[str, DocumentFile], live: LiveAgent) -> Docume
             work.keep.append(kept)
         else:
             continue
-        is_served = live.has_collection and any(copy.in_collection for copy in copies)
+        is_served = live.is_attached and any(copy.in_collection for copy in copies)
         work.changes.append(Change("document", "update" if is_served else "add", path, detail))
         work.delete += [copy for copy in copies if copy is not kept]
     return work
@@ -74,11 +74,11 @@ def _best_copy(copies: list[ManagedDocument], file: DocumentFile) -> ManagedDocu
     return max(usable, key=lambda copy: (copy.status == "READY", copy.in_collection), default=None)
 
 
-def _fault(kept: ManagedDocument, live: LiveAgent, copy_count: int) -> str:
+def _fault(kept: ManagedDocument, live: LiveDocuments, copy_count: int) -> str:
     """Why a path whose content is on the service still needs a write; empty if it does not."""
     if not kept.in_collection:
         return "uploaded, but not in the collection"
-    if not live.has_collection:
+    if not live.is_attached:
         return "the collection is not attached to the agent"
     if kept.name != kept.stamp.name:
         return "it was renamed"

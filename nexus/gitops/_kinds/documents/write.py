@@ -1,8 +1,7 @@
-"""Every write of a run, in the order that keeps the live agent whole.
+"""Writes documents in the order that keeps the live agent whole.
 
 1. Upload all new documents and wait until they are ready. Nothing live has changed so far.
 2. Attach them, and only then delete what they replace.
-3. Change the settings, and publish the prompt last.
 
 Each write carries its own stamp, in the same request. So the next run can see every write that
 took effect, even if its response was lost, and nothing here needs to be undone or repeated.
@@ -13,69 +12,49 @@ from __future__ import annotations
 import contextlib
 import shutil
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 
 from nexus import NexusClient
-from nexus.errors import NexusError, NexusJobError, NexusNotFoundError
-from nexus.gitops._changes import counted, one_line
-from nexus.gitops._documents import DocumentsWork
+from nexus.errors import NexusJobError, NexusNotFoundError
+from nexus.gitops._changes import Progress, counted
 from nexus.gitops._errors import GitOpsError, reading, trying_to
-from nexus.gitops._folder import DocumentFile
-from nexus.gitops._live import LiveAgent, ManagedDocument
+from nexus.gitops._files import DocumentFile
+from nexus.gitops._kinds.documents.compare import DocumentsWork
+from nexus.gitops._kinds.documents.live import LiveDocuments, ManagedDocument, list_members
 from nexus.gitops._parallel import for_each
-from nexus.gitops._settings import SettingsWork
-from nexus.gitops._stamps import Stamp, collection_name, file_digest, version_description
+from nexus.gitops._stamps import Stamp, collection_name, file_digest
 
 _ATTACHED_AT_ONCE = 100
 _FIRST_POLL_PAUSE = 0.25
 _LONGEST_POLL_PAUSE = 5
 
 
-class AgentWriter:
-    """Changes one agent, which was read just before."""
+class DocumentWriter:
+    """Changes the documents of one agent, which were read just before."""
 
-    def __init__(
-        self, client: NexusClient, live: LiveAgent, progress: Callable[[str], object]
-    ) -> None:
+    def __init__(self, client: NexusClient, live: LiveDocuments, report: Progress) -> None:
         self._client = client
         self._live = live
-        self._agent_id = live.detail.id
-        self._progress = progress
+        self._agent_id = live.agent_id
+        self._report = report
 
-    def write_documents(self, work: DocumentsWork) -> None:
+    def write(self, work: DocumentsWork) -> None:
         """Upload, attach and delete documents."""
         for file in work.upload.values():
             _check_unchanged(file, file.location)
         # Failed uploads go first, or each run that fails on the same file would leave one more.
         self._delete([document for document in work.delete if _is_failed_upload(document)])
-        documents = [*work.keep, *self._upload(work.upload)]
-        if documents:
-            self._wait([document for document in documents if document.status != "READY"])
-            self._restore_names(documents)
-            self._attach([document.id for document in documents if not document.in_collection])
-            self._refresh_queries(work.delete)
-        self._delete([document for document in work.delete if not _is_failed_upload(document)])
-
-    def write_settings(self, work: SettingsWork) -> None:
-        """Change the settings that differ, in one request."""
-        names = ", ".join(change.name for change in work.changes)
-        with trying_to(f"set {names} from agent.toml"):
-            self._client.agents.update(self._agent_id, **work.keywords)
-        self._report(f"Set {names}")
-
-    def publish(self, prompt: str) -> None:
-        """Save the prompt with its hash and make it live, in one request."""
-        with trying_to("publish prompt.md"):
-            version = self._client.agents.versions.create_checkpoint(
-                self._agent_id,
-                prompt=prompt,
-                description=version_description(prompt),
-                auto_publish=True,
-            )
-            if not version.is_production:
-                raise NexusError(f"the service saved version {version.id}, but it is not live.")
-        self._report(f"Published version {version.id}")
+        old = [document for document in work.delete if not _is_failed_upload(document)]
+        if new := [*work.keep, *self._upload(work.upload)]:
+            self._wait([document for document in new if document.status != "READY"])
+            self._restore_names(new)
+            collection_id = self._attach([one.id for one in new if not one.in_collection])
+            if old:
+                # Both removals are guarded: out of the collection, then off the service.
+                self._check_in_collection(collection_id, new)
+                self._refresh_queries(collection_id, old)
+                self._check_in_collection(collection_id, new)
+        self._delete(old)
 
     def _upload(self, files: dict[str, DocumentFile]) -> list[ManagedDocument]:
         def upload(path: str) -> ManagedDocument:
@@ -151,9 +130,12 @@ class AgentWriter:
             lambda document, _: self._report(f"Restored the name of kb/{document.stamp.path}"),
         )
 
-    def _attach(self, document_ids: list[str]) -> None:
+    def _attach(self, document_ids: list[str]) -> str:
+        """Give the agent these documents, and return the id of its collection."""
         name, skills = collection_name(self._agent_id), self._client.skills
-        if (collection_id := self._live.collection_id) is None:
+        if self._live.collection:
+            collection_id = self._live.collection.id
+        else:
             with trying_to(f"create the collection {name}"):
                 description = f"Managed by nexus-gitops for agent {self._agent_id}"
                 collection_id = skills.create_collection(name=name, description=description).id
@@ -163,23 +145,33 @@ class AgentWriter:
             with trying_to(f"add documents to the collection {name}"):
                 skills.attach_documents_to_collection(collection_id, document_ids=batch)
             self._report(f"Added {counted(len(batch), 'document')} to the collection")
-        if not self._live.has_collection:
+        if not self._live.is_attached:
             with trying_to(f"attach the collection {name} to the agent"):
                 self._client.agent_collections.attach(
                     self._agent_id, collection_ids=[collection_id]
                 )
             self._report("Attached the collection to the agent")
+        return collection_id
 
-    def _refresh_queries(self, outdated: list[ManagedDocument]) -> None:
+    def _check_in_collection(self, collection_id: str, new: list[ManagedDocument]) -> None:
+        """Fail if a run for another commit has removed a new copy, and counts on the old one."""
+        with trying_to("check that the new documents are in the collection"):
+            members = list_members(self._client, collection_id)
+        if gone := next((document for document in new if document.id not in members), None):
+            raise GitOpsError(
+                f"The new copy of kb/{gone.stamp.path} is gone, so the old copies were not "
+                "deleted. Another run may be applying another commit. Apply the newest one again."
+            )
+
+    def _refresh_queries(self, collection_id: str, outdated: list[ManagedDocument]) -> None:
         """Make queries see the documents that were just attached, before the old ones are deleted.
 
         The service filters queries by a cached list of the collection's documents. The vendor says
         that this list can lag an attach by minutes, and that taking a document out clears it.
         """
-        collection_id = self._live.collection_id
         # Outside the collection, the next run could find a document only by the id in its name.
         old = next((d for d in outdated if d.in_collection and self._agent_id in d.name), None)
-        if collection_id is None or old is None:
+        if old is None:
             return
         with (
             trying_to(f"take the old copy of kb/{old.stamp.path} out of the collection"),
@@ -200,9 +192,6 @@ class AgentWriter:
             self._report(f"Deleted the old copy of kb/{path} ({count} of {len(documents)})")
 
         for_each(documents, delete, report)
-
-    def _report(self, line: str) -> None:
-        self._progress(one_line(line))
 
 
 def _is_failed_upload(document: ManagedDocument) -> bool:

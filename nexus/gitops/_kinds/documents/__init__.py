@@ -1,0 +1,1 @@
+"""The files below `kb/`, as documents in a collection of the agent's own."""
