@@ -1,10 +1,9 @@
 """An asyncio session that gives the agent a Python function and prints its answer word by word.
 
-This runs on the scripted stand-in. Leave out `cli_path` to use the real CLI.
+This runs on the scripted stand-in. Leave out `cli_path` to use the real CLI. It needs pydantic.
 """
 
 import asyncio
-from typing import Any
 
 from nexus.testing import ScriptedCortex
 from nexus_async import cortex
@@ -12,20 +11,19 @@ from nexus_async import cortex
 ORDERS = {1042: "shipped"}
 
 
-@cortex.tool("order_status", "Looks up the status of an order", {"order": int})
-async def order_status(arguments: dict[str, Any]) -> dict[str, Any]:
-    return {"content": [{"type": "text", "text": ORDERS.get(arguments["order"], "unknown")}]}
+async def order_status(order: int) -> str:
+    """Look up the status of an order."""
+    return ORDERS.get(order, "unknown")
 
 
 async def main() -> None:
     with ScriptedCortex() as cli:
-        turn = cli.turn().use_tool("mcp__shop__order_status", {"order": 1042})
+        turn = cli.turn().use_tool("mcp__python__order_status", {"order": 1042})
         turn.say("Order 1042 has shipped.")
 
         async with await cortex.create_session(
             cli_path=cli.path,
-            mcp_servers={"shop": cortex.create_sdk_mcp_server("shop", tools=[order_status])},
-            allowed_tools=["mcp__shop__order_status"],
+            tools=[order_status],
             include_partial_messages=True,
         ) as session:
             await session.send("Where is order 1042?")

@@ -26,7 +26,7 @@ class Signal(Protocol):
 
 @frozen
 class Allow:
-    """Lets a tool call run.
+    """Lets a tool call run, or a prompt pass.
 
     Attributes:
         updated_input: The input to use instead. A `PreToolUse` hook can change any tool's input.
@@ -42,7 +42,7 @@ class Allow:
 
 @frozen
 class Deny:
-    """Refuses a tool call.
+    """Refuses a tool call or a prompt.
 
     Attributes:
         message: The reason, which the agent reads.
@@ -67,7 +67,7 @@ class ToolPermissionContext(MaskedRepr):
 
 @frozen(kw_only=True)
 class HookContext:
-    """The third argument of a hook. `signal` is set when the CLI stops waiting for the hook."""
+    """The third argument of a hook. `signal` is set once the hook's result is of no use."""
 
     signal: Signal
 
@@ -99,11 +99,14 @@ class HookMatcher:
 
     Attributes:
         matcher: A tool's name, a list such as `"Write, Edit"`, or a regular expression for the
-            whole name. Case is ignored. `None`, `""` and `"*"` match everything. `Notification`
-            matches its `notification_type` instead, and `PreCompact` its `trigger`.
-        hooks: Functions of `(input, tool_use_id, context)` that return a dict or `None`.
-            `PreToolUse` and `PermissionRequest` hooks may also return `Allow()` or `Deny()`.
-        timeout: How many seconds the CLI waits for each hook.
+            whole name. Any spelling fits. `None`, `""` and `"*"` match everything. `Notification`
+            matches its `notification_type` instead, `PreCompact` its `trigger`, and the events of
+            a sub-agent its `agent_type`.
+        hooks: One or more functions of `(input, tool_use_id, context)` that return a dict or
+            `None`. The hooks of `PreToolUse`, `PermissionRequest` and `UserPromptSubmit` are
+            guards, and may also return `Allow()` or `Deny()`.
+        timeout: How many seconds each hook may take. A guard that takes longer denies, after 60
+            seconds by default.
     """
 
     matcher: str | None = None

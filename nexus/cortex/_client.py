@@ -57,6 +57,14 @@ class Query(_SyncHandle):
             raise StopIteration
         return message
 
+    def display(self) -> ResultMessage:
+        """Print the agent's text and tool calls as they come, and return the last result.
+
+        Raises:
+            CortexError: A turn failed, its answer is invalid, or the CLI ended. The query closes.
+        """
+        return self._run(self._machine.display())
+
     def stream_input(self, prompts: Prompt | Iterable[Prompt]) -> None:
         """Queue more prompts, after those already given."""
         self._run(self._machine.stream_input(prompts))

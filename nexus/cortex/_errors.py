@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from nexus.errors import NexusError, NexusTimeoutError
 
@@ -13,14 +13,14 @@ if TYPE_CHECKING:
 class CortexError(NexusError):
     """An option is unusable, or the CLI is missing, has died, or refused a request.
 
-    `run` and `ask` also raise it when their turn fails or its answer does not fit `output_type`.
+    `run` and `ask` also raise it when their turn fails or its answer does not fit the type.
     `query` and `stream` do not: they yield a `result` message whose `is_error` is true.
 
     Attributes:
         message: What went wrong, without the stderr that the error's text adds.
         exit_code: The CLI's exit code if it has ended, or minus the number of the fatal signal.
         stderr: The last 4 KiB that the CLI wrote to stderr, with secrets masked.
-        result: The result of the turn that failed or gave an invalid answer. Otherwise `None`.
+        result: The result of the turn that failed, timed out or gave an invalid answer, if any.
     """
 
     result: ResultMessage | None = None  # Older pickles lack this attribute.
@@ -44,9 +44,7 @@ class CortexError(NexusError):
 class CortexTimeoutError(CortexError, NexusTimeoutError):
     """`run` or `ask` reached its `timeout`. The agent may have done a part of the work."""
 
-    def __init__(
-        self, message: str, *, timeout: float, exit_code: int | None = None, stderr: str = ""
-    ) -> None:
-        super().__init__(message, exit_code=exit_code, stderr=stderr)
+    def __init__(self, message: str, *, timeout: float, **details: Any) -> None:
+        super().__init__(message, **details)
         self.timeout = timeout
         self.last = None

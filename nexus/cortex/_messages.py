@@ -102,7 +102,15 @@ class _Message(_FromFrame):
 
 
 @frozen(kw_only=True, repr=False, getstate_setstate=False)
-class AssistantMessage(_Message):
+class _RoleMessage(_Message):
+    @property
+    def message(self) -> dict[str, Any]:
+        """The frame's own `message`, with `role` and `content` as the CLI sent them."""
+        return cast("dict[str, Any]", self._frame.get("message"))
+
+
+@frozen(kw_only=True, repr=False, getstate_setstate=False)
+class AssistantMessage(_RoleMessage):
     """Text, reasoning or tool calls from the agent. `error` is set if the model call failed."""
 
     type: Literal["assistant"] = field(default="assistant", repr=False)
@@ -112,9 +120,15 @@ class AssistantMessage(_Message):
     message_id: str | None = field(default=None, repr=False)
     error: str | None = None
 
+    @property
+    def text(self) -> str:
+        """The text blocks, joined. It is empty if the message has only reasoning or tool calls."""
+        blocks = self.content or ()
+        return "".join(block.text or "" for block in blocks if isinstance(block, TextBlock))
+
 
 @frozen(kw_only=True, repr=False, getstate_setstate=False)
-class UserMessage(_Message):
+class UserMessage(_RoleMessage):
     """A prompt as the CLI received it, or the results of tools."""
 
     type: Literal["user"] = field(default="user", repr=False)
@@ -192,7 +206,7 @@ class ResultMessage(_Message, Generic[OutputT]):
         """The answer, validated as `output_type`. Without that option it is `structured_output`.
 
         Raises:
-            CortexError: The turn failed, or its answer does not fit `output_type`.
+            CortexError: JSON was asked for, but the turn failed or its answer does not fit.
         """
         if self._validate is None:
             return cast(OutputT, self.structured_output)

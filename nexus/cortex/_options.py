@@ -8,7 +8,7 @@ from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 from uuid import UUID
 
 from nexus.cortex._callbacks import CanUseTool, HookEvent, HookMatcher, Signal
-from nexus.cortex._tools import McpServers
+from nexus.cortex._tools import McpServers, Tool
 
 Prompt: TypeAlias = str | Mapping[str, Any]
 StrPath: TypeAlias = str | os.PathLike[str]
@@ -92,7 +92,7 @@ class CommonOptions(TypedDict, total=False):
     max_subagent_depth: int | None
     """How many levels deep sub-agents may start other sub-agents, from 1 to 5."""
     output_format: OutputFormat | None
-    """Ask for an answer in JSON, which a result has in `structured_output`."""
+    """Ask for an answer in JSON, which a result has in `output` and `structured_output`."""
     include_partial_messages: bool
     """Also send `stream_event` messages, as the text is written."""
 
@@ -114,13 +114,15 @@ class CommonOptions(TypedDict, total=False):
     allowed_tools: Sequence[str] | None
     """Tools that run without asking. They are sent as typed, so use runtime ids such as `bash`."""
     disallowed_tools: Sequence[str] | None
-    """Tools that never run. Each is sent as typed and as its runtime id."""
+    """Tools that never run: names in any spelling, each with an optional scope. No patterns."""
     can_use_tool: CanUseTool | None
     """A function of `(tool_name, input, context)` that returns `Allow()` or `Deny()`."""
     permission_prompt_tool_name: str | None
     """An MCP tool that decides instead of `can_use_tool`."""
     hooks: Mapping[HookEvent, Sequence[HookMatcher]] | None
     """Functions to call at the agent's events."""
+    tools: Sequence[Callable[..., Any] | Tool] | None
+    """Python functions that the agent may call without asking, as `mcp__python__<name>`."""
     mcp_servers: McpServers | None
     """By name: `{command, args, env}`, `{type, url, headers}` or a `create_sdk_mcp_server()`."""
     no_mcp: bool

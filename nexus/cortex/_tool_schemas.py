@@ -1,9 +1,9 @@
-"""Turns the `input_schema` of an in-process tool into a JSON schema, without pydantic."""
+"""Turns the `input_schema` of `@tool` into a JSON schema and checks arguments, without pydantic."""
 
 from __future__ import annotations
 
 import types
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from nexus.cortex import _checks as check
@@ -23,6 +23,38 @@ _JSON_TYPES: dict[Any, str] = {
 _UNIONS: tuple[object, ...] = (Union, types.UnionType)
 
 
+class _Declared(dict[str, Any]):
+    """A schema that was made from a Python type. We check these, and not the user's own."""
+
+
+def check_arguments(schema: Mapping[str, Any], arguments: object) -> None:
+    if problem := next(_problems(schema, arguments, "arguments"), None):
+        raise CortexError(f"Invalid arguments: {problem}.")
+
+
+def _problems(schema: object, value: Any, path: str) -> Iterator[str]:
+    if not isinstance(schema, _Declared):
+        return
+    actual = _JSON_TYPES[type(value)]
+    if schema.get("type", actual) not in (actual, "number" if actual == "integer" else None):
+        yield f"{path} must be of type {schema['type']}, not {actual}"
+    elif value not in schema.get("enum", [value]):
+        yield f"{path} must be one of {schema['enum']}"
+    elif "anyOf" in schema:
+        if all(any(_problems(each, value, path)) for each in schema["anyOf"]):
+            yield f"{path} fits none of its types"
+    elif actual == "array":
+        for index, item in enumerate(value):
+            yield from _problems(schema.get("items"), item, f"{path}[{index}]")
+    elif actual == "object":
+        yield from (
+            f"{path}.{key} is missing" for key in schema.get("required", ()) if key not in value
+        )
+        for key, item in value.items():
+            inner = schema.get("properties", {}).get(key, schema.get("additionalProperties"))
+            yield from _problems(inner, item, f"{path}.{key}")
+
+
 def to_json_schema(given: Any) -> Mapping[str, Any]:
     if _is_typed_dict(given):
         return _of_typed_dict(given, ())
@@ -35,7 +67,7 @@ def to_json_schema(given: Any) -> Mapping[str, Any]:
         if get_origin(kind) in _UNIONS and types.NoneType in get_args(kind):
             raise CortexError(f"input_schema: {name!r} is {kind!r}; write a TypedDict for that.")
     properties = {name: _of_type(name, kind, ()) for name, kind in given.items()}
-    return {"type": "object", "properties": properties, "required": list(properties)}
+    return _Declared(type="object", properties=properties, required=list(properties))
 
 
 def _is_json_schema(schema: Mapping[str, Any]) -> bool:
@@ -67,7 +99,7 @@ def _of_typed_dict(kind: Any, parents: tuple[type, ...]) -> dict[str, Any]:
             name in kind.__required_keys__ and "NotRequired" not in markers
         ):
             required.append(name)
-    return {"type": "object", "properties": properties, "required": required}
+    return _Declared(type="object", properties=properties, required=required)
 
 
 def _markers(hint: Any) -> list[str]:
@@ -90,15 +122,19 @@ def _of_type(name: str, kind: Any, parents: tuple[type, ...]) -> dict[str, Any]:
     if _markers(kind):
         schema = _of_type(name, arguments[0], parents)
         notes = [note for note in arguments[1:] if isinstance(note, str)]
-        return schema | {"description": notes[0]} if origin is Annotated and notes else schema
+        if origin is Annotated and notes:
+            schema["description"] = notes[0]
+        return schema
     if origin in _UNIONS:
-        return {"anyOf": [_of_type(name, each, parents) for each in arguments]}
+        return _Declared(anyOf=[_of_type(name, each, parents) for each in arguments])
     if origin is Literal:
         first, *others = (_of_type(name, type(value), parents) for value in arguments)
-        return (first if all(each == first for each in others) else {}) | {"enum": list(arguments)}
+        return _Declared(
+            first if all(each == first for each in others) else {}, enum=list(arguments)
+        )
     if not isinstance(origin, type) or origin not in _JSON_TYPES:
         raise CortexError(f"input_schema: {name!r} is {kind!r}; write a JSON schema for that.")
-    schema = {"type": _JSON_TYPES[origin]}
+    schema = _Declared(type=_JSON_TYPES[origin])
     if arguments and (inner := _of_type(name, arguments[-1], parents)):
         schema["items" if schema["type"] == "array" else "additionalProperties"] = inner
     return schema

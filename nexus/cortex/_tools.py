@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+import json
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias
 
 from attrs import frozen
 
+from nexus._core.serde.fields import ModelBase
 from nexus.cortex import _checks as check
 from nexus.cortex._errors import CortexError
 from nexus.cortex._tool_schemas import to_json_schema
 
 # The argument is `Any` so that a handler may declare a TypedDict or a plain dict.
-ToolHandler: TypeAlias = Callable[[Any], Mapping[str, Any] | Awaitable[Mapping[str, Any]]]
+ToolHandler: TypeAlias = Callable[[Any], Any]
+
+_BLOCK_TYPES = ("text", "image", "audio", "resource", "resource_link")
+_RESULT_KEYS = {"content", "is_error", "isError", "structuredContent", "_meta"}
 
 
 @frozen
@@ -48,13 +53,15 @@ def tool(
     *,
     annotations: Mapping[str, Any] | None = None,
 ) -> Callable[[ToolHandler], Tool]:
-    """Decorate `function(arguments) -> {"content": [...]}` as a tool for the agent.
+    """Decorate `function(arguments)` as a tool for the agent. The option `tools` is simpler.
+
+    The function returns text, JSON, a model, or MCP's blocks as in `{"content": [...]}`.
 
     Args:
         name: The tool's name within its server.
         description: What the tool does. The agent reads this to decide when to call it.
         input_schema: A TypedDict, a JSON schema, or the types of required arguments, as in
-            `{"a": int, "b": list[str]}`.
+            `{"a": int, "b": list[str]}`. Arguments are checked, except against a JSON schema.
         annotations: MCP's hints about the tool, such as `{"readOnlyHint": True}`.
     """
     check.text("A tool's name", name)
@@ -76,6 +83,47 @@ def create_sdk_mcp_server(
         if by_name.setdefault(each.name, each) is not each:
             raise CortexError(f"Two tools are named {each.name!r}.")
     return SdkMcpServer(check.text("A server's name", name), version, tuple(by_name.values()))
+
+
+def mcp_result(value: object) -> dict[str, Any]:
+    """What a tool returned, in the only form that reaches the agent: a list of blocks."""
+    given = value if isinstance(value, Mapping) else {}
+    result = dict(given)
+    if not _has_blocks(given):
+        text = value
+        if not isinstance(value, str):
+            text = json.dumps(value, ensure_ascii=False, default=_to_json_value)
+        result = {"content": [{"type": "text", "text": text}]}
+    if given.get("is_error") or given.get("isError"):  # The sources disagree on its spelling.
+        result |= {"is_error": True, "isError": True}
+    return result
+
+
+def _has_blocks(result: Mapping[Any, Any]) -> bool:
+    """Whether `content` is MCP's, and not just a key of the user's data."""
+    if not isinstance(blocks := result.get("content"), list):
+        return False
+    if not blocks:
+        return result.keys() <= _RESULT_KEYS
+    return all(isinstance(each, Mapping) and each.get("type") in _BLOCK_TYPES for each in blocks)
+
+
+def _to_json_value(value: object) -> object:
+    if isinstance(value, ModelBase):
+        return value.to_dict()
+    if isinstance(value, Mapping):
+        return dict(value)
+    try:
+        from pydantic_core import to_jsonable_python
+    except ImportError:
+        raise check.wrong_type("Without pydantic, a tool's result", "JSON", value) from None
+    return to_jsonable_python(value, fallback=_nested_model)
+
+
+def _nested_model(value: object) -> object:
+    if not isinstance(value, ModelBase):
+        raise check.wrong_type("A tool's result", "text, JSON or a model", value)
+    return value.to_dict()
 
 
 def definition(each: Tool) -> dict[str, Any]:

@@ -56,6 +56,14 @@ class Query(_AsyncHandle):
             raise StopAsyncIteration
         return message
 
+    async def display(self) -> ResultMessage:
+        """Print the agent's text and tool calls as they come, and return the last result.
+
+        Raises:
+            CortexError: A turn failed, its answer is invalid, or the CLI ended. The query closes.
+        """
+        return await self._run(self._machine.display())
+
     async def stream_input(self, prompts: _Prompts) -> None:
         """Queue more prompts, after those already given."""
         await self._run(self._machine.stream_input(prompts))

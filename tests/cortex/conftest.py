@@ -20,6 +20,23 @@ def _no_real_cli(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
 
 
+@pytest.fixture(autouse=True)
+def _no_short_limits(monkeypatch):
+    """A stalled machine must not trip a limit. A test of one of these limits shortens it."""
+    for limit in (
+        "nexus.cortex._process.child.GRACE",
+        "nexus.cortex._process.child._REAP_TIMEOUT",
+        "nexus.cortex._process.version._TIMEOUT",
+        "nexus.cortex._protocol.ask._INTERRUPT_TIMEOUT",
+        "nexus.cortex._protocol.query._ITERATOR_TIMEOUT",
+        "nexus.cortex._protocol.stderr._STALL_TIMEOUT",
+        "nexus.cortex._protocol.supervisor._DRAIN_TIMEOUT",
+        "nexus_async.cortex._pump._CANCEL_TIMEOUT",
+    ):
+        monkeypatch.setattr(limit, 100)
+    monkeypatch.setattr("nexus.cortex._process.child._LEFTOVER_GRACE", 0)
+
+
 @pytest.fixture
 def cli():
     with ScriptedCortex() as cli:
@@ -43,7 +60,7 @@ def wrap(cli, tmp_path):
 
 @pytest.fixture
 def short_grace(monkeypatch):
-    monkeypatch.setattr("nexus.cortex._process.child.GRACE", 0.1)
+    monkeypatch.setattr("nexus.cortex._process.child.GRACE", 0.02)
 
 
 class CortexUnderTest:

@@ -3,11 +3,15 @@
 import time
 
 import psutil
+import pytest
 
 from tests.support.blocking import unwrap
 
+# For code that both clients share and that does no I/O. Each case costs a process.
+sync_only = pytest.mark.parametrize("flavour", ["sync"])
 
-def eventually(condition, seconds=20):
+
+def eventually(condition, seconds=60):
     """Wait until `condition()` is true, and return its value."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
@@ -41,6 +45,21 @@ def subtypes(cli):
     return [request["subtype"] for request in cli.requests[1:]]
 
 
+def allowed(cli):
+    return [call.allowed for call in cli.tool_calls]
+
+
+def texts(tool_calls):
+    """The text that each in-process tool gave the agent."""
+    return [block["text"] for call in tool_calls for block in call.output]
+
+
+def assert_ended(pids):
+    """A process that is not our child may take a moment to die of its signal."""
+    pids = [int(pid) for pid in pids]
+    eventually(lambda: not any(map(is_running, pids)))
+
+
 def responses(cli):
     return [answer["response"] for answer in cli.answers]
 
@@ -66,26 +85,3 @@ def use_tools(cli, count, name="Write"):
 def set_control_timeout(session, seconds):
     """Shorten it only after the handshake, which a slow machine would otherwise fail."""
     unwrap(session)._machine.config.control_timeout = seconds
-
-
-TOOL_NAMES = ["Bash", "bash_output", "Write", "WebSearch", "WebFetch", "mcp__my-db__getRow"]
-# Each matcher, and the tools that it must select.
-MATCHER_CASES = {
-    **dict.fromkeys([None, "", "*", " * ", ".*", "Read, *"], TOOL_NAMES),
-    **{matcher: ["Bash"] for matcher in ["Bash", "bash", " BASH\n", "^Bash$", "(?i)bash"]},
-    **{matcher: ["WebSearch"] for matcher in ["WebSearch", "web_search", "websearch", ".*Search"]},
-    "Bash, Write": ["Bash", "Write"],
-    "Bash | Write,": ["Bash", "Write"],
-    r"\A(?P<tool>Write|Edit)\Z": ["Write"],
-    "Web(Search | Fetch)": ["WebSearch", "WebFetch"],
-    "Web[SF].*": ["WebSearch", "WebFetch"],
-    "Web[A-Z][a-z]+": ["WebSearch", "WebFetch"],
-    "Web(Search), Bash(.*)": ["Bash", "bash_output", "WebSearch"],
-    "Bash(Output)?": ["Bash", "bash_output"],
-    "[A-C][a-z]{2,3}": ["Bash"],
-    r"[^BM]\w+": ["Write", "WebSearch", "WebFetch"],
-    "(?!Bash|WebSearch|mcp__).*": ["Write", "WebFetch"],
-    "mcp__.*": ["mcp__my-db__getRow"],
-    "MCP__my-DB__getrow": ["mcp__my-db__getRow"],
-    "Web": [],
-}

@@ -1,7 +1,6 @@
 """How callbacks are called: their arguments, their threads and tasks, and their signal."""
 
 import contextvars
-import sys
 import threading
 from typing import get_args
 
@@ -86,7 +85,7 @@ def test_hook_output(cortex, cli):
     use_tools(cli, 4)
     output = {"continue_": True, "async_": True, "hookSpecificOutput": {"continue_": 1}}
     hook = in_turn(None, output, ValueError("Broken"), "text")
-    hooks = {"PostToolUse": [HookMatcher("Write", [hook]), HookMatcher("Read", [sys.exit])]}
+    hooks = {"PostToolUse": [HookMatcher("Write", [hook])]}
     cortex.messages(hooks=hooks, allowed_tools=["write"])
     assert [answer.get("response", answer.get("error")) for answer in cli.answers] == [
         {},

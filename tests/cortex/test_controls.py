@@ -6,7 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from nexus.cortex import CortexError
-from tests.cortex.helpers import eventually, is_running, results, set_control_timeout, subtypes
+from tests.cortex.helpers import (
+    eventually,
+    is_running,
+    results,
+    set_control_timeout,
+    subtypes,
+    sync_only,
+)
 
 
 def test_control_requests(start, cli):
@@ -37,22 +44,22 @@ def test_control_requests(start, cli):
     ]
 
 
-def test_what_the_cli_announced(start, cli):
+def test_what_the_cli_announced(cortex, cli):
     def announced(agent):
         lists = [agent.supported_commands(), agent.supported_models(), agent.supported_agents()]
         return [*lists, agent.account_info()]
 
-    assert announced(start()) == [[], [], [], {}]
+    assert announced(cortex.query()) == [[], [], [], {}]
     answer = {"commands": [{"name": "c"}], "models": [{}], "agents": [{}, {}], "account": {"a": 1}}
     cli.answer("initialize", answer)
-    agent = start()
+    agent = cortex.session()
     agent.initialization_result().clear()
     assert agent.initialization_result() == answer
     assert announced(agent) == list(answer.values())
 
 
-def test_a_bad_or_unpermitted_mode_is_not_sent(start, cli):
-    agent = start()
+def test_a_bad_or_unpermitted_mode_is_not_sent(cortex, cli):
+    agent = cortex.session()
     with pytest.raises(CortexError, match="allow_dangerously_skip_permissions"):
         agent.set_permission_mode("bypassPermissions")
     with pytest.raises(CortexError, match="must be one of"):
@@ -73,10 +80,10 @@ def test_a_refused_request_leaves_the_session_open(cortex, cli):
 
 def test_an_unanswered_request_times_out_but_a_turn_does_not(cortex, cli):
     cli.ignore("stop_task")
-    cli.turn().pause(0.15).say("Late")
+    cli.turn().pause(0.05).say("Late")
     session = cortex.session()
-    set_control_timeout(session, 0.05)
-    with pytest.raises(CortexError, match=r"answer stop_task within control_timeout \(0.05 s\)"):
+    set_control_timeout(session, 0.01)
+    with pytest.raises(CortexError, match=r"answer stop_task within control_timeout \(0.01 s\)"):
         session.stop_task("t")
     session.send("Hi")
     assert results(session.stream()) == ["Late"]
@@ -99,9 +106,9 @@ def test_responses_come_in_any_order(cortex, cli):
         assert [call.result() for call in calls] == [{"name": "a"}, {"name": "b"}]
 
 
-def test_sessions_agents_and_the_default_model(start, cli):
+def test_sessions_agents_and_the_default_model(cortex, cli):
     cli.answer("list_agents", {"agents": [{"agent_id": "a"}]})
-    agent, saved = start(), uuid.UUID(int=7)
+    agent, saved = cortex.session(), uuid.UUID(int=7)
     assert agent.load_session(saved) == str(saved)
     assert agent.load_session("old", fork=True, resume_session_at="m1").startswith("scripted-")
     assert agent.send_agent_message("a", "Hi") == {"agent_id": "a", "status": "queued"}
@@ -129,6 +136,7 @@ def test_a_refused_load_closes_but_a_bad_argument_does_not(start, cli):
         agent.set_model("m")
 
 
+@sync_only
 def test_an_empty_response_is_an_error_where_a_payload_is_due(cortex, cli):
     calls = {
         "mcp_status": lambda: session.get_mcp_status(),
@@ -157,6 +165,7 @@ def test_an_empty_response_is_an_error_where_a_payload_is_due(cortex, cli):
         ),
     ],
 )
+@sync_only
 def test_an_unconfirmed_server_stops_the_start(cortex, cli, report, complaint):
     cli.answer("mcp_set_servers", report)
     servers = {"web": {"command": "web"}, "postgres": {"command": "postgres"}}
@@ -212,8 +221,9 @@ def test_an_abort_that_fails_closes_the_cli(cortex, cli, script, complaint):
 
 
 def test_a_result_after_a_refused_abort_does_not_hide_the_error(cortex, cli):
-    cli.refuse("interrupt", "Busy")
-    cli.turn().pause(0.5).say("Done anyway")
+    refusal = {"subtype": "error", "request_id": "r2", "error": "Busy"}
+    cli.ignore("interrupt")
+    cli.turn().emit({"type": "control_response", "response": refusal}).say("Done anyway")
     event, call = cortex.event()
     call("set")
     for begin in (cortex.run, cortex.messages):

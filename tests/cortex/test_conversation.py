@@ -186,7 +186,9 @@ def test_a_fork_that_is_never_named(cortex, wrap, then, complaint):
     reply = {"type": "control_response", "response": {"subtype": "success", "request_id": "r1"}}
     path = wrap(f"read _; echo '{json.dumps(reply)}'; {then}")
     with pytest.raises(CortexError, match=complaint):
-        cortex.call("fork_session", "old", cli_path=path, control_timeout=0.3 if "_" in then else 9)
+        cortex.call(
+            "fork_session", "old", cli_path=path, control_timeout=0.1 if "_" in then else 60
+        )
 
 
 def test_both_packages_have_the_same_names(cortex):

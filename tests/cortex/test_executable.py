@@ -4,7 +4,7 @@ import pytest
 
 from nexus.cortex import CortexError, HookMatcher, create_sdk_mcp_server
 from nexus.testing import ScriptedCortex
-from tests.cortex.helpers import is_running
+from tests.cortex.helpers import assert_ended, sync_only
 
 HOOKS = {"hooks": {"Stop": [HookMatcher(hooks=[lambda *_: None])]}}
 OWN_SERVER = {"own": create_sdk_mcp_server("own")}
@@ -22,6 +22,7 @@ OWN_SERVER = {"own": create_sdk_mcp_server("own")}
     ],
     ids=lambda value: ",".join(value) if isinstance(value, dict) else value,
 )
+@sync_only
 def test_a_cli_that_is_too_old_is_refused(cortex, options, too_old, enough):
     with ScriptedCortex(version=f"{too_old}+build.7") as cli:
         for start in (cortex.run, cortex.messages, cortex.session):
@@ -45,10 +46,12 @@ def test_the_version_is_asked_only_when_needed_and_only_once(cortex, wrap, tmp_p
 
 
 @pytest.mark.parametrize("version", ["echo Cortex Code v0.26.1", "echo Usage; exit 2", "exec yes"])
+@sync_only
 def test_a_development_or_unknown_version_passes(cortex, wrap, version):
     assert cortex.run(cli_path=wrap("play", version), **HOOKS).result == "You said: Hi"
 
 
+@sync_only
 def test_a_notice_about_an_update_is_not_the_version(cortex, wrap):
     version = r"echo Cortex Code v2.0.0 is out >&2; printf 'Cortex Code v1.0.1\r\n'"
     with pytest.raises(CortexError, match=r"version 1\.0\.1"):
@@ -56,10 +59,11 @@ def test_a_notice_about_an_update_is_not_the_version(cortex, wrap):
 
 
 def test_a_version_command_that_hangs_is_ended(cortex, wrap, tmp_path, monkeypatch):
-    monkeypatch.setattr("nexus.cortex._process.version._TIMEOUT", 0.5)
+    monkeypatch.setattr("nexus.cortex._process.version._TIMEOUT", 0.1)
+    (tmp_path / "pids").touch()
     path = wrap("play", version=f"sleep 600 & echo $$ $! > {tmp_path}/pids; wait")
     assert cortex.run(cli_path=path, **HOOKS).result == "You said: Hi"
-    assert not any(is_running(int(pid)) for pid in (tmp_path / "pids").read_text().split())
+    assert_ended((tmp_path / "pids").read_text().split())
 
 
 @pytest.fixture
@@ -85,6 +89,7 @@ def launcher(cli, tmp_path):
         '@"%LocalAppData%\\Zoë (x)\\cortex.exe" %*\r\n',
     ],
 )
+@sync_only
 def test_the_installers_launcher_is_found_and_its_exe_is_run(cortex, launcher, tmp_path, text):
     launcher(text)
     result = cortex.run(cli_path=None, env={"LOCALAPPDATA": str(tmp_path)}, **HOOKS)
@@ -92,6 +97,7 @@ def test_the_installers_launcher_is_found_and_its_exe_is_run(cortex, launcher, t
 
 
 @pytest.mark.parametrize("name", ["cortex.cmd", "CORTEX.BAT", "cortex.cmd. "])
+@sync_only
 def test_a_batch_file_that_does_more_is_refused(cortex, cli, launcher, name):
     line = '@"{home}/cortex.exe" %*'
     for text in (f"@set A=1\r\n{line}", f"{line} & echo", f"{line}\n{line}", "node cli.js %*", ""):

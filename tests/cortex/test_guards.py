@@ -1,14 +1,21 @@
-"""`can_use_tool`, `PreToolUse` and `PermissionRequest`: whatever goes wrong, the call is denied."""
+"""Whatever goes wrong in a guard, the tool call or the prompt is denied."""
 
 import json
+import time
 
 import pytest
-from hypothesis import HealthCheck, Phase, given, settings
-from hypothesis import strategies as st
 
 from nexus.cortex import Allow, Deny, HookMatcher
-from nexus.testing import ScriptedCortex
-from tests.cortex.helpers import in_turn, responses, subtypes, use_tools
+from tests.cortex.helpers import (
+    allowed,
+    eventually,
+    in_turn,
+    of_type,
+    responses,
+    subtypes,
+    sync_only,
+    use_tools,
+)
 
 BYPASS = [{"type": "setMode", "mode": "bypassPermissions", "destination": "session"}]
 INPUT = {"action": "w", "resource": "a"}
@@ -21,10 +28,6 @@ def guarded_by(guard, callback):
     if guard == "can_use_tool":
         return {"can_use_tool": callback}
     return {"can_use_tool": lambda *_: Allow(), "hooks": {guard: [HookMatcher(hooks=[callback])]}}
-
-
-def allowed(cli):
-    return [call.allowed for call in cli.tool_calls]
 
 
 def specific(**fields):
@@ -94,6 +97,7 @@ SLIPS = {
 
 
 @pytest.mark.parametrize("guard", GUARDS)
+@sync_only
 def test_an_unknown_key_or_value_denies_and_is_named_in_the_log(cortex, cli, caplog, guard):
     outputs, keys = zip(*SLIPS[guard], strict=True)
     use_tools(cli, len(outputs))
@@ -104,6 +108,7 @@ def test_an_unknown_key_or_value_denies_and_is_named_in_the_log(cortex, cli, cap
 
 
 @pytest.mark.parametrize("guard", HOOKS)
+@sync_only
 def test_every_no_goes_out_in_the_form_that_its_event_needs(cortex, cli, caplog, guard):
     no, yes = {
         "PreToolUse": [specific(permissionDecision=word) for word in ("deny", "allow")],
@@ -122,6 +127,7 @@ def test_every_no_goes_out_in_the_form_that_its_event_needs(cortex, cli, caplog,
 
 
 @pytest.mark.parametrize("guard", HOOKS)
+@sync_only
 def test_allow_approves_and_none_has_no_opinion(cortex, cli, caplog, guard):
     harmless = {"continue_": True, "systemMessage": "Seen", "suppressOutput": True, "reason": None}
     use_tools(cli, 4)
@@ -131,12 +137,14 @@ def test_allow_approves_and_none_has_no_opinion(cortex, cli, caplog, guard):
     assert caplog.records == []
 
 
+@sync_only
 def test_a_denial_can_end_the_turn_from_a_pre_tool_use_hook(cortex, cli):
     use_tools(cli, 1)
     cortex.messages(**guarded_by("PreToolUse", in_turn(Deny("Stop", interrupt=True))))
     assert (responses(cli)[0]["continue"], responses(cli)[0]["stopReason"]) == (False, "Stop")
 
 
+@sync_only
 def test_the_responses_of_can_use_tool(cortex, cli):
     rules = [{"type": "addRules"}]
     results = [
@@ -157,6 +165,7 @@ def test_the_responses_of_can_use_tool(cortex, cli):
     ]
 
 
+@sync_only
 def test_the_safety_flag_lets_a_guard_switch_to_bypass(cortex, cli):
     use_tools(cli, 1)
     decide = in_turn(Allow(updated_permissions=BYPASS))
@@ -166,6 +175,7 @@ def test_the_safety_flag_lets_a_guard_switch_to_bypass(cortex, cli):
 
 @pytest.mark.parametrize("guard", GUARDS)
 @pytest.mark.parametrize("tool", ["Bash", "AskUserQuestion", "exit_plan_mode"])
+@sync_only
 def test_a_changed_input_is_used_or_the_call_is_denied(cortex, cli, caplog, guard, tool):
     def change(first, second, _):
         tool_input = second if guard == "can_use_tool" else first["tool_input"]
@@ -190,6 +200,7 @@ def test_a_changed_input_is_used_or_the_call_is_denied(cortex, cli, caplog, guar
 
 
 @pytest.mark.parametrize("guard", HOOKS)
+@sync_only
 def test_the_cli_must_wait_for_a_hook_that_changes_the_input(cortex, cli, guard):
     change = {
         "PreToolUse": specific(updatedInput={"a": 1}),
@@ -201,13 +212,13 @@ def test_the_cli_must_wait_for_a_hook_that_changes_the_input(cortex, cli, guard)
     assert ["async" in each for each in hook_outputs] == [False, True]
 
 
-@pytest.mark.parametrize("guard", GUARDS)
-def test_closing_interrupts_a_turn_that_only_a_pre_tool_use_hook_holds_back(cortex, cli, guard):
+@pytest.mark.parametrize("guard", [*GUARDS, "UserPromptSubmit"])
+def test_closing_interrupts_a_turn_that_only_a_hook_holds_back(cortex, cli, guard):
     """With stdin closed the hook cannot respond, and a CLI may then run the tool."""
     cli.turn().pause()
     with cortex.session(**guarded_by(guard, print)) as session:
         session.send("Hi")
-    assert subtypes(cli) == (["interrupt"] if guard == "PreToolUse" else [])
+    assert subtypes(cli) == (["interrupt"] if guard in ("PreToolUse", "UserPromptSubmit") else [])
 
 
 def test_closing_adds_no_interrupt_to_a_turn_that_has_ended_or_has_had_one(cortex, cli):
@@ -224,17 +235,72 @@ def test_closing_adds_no_interrupt_to_a_turn_that_has_ended_or_has_had_one(corte
     assert subtypes(cli).count("interrupt") == 1
 
 
+@sync_only
 def test_a_change_that_python_calls_equal_still_counts(cortex, cli):
     cli.turn().use_tool("Bash", {"force": 1})
     cortex.run(**guarded_by("PermissionRequest", in_turn(Allow({"force": True}))))
     assert allowed(cli) == [False]
 
 
+@sync_only
 def test_tool_inputs_are_free_form_but_cannot_leave_plan_mode_for_bypass(cortex, cli):
     odd = {"behaviour": None, "decision": "no", "mode": "bypassPermissions"}
     cli.turn().use_tool("Write").use_tool("ExitPlanMode")
     cortex.run(**guarded_by("PreToolUse", lambda *_: Allow(odd)))
     assert (allowed(cli), cli.tool_calls[0].input) == ([True, False], odd)
+
+
+def prompt_guard(callback, **details):
+    return {"hooks": {"UserPromptSubmit": [HookMatcher(hooks=[callback], **details)]}}
+
+
+def test_a_prompt_hook_is_a_guard(cortex, cli, caplog):
+    refusals = [Deny("No"), Deny("No", interrupt=True), {"continue_": False, "stopReason": "No"}]
+    refusals += [{"decision": "block", "reason": "No", "async": True}]
+    slips = [ValueError(), False, "block", {"decision": "deny"}, {"decison": "block"}]
+    slips += [specific(permissionDecision="deny"), Allow({"prompt": "Redacted"})]
+    passes = [None, Allow(), specific(additionalContext="More"), {"additionalContext": "More"}]
+    outcomes = [*refusals, *slips, *passes]
+    messages = cortex.messages(["Hi"] * len(outcomes), **prompt_guard(in_turn(*outcomes)))
+    assert [each.result or each.errors for each in of_type("result", messages)] == [
+        *[["No"]] * len(refusals),
+        *[["Denied, because the application's permission check failed."]] * len(slips),
+        *["You said: Hi"] * len(passes),
+    ]
+    assert caplog.text.count("The prompt was denied") == len(slips)
+    assert responses(cli)[3] == {"decision": "block", "reason": "No"}
+    context = specific(hookEventName="UserPromptSubmit", additionalContext="More")
+    assert responses(cli)[-4:] == [{}, {}, context, context]
+
+
+@pytest.mark.parametrize("event", [*HOOKS, "UserPromptSubmit"])
+def test_a_guard_that_outlasts_its_timeout_denies(cortex, cli, caplog, event):
+    def slow(_, __, context):
+        yield context.signal.wait()
+        woken.append(True)
+        return Allow()
+
+    woken = []
+    use_tools(cli, 1)
+    hooks = {event: [HookMatcher(hooks=[cortex.callback(slow)], timeout=0.01)]}
+    session = cortex.session(hooks=hooks, can_use_tool=lambda *_: Allow())
+    session.send("Hi")
+    *_, result = session.stream()
+    eventually(lambda: woken)
+    session.close()
+    assert (result.is_error, allowed(cli)) == ((False, [False]) if event in HOOKS else (True, []))
+    assert (len(cli.answers), caplog.text.count("longer than its timeout (0.01 s)")) == (1, 1)
+
+
+@pytest.mark.parametrize("flavour", ["async"])
+def test_a_late_guard_denies_even_if_it_blocked_the_loop(cortex, cli):
+    async def blocking(*_):
+        time.sleep(0.02)  # noqa: ASYNC251
+        return Allow()
+
+    use_tools(cli, 1)
+    cortex.run(hooks={"PreToolUse": [HookMatcher(hooks=[blocking], timeout=0.01)]})
+    assert allowed(cli) == [False]
 
 
 DENIALS = {
@@ -244,32 +310,24 @@ DENIALS = {
 }
 
 
-@st.composite
-def misspelt_denial(draw, guard):
-    """A denial with a mistyped word, with a level left out, or in another guard's form."""
-    words = list(draw(st.sampled_from(DENIALS[draw(st.sampled_from([guard, guard, *GUARDS]))])))
-    index = draw(st.integers(0, len(words) - 1))
-    word = words[index]
-    at, letter = draw(st.integers(0, len(word) - 1)), draw(st.sampled_from("aeiosD_- é"))
-    before, after = word[:at], word[at + 1 :]
-    typos = [before + after, before + letter + after, before + letter + word[at:], word.upper()]
-    typos += [before + after[:1] + word[at] + after[1:], word.title(), word.lower()]
-    words[index] = draw(st.sampled_from(typos))
-    if len(words) > 2 and draw(st.integers(0, 4)) == 0:
-        del words[draw(st.integers(0, len(words) - 2))]
-    value = words.pop()
-    for key in reversed(words):
-        value = {key: value}
-    return value
+def misspelt_denials(guard):
+    """Denials with a mistyped word, with a level left out, or in another guard's form."""
+    yield from (words for forms in DENIALS.values() for words in forms)
+    for words in DENIALS[guard]:
+        for index, word in enumerate(words):
+            typos = [word[:at] + word[at + 1 :] for at in range(len(word))]
+            typos += [word.upper(), word.title(), word.lower(), f"{word} ", f"{word}s"]
+            yield from ([*words[:index], typo, *words[index + 1 :]] for typo in typos)
+            yield words[:index] + words[index + 1 :]
 
 
+@sync_only
 @pytest.mark.parametrize("guard", GUARDS)
-# The assertion names each culprit, and shrinking would start hundreds of processes.
-@settings(max_examples=4, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
-@given(data=st.data())
-def test_no_misspelling_of_a_denial_lets_a_tool_run(cortex, guard, data):
-    outputs = data.draw(st.lists(misspelt_denial(guard), min_size=60, max_size=60))
-    with ScriptedCortex() as cli:
-        use_tools(cli, len(outputs))
-        cortex.run(cli_path=cli.path, **guarded_by(guard, in_turn(*outputs)))
-        assert [out for out, ran in zip(outputs, allowed(cli), strict=True) if ran] == []
+def test_no_misspelling_of_a_denial_lets_a_tool_run(cortex, cli, guard):
+    def nested(first, *rest):
+        return {first: nested(*rest)} if rest else first
+
+    outputs = [nested(*words) for words in misspelt_denials(guard)]
+    use_tools(cli, len(outputs))
+    cortex.run(**guarded_by(guard, in_turn(*outputs)))
+    assert [out for out, ran in zip(outputs, allowed(cli), strict=True) if ran] == []

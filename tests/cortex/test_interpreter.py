@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.cortex.helpers import eventually, is_running, subtypes
+from tests.cortex.helpers import assert_ended, eventually, subtypes
 
 ROOT = Path(__file__).parents[2]
 
@@ -30,7 +30,7 @@ def start(flavour, cli):
             source = f"import asyncio\nfrom nexus_async import cortex\n{source}"
         prelude = (
             "import os, signal, sys, threading, nexus.cortex._process.child\n"
-            "child = nexus.cortex._process.child; child.GRACE = child._LEFTOVER_GRACE = 0.1\n"
+            "child = nexus.cortex._process.child; child.GRACE = child._LEFTOVER_GRACE = 0.02\n"
             "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         )
         process = subprocess.Popen(
@@ -79,7 +79,9 @@ def test_an_exit_without_close_is_quiet_and_leaves_nothing(start, cli, wrap, tmp
     pids = tmp_path / "pids"
     process = start(LEAVE_OPEN, cli_path=wrap(STUBBORN.format(pids=pids)), run=run)
     assert (*process.communicate(), process.returncode) == ("", "", 0)
-    assert [is_running(int(pid)) for pid in pids.read_text().split()] == [False] * 4
+    family = pids.read_text().split()
+    assert len(family) == 4
+    assert_ended(family)
 
 
 def test_a_killed_interpreter_leaves_nothing(start, wrap, tmp_path):
@@ -89,7 +91,7 @@ def test_a_killed_interpreter_leaves_nothing(start, wrap, tmp_path):
     family = [each.pid for each in psutil.Process(process.pid).children(recursive=True)]
     assert len(family) == 4  # with the watchdog
     process.kill()
-    eventually(lambda: not any(map(is_running, family)))
+    assert_ended(family)
 
 
 def test_a_fork_neither_uses_nor_ends_nor_holds_its_parents_cli(start, cli):
@@ -172,7 +174,10 @@ def wait_for_sleep(process):
     tasks, calm = Path(f"/proc/{process.pid}/task"), []
 
     def is_calm():
-        calm.append(all(" S " in (task / "stat").read_text() for task in tasks.iterdir()))
+        try:
+            calm.append(all(" S " in (task / "stat").read_text() for task in tasks.iterdir()))
+        except OSError:  # A thread has just ended.
+            calm.append(False)
         return calm[-5:] == [True] * 5
 
     eventually(is_calm)

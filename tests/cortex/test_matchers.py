@@ -1,14 +1,37 @@
-"""A matcher selects the tools that the user meant, although the CLI compares runtime ids."""
+"""A rule that names a known tool works in any spelling, or is refused before the CLI starts."""
 
 import re
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from nexus.cortex import CortexError, HookMatcher
-from nexus.cortex._config.matchers import translate_matcher
-from tests.cortex.helpers import MATCHER_CASES, TOOL_NAMES
+from nexus.cortex import Allow, CortexError, Deny, HookMatcher
+from tests.cortex.helpers import allowed, sync_only
+
+BUILT_IN = """
+    Read Write Edit Glob Grep Bash BashOutput KillShell RunSubagent AskUserQuestion Review WebSearch
+    WebFetch SnowflakeSqlExecute SnowflakeObjectSearch SnowflakeProductDocs ReflectSemanticModel
+    SnowflakeMultiCortexAnalyst DataDiff NotebookExecute NotebookEdit EnterPlanMode ExitPlanMode
+    Memory
+"""
+SQL_NAMES = ["SQL", "sql_execute", "snowflake_sql_execute", "SnowflakeSqlExecute"]
+TOOLS = ["Bash", "bash_output", "Write", "web_search", "WebFetch", "mcp__my-db__getRow", "new_tool"]
+# Each matcher, and the tools that it must select.
+CASES = {
+    **dict.fromkeys([None, "", " * ", ".*", "Read, *"], TOOLS),
+    **{matcher: ["Bash"] for matcher in ["Bash", " BASH\n", "^Bash$", "(?i)bash"]},
+    **{matcher: ["web_search"] for matcher in ["WebSearch", "Web Search", ".*Search"]},
+    **{matcher: ["web_search", "WebFetch"] for matcher in ["Web(Search | Fetch)", "web_.*"]},
+    **{matcher: ["Bash", "Write"] for matcher in ["Bash | Write,", "(Bash, Write)"]},
+    r"\A(?P<tool>Write|Edit)\Z": ["Write"],
+    "Web[S|F][a-z]*": ["web_search", "WebFetch"],
+    "Bash(Output)?": ["Bash", "bash_output"],
+    "[A-C][a-z]{2,3}": ["Bash"],
+    r"(?!Bash|WebSearch|mcp__|new_tool)\w*": ["Write", "WebFetch"],
+    "(?!Bash)mcp__.*": ["mcp__my-db__getRow"],
+    "MCP__my-DB__(getrow|other)": ["mcp__my-db__getRow"],
+    "NewTool": ["new_tool"],
+    "Web": [],
+}
 
 
 def recording(matchers, field):
@@ -20,63 +43,113 @@ def recording(matchers, field):
     ]
 
 
-@pytest.mark.parametrize("event", ["PreToolUse", "PermissionRequest", "PostToolUse"])
-def test_which_tools_match(cortex, cli, event):
+def forbidding(route, names):
+    """Options under which every tool runs, except for a rule against `names`."""
+    rule = {route: names}
+    if route == "hooks":
+        rule = {route: {"PreToolUse": [HookMatcher(", ".join(names), [lambda *_: Deny()])]}}
+    return {"can_use_tool": lambda *_: Allow(), **rule}
+
+
+def test_which_tools_match(cortex, cli):
     turn = cli.turn()
-    for name in TOOL_NAMES:
+    for name in TOOLS:
         turn.use_tool(name)
-    calls, matchers = recording(MATCHER_CASES, "tool_name")
-    cortex.run(hooks={event: matchers}, can_use_tool=lambda *_: {"behavior": "allow"})
-    assert calls == MATCHER_CASES
+    calls, matchers = recording(CASES, "tool_name")
+    cortex.run(hooks={"PreToolUse": matchers})
+    assert calls == CASES
 
 
-@pytest.mark.parametrize(
-    ("event", "field"), [("Notification", "notification_type"), ("PreCompact", "trigger")]
-)
-def test_other_events_match_their_own_field(cortex, cli, event, field):
-    cli.turn().hook(event, **{field: "auto"}).hook(event, **{field: "idle_prompt"})
-    calls, matchers = recording(["Auto", "IdlePrompt, manual", "manual"], field)
-    cortex.run(hooks={event: matchers})
-    assert list(calls.values()) == [["auto"], ["idle_prompt"], []]
+@sync_only
+def test_each_event_matches_its_own_field(cortex, cli):
+    fields = {
+        **dict.fromkeys(["PermissionRequest", "PostToolUse", "PostToolUseFailure"], "tool_name"),
+        **dict.fromkeys(["SubagentStart", "SubagentStop"], "agent_type"),
+        "Notification": "notification_type",
+        "PreCompact": "trigger",
+    }
+    turn, calls, hooks = cli.turn(), {}, {}
+    for event, field in fields.items():
+        turn.hook(event, **{field: "auto"}).hook(event, **{field: "idle_prompt"})
+        calls[event], hooks[event] = recording(["Auto", "IdlePrompt, manual", "manual"], field)
+    cortex.run(hooks=hooks)
+    for event in fields:
+        assert list(calls[event].values()) == [["auto"], ["idle_prompt"], []], event
 
 
-@pytest.mark.parametrize(
-    ("complaint", "matchers"),
-    [
-        ("not a valid", ["(", "Bash)", "*.py", "a**", "a*+", "[z-a]", "(?s)a", r"\p{L}", "a\\"]),
-        ("not a valid", ["a{3,1}", r"a\2", "[a-", "(" * 2000, "a{99999999999}"]),
-        ("never match", ["Bash Write", "Bash;Write", "/Bash/", "Read, Web Search", " ", ",", "^$"]),
-        ("never match", ["a^b", "a$b", r"\s+", "[ ;]", "'Bash'", "(?=Bash)", "Bash:rm"]),
-        ("not its input", ["Bash(git:*)", "Bash(git *)", "Bash(rm -rf)", "Read(src/.*)"]),
-        ("not its input", ["Bash(rm)", "Write, Read(.env)", "Bash(rm.*)|Write"]),
-        (r'write "\.\*"', ["mcp__*", "mcp__db__*", "mcp__*__write", "snowflake_*, Bash"]),
-        ("at most 10,000 characters", ["a" * 10_001]),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
-)
-def test_a_useless_matcher_starts_no_process(cortex, cli, complaint, matchers):
-    for matcher in matchers:
-        with pytest.raises(CortexError, match=complaint):
-            cortex.run(hooks={"PreToolUse": [HookMatcher(matcher, [print])]})
+def test_a_call_without_a_name_is_denied(cortex, cli):
+    cli.turn().hook("PreToolUse", tool_input={})
+    cortex.run(hooks={"PreToolUse": [HookMatcher("Read", [lambda *_: Allow()])]})
+    assert cli.answers[0]["response"]["hookSpecificOutput"]["permissionDecision"] == "deny"
+
+
+@sync_only
+@pytest.mark.parametrize("route", ["hooks", "disallowed_tools"])
+@pytest.mark.parametrize("spell", [str.lower, lambda name: "_".join(name.upper())])
+def test_every_built_in_tool_is_known_whatever_its_case_and_underscores(cortex, cli, route, spell):
+    names, turn = BUILT_IN.split(), cli.turn().use_tool("NewTool")
+    for name in names:
+        turn.use_tool(name)
+    cortex.run(**forbidding(route, list(map(spell, names))))
+    assert allowed(cli) == [True] + [False] * len(names)
+
+
+@pytest.mark.parametrize("route", ["hooks", "disallowed_tools"])
+def test_each_name_of_the_sql_tool_covers_all(cortex, cli, route):
+    turn = cli.turn()
+    for name in SQL_NAMES:
+        turn.use_tool(name, {"sql": "drop table orders"})
+    for name in SQL_NAMES:
+        cortex.run(**forbidding(route, [name]))
+    assert allowed(cli) == [False] * 16
+
+
+@sync_only
+def test_allowed_tools_are_never_widened(cortex, cli):
+    cli.turn().use_tool("sql_execute").use_tool("snowflake_sql_execute").use_tool("WebSearch")
+    cortex.run(allowed_tools=["SQL", "sql_execute", "websearch"])
+    assert allowed(cli) == [True, False, False]
+
+
+@sync_only
+def test_how_disallowed_tools_are_sent(cortex, cli):
+    given = ["websearch, Bash(rm -rf, ls | Wc)|read", "NewTool Edit (*.PY),", "mcp__Db__getRow"]
+    cortex.run(disallowed_tools=iter([*given, "Web Fetch\n", "SQL(drop *)"]))
+    assert cli.launches[0]["arguments"][5::2] == [
+        *("websearch", "web_search", "Bash(rm -rf, ls | Wc)", "bash(rm -rf, ls | Wc)", "read"),
+        *("NewTool", "new_tool", "Edit(*.PY)", "edit(*.PY)", "mcp__Db__getRow"),
+        *("WebFetch", "web_fetch", "SQL(drop *)", "sql(drop *)", "sql_execute(drop *)"),
+        "snowflake_sql_execute(drop *)",
+    ]
+
+
+def test_a_pattern_in_disallowed_tools_starts_no_process(cortex, cli):
+    patterns = ["Web*", "*", "mcp__db__.*", "mcp__db__*", "^Bash$", "[Bb]ash", "Web.+", "'Bash'"]
+    patterns += ["Web(Search|Fetch)", "Bash(Output)?", "(Bash|Write)", "snowflake_%", "Bash:rm"]
+    for pattern in patterns:
+        with pytest.raises(CortexError, match=f"name of a tool.*{re.escape(repr(pattern))}"):
+            cortex.run(disallowed_tools=[f"Read, {pattern}"])
     assert cli.launches == []
 
 
-atoms = st.sampled_from(["a", "b", "1", ".", r"\w", r"\D", "[a-b]", "[^A]", "[-B]", r"\x41"])
-quantifiers = st.sampled_from(["", "", "?", "+", "*", "{2}", "{,2}", "+?"])
-patterns = st.recursive(
-    st.tuples(atoms, quantifiers).map("".join),
-    lambda inner: (
-        st.tuples(inner, inner).map("".join)
-        | st.tuples(inner, inner, quantifiers).map(lambda parts: "({}|{}){}".format(*parts))
-        | st.tuples(inner, inner).map(lambda parts: "(?!{}){}".format(*parts))
-    ),
-    max_leaves=5,
-)
-
-
-@settings(max_examples=100)
-@given(patterns, st.lists(st.text("abAB1_-", min_size=1, max_size=3), min_size=10))
-def test_a_regular_expression_keeps_its_meaning_apart_from_case(pattern, names):
-    translated = translate_matcher(f"^{pattern}", "PreToolUse")
-    for name in names:
-        assert bool(re.fullmatch(translated, name)) == bool(re.fullmatch(pattern, name, re.I))
+def test_a_useless_matcher_starts_no_process(cortex, cli):
+    useless = {
+        "no valid": ["*.py", "a**", "[z-a]", r"\p{L}", "a\\", "[a-", "a{99999999999}"],
+        "balanced brackets": ["(", "Bash)"],
+        "can never match": [
+            *("Bash Write", "Bash;Write", "/Bash/", "'Bash'", " ", ",", "(?=Bash)"),
+            *("snowflake_%", "{Bash,Write}", "[Bash, Write]", "!Read", "\ufeffBash"),
+        ],
+        "not see the input": [
+            *("bash(rm)", "Bash (git:*)", "Bash(rm|mv)", "Write, Read(.env)", "Bash(rm.*)|Write"),
+            *("SQL(drop)", "Bash.*rm", r"Bash\(rm\)", "Bash:rm", "mcp__db__query(drop)"),
+        ],
+        r'write "\.\*"': ["Web*", "mcp*", "Bash*", "mcp__db__*", "mcp__*__x", "Read, (s3*|a)"],
+    }
+    for complaint, matchers in useless.items():
+        for matcher in matchers:
+            with pytest.raises(CortexError, match=complaint):
+                cortex.run(hooks={"PreToolUse": [HookMatcher(matcher, [print])]})
+    with pytest.raises(CortexError, match="has no hooks"):
+        cortex.run(hooks={"PreToolUse": [HookMatcher("Bash")]})
+    assert cli.launches == []

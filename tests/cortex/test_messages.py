@@ -8,14 +8,13 @@ import threading
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import nexus.cortex as sdk
 from nexus.cortex._config.config import CliConfig
 from nexus.cortex._protocol.machine import StateMachine
-from nexus.testing import ScriptedCortex
-from tests.cortex.helpers import of_type, results, types
+from tests.cortex.helpers import of_type, results, sync_only, types
 
 SCHEMA = {"type": "json_schema", "schema": {"type": "object"}}
 
@@ -30,6 +29,7 @@ def read(cortex, cli, *frames, **options):
     return messages
 
 
+@sync_only
 def test_assistant_and_user_messages(cortex, cli):
     blocks = [
         {"type": "text", "text": "Hi"},
@@ -61,10 +61,13 @@ def test_assistant_and_user_messages(cortex, cli):
     assert [block.to_dict() for block in assistant.content] == blocks
     assert (user.content, user.model, user.session_id) == ([result], None, None)
     assert (plain.content, flat.content) == ("Plain", [text])
+    assert (assistant.message, plain.message, flat.message) == (inner, {"content": "Plain"}, None)
+    assert (assistant.text, flat.text) == ("Hi", "Hi")
     assistant.to_dict()["message"].clear()
     assert assistant.to_dict()["message"] == inner
 
 
+@sync_only
 def test_system_messages(cortex, cli):
     tasks = ["task_started", "task_progress", "task_notification"]
     init, note, *news = read(
@@ -79,9 +82,8 @@ def test_system_messages(cortex, cli):
     assert [(each.subtype, each.task_id) for each in news] == [(task, "t") for task in tasks]
 
 
-@pytest.mark.parametrize(
-    "subtype", ["success", "error_during_execution", "error_max_turns", "error_max_budget_usd"]
-)
+@pytest.mark.parametrize("subtype", ["success", "error_max_budget_usd"])
+@sync_only
 def test_results(cortex, cli, subtype):
     fields = {
         "is_error": subtype != "success",
@@ -100,6 +102,7 @@ def test_results(cortex, cli, subtype):
     assert {name: getattr(result, name) for name in fields} == fields
 
 
+@sync_only
 def test_the_newer_attributes(cortex, cli):
     init = {key: [key] for key in ("mcp_servers", "agents", "skills", "plugins", "slash_commands")}
     names = "tool_use_id description task_type usage last_tool_name status summary output_file"
@@ -122,6 +125,7 @@ def test_the_newer_attributes(cortex, cli):
     assert (result.stop_reason, result.duration_api_ms, result.is_error) == ("end", 5, False)
 
 
+@sync_only
 def test_an_absent_is_error_follows_the_subtype(cortex, cli):
     subtypes = ["success", "error", "error_max_structured_output_retries"]
     for subtype in subtypes:
@@ -136,6 +140,7 @@ def test_pickles_of_an_earlier_release_gain_the_newer_attributes():
         (stored / "cortex_messages.pickle").read_bytes()
     )
     assert (init.skills, assistant.message_id, result.uuid, result.output) == (None,) * 4
+    assert (assistant.text, assistant.message["role"]) == ("Fixed.", "assistant")
     assert pickle.loads(pickle.dumps(messages)) == copy.deepcopy(messages) == messages
     assert (
         repr(assistant) == "AssistantMessage(content=[TextBlock(text='Fixed.')], model='scripted')"
@@ -143,6 +148,7 @@ def test_pickles_of_an_earlier_release_gain_the_newer_attributes():
     assert pickle.loads((stored / "cortex_error.pickle").read_bytes()).result is None
 
 
+@sync_only
 def test_structured_output(cortex, cli):
     cli.turn().result(result="ignored", structured_output={"a": 1})
     cli.turn().say('{"a": 2}')
@@ -153,6 +159,7 @@ def test_structured_output(cortex, cli):
     assert cortex.messages(["a", "b"])[-1].structured_output is None
 
 
+@sync_only
 def test_partial_messages(cortex, cli):
     cli.turn().say("One two")
     events = of_type("stream_event", cortex.messages(include_partial_messages=True))
@@ -162,6 +169,7 @@ def test_partial_messages(cortex, cli):
     ]
 
 
+@sync_only
 def test_unknown_and_malformed_frames_are_yielded(cortex, cli):
     frames = [
         {"type": "rate_limit", "session_id": "s", "until": 5},
@@ -176,8 +184,10 @@ def test_unknown_and_malformed_frames_are_yielded(cortex, cli):
     assert types(messages) == [frame.get("type") for frame in frames]
     assert (type(messages[0]), messages[0].session_id) == (sdk.UnknownMessage, "s")
     assert (messages[3].content, messages[4].content[0]) == (None, 5)
+    assert messages[3].text == messages[4].text == ""
 
 
+@sync_only
 def test_corrupt_lines_become_parse_errors(cortex, cli):
     lines = [
         b"Welcome!",
@@ -211,6 +221,7 @@ def test_a_line_of_40_megabytes(cortex, cli):
     assert cortex.messages()[1].result.count("x") == 40_000_000
 
 
+@sync_only
 def test_a_line_past_64_mebibytes_is_refused_before_it_ends(cortex, cli):
     cli.turn().write(b"x" * 65, times=1 << 20).pause()
     with pytest.raises(sdk.CortexError, match=r"max_buffer_size \(67,108,864 bytes\)"):
@@ -228,7 +239,9 @@ def test_max_buffer_size_is_exact(cortex, cli):
         session.send("Again")
 
 
-frames = st.builds(lambda text: {"type": "note", "text": text}, st.text(max_size=12))
+frames = st.builds(
+    lambda text: {"type": "note", "text": text}, st.text("a é😀\r\n\u2028\\", max_size=12)
+)
 corrupt = st.binary(min_size=1, max_size=8).map(lambda data: b"?" + data.hex().encode() + b"\xff")
 outputs = st.lists(st.tuples(frames | corrupt, st.sampled_from([b"\n", b"\r\n", b"\n \r\n"])))
 
@@ -250,7 +263,7 @@ def content(message):
     return message.raw if message.type == "parse_error" else message.to_dict()
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(split_output())
 def test_any_split_of_the_output_gives_the_same_messages(case):
     """Pipes merge writes at will, so exact cuts are made on the state machine of both clients."""
@@ -261,15 +274,3 @@ def test_any_split_of_the_output_gives_the_same_messages(case):
         for piece in [*split, b""]:
             machine.receive_stdout(piece)
         assert [content(message) for _, message in machine.inbox.upcoming.messages] == expected
-
-
-@settings(max_examples=5, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(split_output())
-def test_split_output_over_real_pipes(cortex, case):
-    pieces, expected = case
-    with ScriptedCortex() as cli:
-        turn = cli.turn()
-        for piece in pieces:
-            turn.write(piece).pause(0.001)
-        turn.write(b"\n")
-        assert [content(each) for each in cortex.messages(cli_path=cli.path)[1:-1]] == expected

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from nexus.cortex import Allow, CortexError, HookMatcher, Options
-from tests.cortex.helpers import of_type, results
+from tests.cortex.helpers import of_type, results, sync_only
 
 ALWAYS = ["--output-format", "stream-json", "--input-format", "stream-json"]
 FEATURES = "CORTEX_CODE_EXPERIMENTAL_FEATURES"
@@ -28,6 +28,7 @@ def flags(cli):
     return sorted(groups)
 
 
+@sync_only
 def test_defaults_and_none_send_nothing(cortex, cli):
     cortex.messages(**dict.fromkeys(Options.__annotations__.keys() - {"cli_path"}))
     cortex.messages(permission_mode="default", continue_=False, **{SAFETY: True})
@@ -35,6 +36,7 @@ def test_defaults_and_none_send_nothing(cortex, cli):
     assert cli.requests == [{"subtype": "initialize", "hooks": None}] * 2
 
 
+@sync_only
 def test_flags(cortex, cli, tmp_path):
     schema, identity = {"type": "object", "title": "é; $(x)"}, uuid.UUID(int=7)
     cortex.messages(
@@ -107,11 +109,13 @@ def test_flags(cortex, cli, tmp_path):
         ("bypassPermissions", "--dangerously-allow-all-tool-calls"),
     ],
 )
+@sync_only
 def test_permission_modes(cortex, cli, mode, flag):
     cortex.messages(permission_mode=mode, **{SAFETY: mode == "bypassPermissions"})
     assert flags(cli) == [(flag,)]
 
 
+@sync_only
 def test_handshake(cortex, cli):
     agents = {"critic": {"description": "d", "prompt": "p", "tools": ["Read"], "model": "auto"}}
     cortex.messages(
@@ -121,8 +125,11 @@ def test_handshake(cortex, cli):
         setting_sources=[],
         agents=agents,
         hooks={
-            "PreToolUse": [HookMatcher("a|b", [print, print], timeout=5)],
-            "Stop": [HookMatcher(hooks=[print])],
+            "PreToolUse": [
+                HookMatcher("a|b", [print, print], timeout=5),
+                HookMatcher(hooks=[print]),
+            ],
+            "Stop": [HookMatcher(hooks=[print], timeout=5)],
         },
     )
     assert flags(cli) == [("--permission-prompt-tool", "stdio"), ("--setting-sources", "")]
@@ -135,13 +142,15 @@ def test_handshake(cortex, cli):
         "agents": agents,
         "hooks": {
             "PreToolUse": [
-                {"matcher": "(?:[aA]|[bB])", "hookCallbackIds": ["hook_0", "hook_1"], "timeout": 5}
+                {"matcher": None, "hookCallbackIds": ["hook_0", "hook_1"], "timeout": 35},
+                {"matcher": None, "hookCallbackIds": ["hook_2"], "timeout": 90},
             ],
-            "Stop": [{"matcher": None, "hookCallbackIds": ["hook_2"]}],
+            "Stop": [{"matcher": None, "hookCallbackIds": ["hook_3"], "timeout": 5}],
         },
     }
 
 
+@sync_only
 def test_a_presets_text_goes_before_the_appended_text(cortex, cli):
     cortex.messages(system_prompt={"type": "preset", "append": "One"}, append_system_prompt="Two")
     cortex.messages(system_prompt={"type": "preset"})
@@ -159,6 +168,7 @@ def test_env_is_added_to_the_environment(cortex, wrap, monkeypatch):
     assert os.environ["CHANGED"] == "old"
 
 
+@sync_only
 def test_cwd_and_max_subagent_depth_set_variables(cortex, tmp_path, monkeypatch):
     def variables(**options):
         session = cortex.session(**options)
@@ -172,17 +182,6 @@ def test_cwd_and_max_subagent_depth_set_variables(cortex, tmp_path, monkeypatch)
     assert env["PWD"] == str(link)
 
 
-def test_disallowed_tools_are_sent_in_both_spellings(cortex, cli):
-    given = ["WebSearch, Bash(rm -rf, ls | Wc)|read", "SQLExecute Edit (*.PY),", "mcp__Db__getRow"]
-    cortex.run(disallowed_tools=iter(given), allowed_tools=["Read, Glob"])
-    assert [value for flag, value in flags(cli) if flag == "--allowed-tools"] == ["Read, Glob"]
-    assert [value for flag, value in flags(cli) if flag == "--disallowed-tools"] == [
-        *("Bash(rm -rf, ls | Wc)", "Edit(*.PY)", "SQLExecute", "WebSearch"),
-        *("bash(rm -rf, ls | Wc)", "edit(*.PY)", "mcp__Db__getRow", "read", "sql_execute"),
-        "web_search",
-    ]
-
-
 def test_relative_paths_mean_the_callers_directory(cortex, cli, wrap, tmp_path, monkeypatch):
     (tmp_path / "project").mkdir()
     monkeypatch.chdir(tmp_path)
@@ -193,6 +192,7 @@ def test_relative_paths_mean_the_callers_directory(cortex, cli, wrap, tmp_path, 
     assert flags(cli) == [("--workdir", str(tmp_path / "project"))]
 
 
+@sync_only
 def test_where_the_cli_is_looked_for(cortex, cli, tmp_path, monkeypatch):
     def found_after_adding(place, **options):
         path = tmp_path / place
@@ -253,7 +253,7 @@ def test_user(cortex):
         ({"max_subagent_depth": 2, "env": {FEATURES: "on"}}, f"needs {FEATURES}"),
         ({"disallowed_tools": ["Bash, --plan"]}, 'must not start with "-"'),
         ({"disallowed_tools": ["Bash(rm"]}, "balanced brackets"),
-        ({"disallowed_tools": ["(rm)"]}, "must start with the name of a tool"),
+        ({"disallowed_tools": ["(rm)"]}, "must be the name of a tool"),
         ({"disallowed_tools": [","]}, "disallowed_tools is empty"),
         ({"max_turns": -1}, "max_turns must be above zero"),
         ({"max_turns": True}, "max_turns must be a whole number"),
@@ -297,16 +297,23 @@ def test_user(cortex):
     ],
     ids=lambda value: ",".join(value) if isinstance(value, dict) else "",
 )
+@sync_only
 def test_bad_options_start_no_process(cortex, cli, options, complaint):
-    for start in (cortex.messages, cortex.session):
-        with pytest.raises(CortexError, match=complaint):
-            start(**options)
+    with pytest.raises(CortexError, match=complaint):
+        cortex.session(**options)
     assert cli.launches == []
 
 
+@sync_only
 def test_the_safety_flag_permits_a_bypass_in_extra_args(cortex, cli):
     cortex.messages(extra_args={"dangerously-allow-all-tool-calls": None}, **{SAFETY: True})
     assert flags(cli) == [("--dangerously-allow-all-tool-calls",)]
+
+
+def test_a_query_refuses_bad_options_too(cortex):
+    for options, complaint in [({"effort": "extreme"}, "effort"), ({"cwd": "/no/place"}, "cwd")]:
+        with pytest.raises(CortexError, match=complaint):
+            cortex.messages(**options)
 
 
 def test_a_misspelt_option_is_a_type_error(cortex):

@@ -17,7 +17,7 @@ import nexus.cortex
 import nexus_async.cortex
 from nexus.cortex import Allow, CortexError
 from nexus.errors import NexusError
-from tests.cortex.helpers import eventually, is_running, results, subtypes, types
+from tests.cortex.helpers import assert_ended, eventually, is_running, results, subtypes, types
 
 READY = json.dumps(
     {"type": "control_response", "response": {"subtype": "success", "request_id": "r1"}}
@@ -61,7 +61,7 @@ def test_a_last_response_counts_though_its_thread_wakes_after_the_exit(wrap, mon
     def wake_late(condition, predicate, timeout=None):
         result = wait_for(condition, predicate, timeout)
         if timeout == 59:  # the handshake's wait, on a busy machine
-            wait_for(condition, lambda: False, 0.2)
+            wait_for(condition, lambda: False, 0.1)
         return result
 
     monkeypatch.setattr(threading.Condition, "wait_for", wake_late)
@@ -107,17 +107,20 @@ def test_an_exit_while_a_child_holds_the_pipes(cortex, cli, wrap):
     cli.turn().say("Half").exit(3)
     with pytest.raises(CortexError, match="exit code 3") as caught:
         cortex.messages(cli_path=wrap("sleep 600 & echo $! >&2; play"))
-    assert not is_running(int(caught.value.stderr))
+    assert_ended([caught.value.stderr])
 
 
 def test_an_exit_while_a_process_outside_the_group_holds_the_pipes(cortex, cli, monkeypatch):
-    monkeypatch.setattr("nexus.cortex._protocol.supervisor._DRAIN_TIMEOUT", 0.5)
-    cli.turn().write(b'{"type": "result", "result": "No newline"}').exit(3)
+    monkeypatch.setattr("nexus.cortex._protocol.supervisor._DRAIN_TIMEOUT", 0.01)
+    cli.turn().write(b'{"type": "mark"}\n{"type": "result", "result": "No newline"}').pause()
     session = cortex.session()
     with open(f"/proc/{session.pid}/fd/1", "wb"):
         session.send("Hi")
-        assert results(session.stream()) == ["No newline"]
-        with pytest.raises(CortexError, match="exit code 3"):
+        messages = iter(session.stream())
+        assert types([next(messages), next(messages)]) == ["system", "mark"]
+        os.kill(session.pid, signal.SIGKILL)
+        assert results(messages) == ["No newline"]
+        with pytest.raises(CortexError, match="exit code -9"):
             list(session.stream())
 
 
@@ -174,20 +177,20 @@ def test_a_failed_handshake_closes_the_cli(cortex, cli):
 
 
 def test_close_gives_the_cli_time_to_save(cortex, wrap, tmp_path):
-    cortex.session(cli_path=wrap(f"play; sleep 0.2; echo saved > {tmp_path}/state")).close()
+    cortex.session(cli_path=wrap(f"play; sleep 0.05; echo saved > {tmp_path}/state")).close()
     assert (tmp_path / "state").read_text() == "saved\n"
 
 
-def test_close_escalates_to_the_whole_group(cortex, wrap, tmp_path, monkeypatch):
-    monkeypatch.setattr("nexus.cortex._process.child.GRACE", 0.3)
-    stubborn = "(trap '' TERM; exec sleep 600) &"
-    path = wrap(f"{stubborn}\ntrap ': > {tmp_path}/term' TERM\nplay\nwhile :; do wait; done")
-    session = cortex.session(cli_path=path)
+def test_close_escalates_to_the_whole_group(cortex, wrap, monkeypatch, short_grace):
+    session = cortex.session(cli_path=wrap("trap '' TERM; sleep 600 & play; wait"))
     family = [session.pid, *(each.pid for each in psutil.Process(session.pid).children())]
     assert (len(family), os.getpgid(session.pid)) == (3, session.pid)
+    signals, killpg = [], os.killpg
+    monkeypatch.setattr(os, "killpg", lambda *call: signals.append(call) or killpg(*call))
     session.close()
-    assert (tmp_path / "term").exists()
-    assert not any(map(is_running, family))
+    sent = [number for group, number in signals if number and group == session.pid]
+    assert sent[:2] == [signal.SIGTERM, signal.SIGKILL]
+    assert_ended(family)
 
 
 def test_a_cli_that_closes_stdin_in_the_middle_of_a_write(cortex, wrap, short_grace):
@@ -218,7 +221,7 @@ def test_a_clean_end_leaves_no_child_thread_task_or_descriptor(cortex, cli, wrap
     cortex.messages(
         iter(["Hi"]), cli_path=path, can_use_tool=lambda *_: Allow(), stderr=lines.append
     )
-    assert not is_running(int(lines[0]))
+    assert_ended(lines[:1])
     eventually(lambda: not leaked())
 
 
@@ -286,17 +289,18 @@ def test_cancelling_a_start_or_a_close_still_ends_the_process(cli, wrap, short_g
     asyncio.run(main())
 
 
-@pytest.mark.parametrize("steps", range(8))
-def test_a_loop_that_ends_at_any_step_of_the_start_leaves_nothing(cli, steps):
-    async def main():
+def test_a_loop_that_ends_at_any_step_of_the_start_leaves_nothing(cli, short_grace):
+    async def main(query, steps):
         tasks.append(asyncio.create_task(collect(query)))
         for _ in range(steps):
             await asyncio.sleep(0)
 
-    query, tasks = nexus_async.cortex.query("Hi", cli_path=cli.path), []
-    asyncio.run(main())
-    gc.collect()
-    assert not is_running(query.pid)
+    tasks = []
+    for steps in range(8):
+        asyncio.run(main(query := nexus_async.cortex.query("Hi", cli_path=cli.path), steps))
+        assert query.pid is None or not is_running(query.pid)
+    del query, tasks[:]
+    gc.collect()  # An unclosed pipe would warn.
 
 
 def test_close_cancels_a_callback_that_ignores_its_signal(cli):

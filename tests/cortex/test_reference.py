@@ -6,8 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from nexus.cortex import Allow, CortexError, Deny, HookMatcher
-from tests.cortex.helpers import results
+from nexus.cortex import Allow, CortexError, Deny, HookMatcher, run
+from tests.cortex.helpers import allowed, results
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 def test_query(cortex, cli, tmp_path, capsys):
@@ -113,9 +115,30 @@ def test_error_handling(cortex, cli, capsys):
     [
         ("cortex_guard", "denied: Write .env"),
         ("cortex_async", "Order 1042 has shipped."),
-        ("cortex_review", "app.py:12: The loop"),
+        ("cortex_review", "orders.sql:1: `= null`"),
     ],
 )
 def test_examples(name, line, capsys):
-    runpy.run_path(Path(__file__).parents[2] / "examples" / f"{name}.py", run_name="__main__")
+    runpy.run_path(EXAMPLES / f"{name}.py", run_name="__main__")
     assert line in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("name", ["cortex_guard", "cortex_review"])
+def test_the_guards_of_the_examples_hold(cli, tmp_path, monkeypatch, name):
+    (project := tmp_path / "project").mkdir()
+    (project / "a.sql").touch()
+    (project / "link.sql").symlink_to(tmp_path / "secret.sql")
+    monkeypatch.chdir(project)
+    turn = cli.turn().use_tool("read", {"file_path": "a.sql"})
+    for path in ("~/.snowflake/connections.toml", "../a.sql", "/etc/passwd", "link.sql", ".env", 5):
+        turn.use_tool("Read", {"file_path": path})
+    for tool in ("Bash", "SQL", "sql_execute", "web_fetch", "Grep", "mcp__fs__read", "NewTool"):
+        turn.use_tool(tool, {"file_path": "a.sql", "command": "cd app && make deploy"})
+    turn.say('{"findings": []}')
+    example = runpy.run_path(EXAMPLES / f"{name}.py")
+    if name == "cortex_review":
+        example["review"](project, cli.path)
+    else:
+        hooks = {"PreToolUse": [HookMatcher(hooks=[example["project_files_only"]])]}
+        run("Go", hooks=hooks, cli_path=cli.path)
+    assert allowed(cli) == [True] + [False] * 13

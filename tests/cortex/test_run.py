@@ -12,7 +12,7 @@ import pytest
 
 from nexus import NexusTimeoutError
 from nexus.cortex import CortexError, CortexTimeoutError
-from tests.cortex.helpers import is_running, of_type, subtypes
+from tests.cortex.helpers import assert_ended, is_running, of_type, subtypes
 
 
 class Review(pydantic.BaseModel, strict=True):
@@ -31,8 +31,8 @@ REVIEW = Review(score=4, due=datetime.date(2026, 1, 2))
 
 @pytest.fixture(params=["run", "ask"])
 def ask(request, cortex):
-    def ask(prompt="Hi", timeout=None, **options):
-        return cortex.session(**options).ask(prompt, timeout=timeout)
+    def ask(**options):
+        return cortex.session(**options).ask("Hi")
 
     return cortex.run if request.param == "run" else ask
 
@@ -55,10 +55,11 @@ def test_a_failed_turn_is_an_error_with_its_result(ask, cli):
     assert pickle.loads(pickle.dumps(caught.value)).result.errors == ["One", "Two"]
 
 
-def test_a_failed_turn_is_not_called_a_success(ask, cli):
+def test_a_failed_turn_is_not_called_a_success(cortex, cli):
     cli.turn().result(is_error=True, result="Overloaded")
     with pytest.raises(CortexError, match=r"^The turn failed: Overloaded$"):
-        ask()
+        cortex.run()
+    assert not is_running(cli.launches[0]["pid"])
 
 
 def test_other_errors_have_no_result(ask, cli):
@@ -68,13 +69,6 @@ def test_other_errors_have_no_result(ask, cli):
     assert (caught.value.result, caught.value.exit_code) == (None, 3)
 
 
-def test_run_closes_after_a_failed_turn(cortex, cli):
-    cli.turn().result("error")
-    with pytest.raises(CortexError):
-        cortex.run()
-    assert not is_running(cli.launches[0]["pid"])
-
-
 def test_a_timeout_interrupts_and_leaves_the_session_usable(cortex, cli):
     cli.turn().pause()
     session = cortex.session()
@@ -82,7 +76,7 @@ def test_a_timeout_interrupts_and_leaves_the_session_usable(cortex, cli):
         session.ask("Slow", timeout=0.05)
     error = pickle.loads(pickle.dumps(caught.value))
     assert isinstance(error, NexusTimeoutError)
-    assert (error.timeout, error.result, error.last) == (0.05, None, None)
+    assert (error.timeout, error.result.errors, error.last) == (0.05, ["Interrupted"], None)
     assert (session.ask("Next").result, subtypes(cli)) == ("You said: Next", ["interrupt"])
 
 
@@ -90,9 +84,9 @@ def test_a_turn_that_ignores_the_interrupt_is_closed(cortex, cli, short_interrup
     cli.ignore("interrupt")
     cli.turn().pause()
     session = cortex.session()
-    with pytest.raises(CortexTimeoutError, match="the CLI was closed"):
+    with pytest.raises(CortexTimeoutError, match="the CLI was closed") as caught:
         session.ask("Slow", timeout=0.05)
-    assert not is_running(session.pid)
+    assert (is_running(session.pid), caught.value.result) == (False, None)
 
 
 @pytest.mark.parametrize("stage", ["version", "handshake", "turn"])
@@ -100,12 +94,13 @@ def test_the_timeout_of_run_covers_every_stage(cortex, cli, wrap, tmp_path, stag
     cli.turn().pause()
     if stage == "handshake":
         cli.ignore("initialize")
+    (tmp_path / "pids").touch()
     note_pid = f"echo $$ >> {tmp_path}/pids"
     hang = f"{note_pid}; exec sleep 600"
     path = wrap(f"{note_pid}; play", version=hang if stage == "version" else note_pid)
     with pytest.raises(CortexTimeoutError):
-        cortex.run(cli_path=path, disallowed_tools=["Bash"], timeout=0.5)
-    assert not any(is_running(int(pid)) for pid in (tmp_path / "pids").read_text().split())
+        cortex.run(cli_path=path, disallowed_tools=["Bash"], timeout=0.15)
+    assert_ended((tmp_path / "pids").read_text().split())
 
 
 @pytest.mark.parametrize(
@@ -115,9 +110,9 @@ def test_the_timeout_of_run_covers_every_stage(cortex, cli, wrap, tmp_path, stag
 def test_a_typed_answer_from_the_field_or_the_text(cortex, cli, output_type, answer, expected):
     cli.turn().say(json.dumps(answer))
     cli.turn().result(result="null", structured_output=answer)
-    assert cortex.run(output_type=output_type).output == expected
+    cli.turn().say(f"Here it is:\n```json\n{json.dumps(answer)}\n```\n")
     session = cortex.session(output_type=output_type)
-    for result in (session.ask("a"), session.ask("b")):
+    for result in map(session.ask, "abc"):
         assert result.output == pickle.loads(pickle.dumps(result)).output == expected
     arguments = cli.launches[0]["arguments"]
     schema = json.loads(arguments[arguments.index("--json-schema") + 1])
@@ -128,18 +123,32 @@ def test_a_typed_answer_from_the_field_or_the_text(cortex, cli, output_type, ans
     ("fields", "complaint"),
     [
         ({"structured_output": ANSWER | {"score": "high"}}, "score: Input should be a valid int"),
-        ({"result": "Looks good"}, "the answer: Invalid JSON"),
+        ({"result": "Looks good"}, "it is not JSON"),
         ({"result": None}, "without an answer"),
     ],
 )
-def test_an_invalid_answer_is_an_error_with_its_result(ask, cli, fields, complaint):
+def test_an_invalid_answer_is_an_error_with_its_result(cortex, cli, fields, complaint):
     class Local(Review):
         """Pickle cannot import this class, but the error must still survive a task queue."""
 
     cli.turn().result(**fields)
     with pytest.raises(CortexError, match=complaint) as caught:
-        ask(output_type=Local)
+        cortex.run(output_type=Local)
     assert pickle.loads(pickle.dumps(caught.value)).result == caught.value.result is not None
+
+
+def test_output_format_needs_json_and_reads_it_from_a_fence(cortex, cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pydantic", None)
+    cli.turn().say('```json\r\n{"a": 1}\r\n```')
+    cli.turn().say("null")
+    cli.turn().say("Looks good")
+    session = cortex.session(output_format={"type": "json_schema", "schema": {}})
+    fenced = session.ask("a")
+    assert (fenced.output, fenced.structured_output) == ({"a": 1}, {"a": 1})
+    assert session.ask("b").output is None
+    with pytest.raises(CortexError, match="not fit output_format: it is not JSON") as caught:
+        session.ask("c")
+    assert caught.value.result.result == "Looks good"
 
 
 def test_a_query_raises_only_when_the_output_is_read(cortex, cli):

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import nexus.cortex as sdk
 from nexus.cortex import CortexError
 from nexus.cortex._secrets import SecretMasker
-from tests.cortex.helpers import in_turn, of_type
+from tests.cortex.helpers import in_turn, of_type, sync_only
 
 SECRET = "hunter2\\\"'/é😀"
 ENV = {"env": {"db_password": SECRET, "API_KEY": "short", "REGION": "eu-west-1"}}
@@ -19,30 +19,43 @@ ENV = {"env": {"db_password": SECRET, "API_KEY": "short", "REGION": "eu-west-1"}
 
 def test_prompts_and_settings_travel_on_stdin_and_are_masked_in_errors(cortex, cli):
     servers = {
-        "db": {"command": "hush-0", "args": ["--token=hush-1"], "env": {"A": "pg://me:hush-2@db"}},
+        "db": {
+            "command": "python",
+            "args": ["hush-0", "--token=hush-1"],
+            "env": {"A": "pg://me:hush-2@db"},
+        },
         "web": {
+            "type": "streamable-http",
             "url": "https://x/?k=hush-3",
             "headers": {"A": "Bearer hush-4"},
             "oauth": {"clientSecret": "hush-5", "pin": 123456},
         },
     }
-    cli.turn().stderr("hush-0 hush-1 hush-2 hush-3 hush-4 hush-5 123456").exit(1)
+    cli.turn().stderr(
+        "hush-0 hush-1 hush-2 hush-3 hush-4 hush-5 123456 python streamable-http"
+    ).exit(1)
     prompt = '-x "private"\n\u2028 \ud83d $(é) '
     with pytest.raises(CortexError) as caught:
         cortex.messages(prompt, mcp_servers=servers, system_prompt="private")
-    assert caught.value.stderr == " ".join(["***"] * 7)
+    assert caught.value.stderr == "*** " * 7 + "python streamable-http"
     assert "hush" not in f"{caught.value!r} {vars(caught.value)}"
     assert (cli.prompts, cli.requests[1]["servers"]) == ([prompt], servers)
     assert len(cli.launches[0]["arguments"]) == 4
 
 
-def test_which_variables_are_secret(cortex, cli):
-    names = ["PGPASSWORD", "a_passphrase", "GH_TOKEN", "Secret", "apikey", "CREDENTIALS", "REGION"]
+@pytest.mark.parametrize("source", ["env", "inherited", "overridden"])
+def test_which_variables_are_secret(cortex, cli, monkeypatch, source):
+    secret = ["PGPASSWORD", "a_passphrase", "GH_TOKEN", "Secret", "apikey", "CREDENTIALS"]
+    secret += ["SNOWFLAKE_PAT", "SNOWSQL_PWD"]
+    names = [*secret, "OLDPWD", "MY_PATH"]
     env = {name: f"value-{number}" for number, name in enumerate(names)} | {"KEY": "short"}
     cli.startup.stderr(" ".join(env.values())).exit(1)
+    for name in () if source == "env" else env:
+        monkeypatch.setenv(name, env[name])
+    given = {"env": env, "inherited": None, "overridden": dict.fromkeys(env)}[source]
     with pytest.raises(CortexError) as caught:
-        cortex.session(env=env)
-    assert caught.value.stderr == "*** *** *** *** *** *** value-6 short"
+        cortex.session(env=given)
+    assert caught.value.stderr == "*** " * len(secret) + "value-8 value-9 short"
 
 
 def test_reprs_are_masked_and_attributes_are_exact(cortex, cli):
@@ -74,6 +87,7 @@ def test_logs_and_error_responses_are_masked(cortex, cli, caplog):
 
 
 @pytest.mark.parametrize("source", ["refusal", "server", "turn", "output"])
+@sync_only
 def test_each_kind_of_error_is_masked(cortex, cli, source):
     quoted = f"Bad {json.dumps(SECRET)}"
     if source == "refusal":
@@ -89,6 +103,7 @@ def test_each_kind_of_error_is_masked(cortex, cli, source):
     assert "hunter2" not in f"{traceback.format_exception(caught.value)} {vars(caught.value)}"
 
 
+@sync_only
 def test_cutting_stderr_leaves_no_part_of_a_secret(cortex, cli):
     key = "".join(f"{number:04}" for number in range(1000))
     cli.startup.stderr(key * 3 + "x" * 3000).exit(1)

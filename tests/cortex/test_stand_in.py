@@ -11,6 +11,7 @@ import pytest
 import nexus.testing._cortex
 from nexus import cortex
 from nexus.testing import ScriptedCortex, ScriptedToolCall
+from tests.cortex.helpers import in_turn, of_type, use_tools
 
 
 def run(cli, **options):
@@ -143,11 +144,26 @@ def test_an_old_version_does_not_split_lists():
         assert (banner, len(cli.launches)) == ("Cortex Code v1.2.17\n", 1)
 
 
-@pytest.mark.parametrize("output", [{"decision": "block"}, {"continue": False}])
-def test_a_blocked_prompt_plays_no_step(cli, output):
+def test_a_blocked_prompt_plays_no_step(cli):
     cli.turn().say("Hello").use_tool("Bash")
-    init, result = run(cli, hooks=hook("UserPromptSubmit", output | {"reason": "No"}), **ALLOWED)
+    init, result = run(cli, hooks=hook("UserPromptSubmit", cortex.Deny("No")), **ALLOWED)
     assert (init.subtype, result.errors, cli.tool_calls) == ("init", ["No"], [])
+
+
+@pytest.mark.parametrize(("calls", "subtype"), [(2, "success"), (3, "error_max_turns")])
+def test_each_tool_call_counts_towards_the_max_turns_of_its_prompt(cli, calls, subtype):
+    use_tools(cli, calls)
+    use_tools(cli, 2)
+    first, second = of_type("result", cortex.query(["a", "b"], cli_path=cli.path, max_turns=2))
+    assert (first.subtype, second.subtype, len(cli.tool_calls)) == (subtype, "success", 4)
+
+
+def test_only_an_approved_exit_plan_mode_leaves_plan_mode(cli):
+    use_tools(cli, 3, "ExitPlanMode")
+    modes, decide = [], in_turn(cortex.Deny(), cortex.Allow(), cortex.Deny())
+    note = cortex.HookMatcher(hooks=[lambda seen, *_: modes.append(seen["permission_mode"])])
+    run(cli, permission_mode="plan", can_use_tool=decide, hooks={"PreToolUse": [note]})
+    assert modes == ["plan", "plan", "default"]
 
 
 def test_init_names_the_servers_and_the_mode(cli):

@@ -86,31 +86,44 @@ def test_the_callback_gets_blank_lines_and_survives_its_own_exit(cortex, cli):
     assert (lines, [each.data for each in events]) == (["one", "", " two "], ["one", " two "])
 
 
+@pytest.fixture
+def after_stderr(cli, monkeypatch):
+    """Scripts `text` on stderr. The turn goes on once the callback has set the returned event."""
+    monkeypatch.setattr("nexus.cortex._protocol.supervisor._DRAIN_TIMEOUT", 0.01)
+
+    def script(text):
+        arrived = threading.Event()
+        cli.turn().stderr(text).use_tool("Read").say("Done")
+        return arrived, {"can_use_tool": lambda *_: arrived.wait() and sdk.Allow()}
+
+    return script
+
+
 @pytest.mark.parametrize("call", ["run", "messages"])
-def test_the_end_waits_for_a_slow_callback(cortex, cli, monkeypatch, caplog, call):
+def test_the_end_waits_for_a_slow_callback(cortex, after_stderr, caplog, call):
     def report(line):
+        arrived.set()
         yield (asyncio.sleep if cortex.is_async else time.sleep)(0.01)
         lines.append(line)
 
-    monkeypatch.setattr("nexus.cortex._protocol.supervisor._DRAIN_TIMEOUT", 0.1)
-    lines, expected = [], [str(number) for number in range(25)]
-    cli.turn().stderr("\n".join(expected))
-    getattr(cortex, call)(stderr=cortex.callback(report))
+    lines, expected = [], [str(number) for number in range(8)]
+    arrived, options = after_stderr("\n".join(expected))
+    getattr(cortex, call)(stderr=cortex.callback(report), **options)
     assert (lines, caplog.records) == (expected, [])
 
 
 def test_a_stuck_callback_does_not_block_the_end_and_still_gets_every_line(
-    cortex, cli, monkeypatch, caplog
+    cortex, after_stderr, monkeypatch, caplog
 ):
     def report(line):
+        arrived.set()
         yield release.wait()
         lines.append(line)
 
-    monkeypatch.setattr("nexus.cortex._protocol.supervisor._DRAIN_TIMEOUT", 0.2)
-    monkeypatch.setattr("nexus.cortex._protocol.stderr._STALL_TIMEOUT", 0.05)
+    monkeypatch.setattr("nexus.cortex._protocol.stderr._STALL_TIMEOUT", 0.01)
     lines, (release, call) = [], cortex.event()
-    cli.turn().stderr("one").stderr("two").say("Done")
-    assert results(cortex.messages(stderr=cortex.callback(report))) == ["Done"]
+    arrived, options = after_stderr("one\ntwo")
+    assert results(cortex.messages(stderr=cortex.callback(report), **options)) == ["Done"]
     assert "more line(s) to read" in caplog.text
     call("set")
     eventually(lambda: lines == ["one", "two"])

@@ -8,7 +8,7 @@ import typing_extensions
 
 import nexus.cortex as sdk
 from nexus.cortex import CortexError
-from tests.cortex.helpers import responses
+from tests.cortex.helpers import in_turn, responses, sync_only, texts
 
 
 @sdk.tool("add", "Adds numbers", {"a": int, "b": list[float]})
@@ -51,7 +51,7 @@ def test_in_process_tools(cortex, cli):
     assert servers["servers"] == external
     assert [answer.get("response", answer.get("error")) for answer in cli.answers] == [
         {"result": THREE},
-        "KeyError: 'a'",
+        "Invalid arguments: arguments.a is missing.",
         "No in-process tool is named 'divide'.",
         "No in-process MCP server is named 'other'.",
     ]
@@ -137,6 +137,59 @@ def test_a_typed_dict_as_the_schema():
     }
 
 
+def call_with(cortex, cli, tool, *inputs):
+    turn = cli.turn()
+    for each in inputs:
+        turn.use_tool("mcp__m__t", each)
+    servers = {"m": sdk.create_sdk_mcp_server("m", [tool])}
+    messages = cortex.messages(mcp_servers=servers, allowed_tools=["mcp__m__t"])
+    return [each.content[0].is_error for each in messages if each.type == "user"]
+
+
+def test_only_a_list_of_blocks_goes_as_it_is(cortex, cli):
+    data = [{"status": "shipped"}, {"content": "Text"}, {"content": ["a"]}, [1], 0, None, {}]
+    data += [{"content": [{"type": "paragraph"}]}, {"content": [], "total": 0}]
+    errors = [
+        THREE | {"is_error": True},
+        THREE | {"isError": True},
+        {"is_error": True, "why": "No"},
+    ]
+    values = [*data, "Text", THREE, THREE | {"is_error": False}, *errors]
+    failed = call_with(cortex, cli, sdk.tool("t", "", {})(in_turn(*values)), *[{}] * len(values))
+    assert texts(cli.tool_calls) == [*map(json.dumps, data), "Text", *"3333", json.dumps(errors[2])]
+    assert failed == [False] * (len(values) - 3) + [True] * 3
+    for response in responses(cli)[-3:]:
+        assert response["result"]["is_error"] is response["result"]["isError"] is True
+
+
+ORDER = {"id": 1, "state": "open", "addresses": [{"city": "Oslo"}]}
+
+
+@pytest.mark.parametrize(
+    ("schema", "fitting", "misfits"),
+    [
+        ({"n": int}, [{"n": 21}], [{"n": "21"}, {"n": True}, {"n": 2.5}, {"n": None}, {}]),
+        ({"n": dict[str, float]}, [{"n": {"a": 1, "b": 0.5}}], [{"n": {"a": "1"}}, {"n": []}]),
+        (
+            Order,
+            [ORDER, ORDER | {"note": None, "extra": {"a": []}}],
+            [
+                *(ORDER | change for change in ({"id": "1"}, {"state": "lost"}, {"note": 5})),
+                *(ORDER | {"addresses": [each]} for each in ({}, {"city": "Oslo", "zip": "1"})),
+            ],
+        ),
+        ({"type": "object", "properties": {"n": {"type": "integer"}}}, [{"n": "21"}], []),
+        ({"n": {"type": "integer"}}, [{"n": "21"}], [{}]),
+    ],
+    ids=["int", "dict", "TypedDict", "raw", "raw property"],
+)
+@sync_only
+def test_arguments_must_fit_the_types_declared_in_python(cortex, cli, schema, fitting, misfits):
+    calls = []
+    failed = call_with(cortex, cli, sdk.tool("t", "", schema)(calls.append), *fitting, *misfits)
+    assert (calls, failed) == (fitting, [False] * len(fitting) + [True] * len(misfits))
+
+
 def test_unusable_schemas():
     class Dangling(TypedDict):
         value: "Missing"  # noqa: F821
@@ -148,6 +201,7 @@ def test_unusable_schemas():
         sdk.tool("t", "", {}, annotations="read only")
 
 
+@sync_only
 def test_annotations_are_listed(cortex, cli):
     tool = sdk.tool("t", "", {}, annotations={"readOnlyHint": True})(print)
     cli.turn().ask("mcp_message", server_name="m", message={"id": 1, "method": "tools/list"})

@@ -12,7 +12,6 @@ from typing import Any
 
 from nexus.cortex import _checks as check
 from nexus.cortex._config.bypass import BypassPolicy, letters
-from nexus.cortex._config.tool_names import every_spelling
 from nexus.cortex._errors import CortexError
 from nexus.cortex._options import Effort
 
@@ -34,10 +33,12 @@ _MODE_FLAGS = {
 
 
 def command_line(
-    given: dict[str, Any], in_process_servers: dict[str, Any], bypass: BypassPolicy
+    given: dict[str, Any], in_process_servers: dict[str, Any], schema: object, bypass: BypassPolicy
 ) -> list[str]:
     """The arguments for the options in `given`, without the name of the program."""
     arguments = [*_general_flags(given), *_permission_flags(given, bypass)]
+    if schema is not None:
+        arguments += ["--json-schema", check.to_json("The output's schema", schema)]
     if in_process_servers:
         config = check.to_json("mcp_servers", {"mcpServers": in_process_servers})
         arguments += ["--mcp-config", config]
@@ -72,22 +73,15 @@ def _general_flags(given: dict[str, Any]) -> Iterator[str]:
             yield from (flag, check.flag_value(label, check.path(label, item)))
     if "setting_sources" in given:
         yield from ("--setting-sources", ",".join(given["setting_sources"]))
-    match given.get("output_format"):
-        case None:
-            pass
-        case {"type": "json_schema", "schema": Mapping() as schema}:
-            yield from ("--json-schema", check.to_json("The output's schema", schema))
-        case _:
-            raise CortexError('output_format must be {"type": "json_schema", "schema": {...}}.')
 
 
 def _permission_flags(given: dict[str, Any], bypass: BypassPolicy) -> Iterator[str]:
     if flag := _MODE_FLAGS.get(bypass.check_mode(given.get("permission_mode", "default"))):
         yield flag
     # Allowed tools stay as typed: another spelling could approve more than the user meant.
-    for item in check.items("allowed_tools", given.get("allowed_tools", ())):
+    for item in given["allowed_tools"]:
         yield from ("--allowed-tools", check.flag_value("Each of allowed_tools", item))
-    for item in every_spelling(given.get("disallowed_tools", ())):
+    for item in given["disallowed_tools"]:
         yield from ("--disallowed-tools", item)
     name = "permission_prompt_tool_name"
     if "can_use_tool" in given and name in given:

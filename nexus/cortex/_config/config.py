@@ -13,9 +13,10 @@ from nexus.cortex._config.bypass import BypassPolicy
 from nexus.cortex._config.environment import environment
 from nexus.cortex._config.handshake import initialize_request
 from nexus.cortex._config.hooks import HookRegistry
-from nexus.cortex._config.output import OutputValidator
+from nexus.cortex._config.output import OutputReader
 from nexus.cortex._config.servers import McpRegistry
-from nexus.cortex._errors import CortexError
+from nexus.cortex._config.tool_names import KnownTools
+from nexus.cortex._function_tools import FUNCTION_PREFIX
 from nexus.cortex._options import Options
 from nexus.cortex._secrets import SecretMasker
 
@@ -31,7 +32,7 @@ class CliConfig:
         _refuse_unknown(options)
         given = {name: value for name, value in options.items() if value is not None}
         # Some of these lists are read twice, and the user may have passed an iterator.
-        for name in given.keys() & {"disallowed_tools", "setting_sources"}:
+        for name in given.keys() & {"allowed_tools", "disallowed_tools", "setting_sources"}:
             given[name] = check.items(name, given[name])
         self.allow_async = allow_async
         self.masker = SecretMasker()
@@ -53,18 +54,21 @@ class CliConfig:
         if "abort_event" in given and not hasattr(self.abort_event, "is_set"):
             raise check.wrong_type("abort_event", "an Event", self.abort_event)
 
-        self.output_validator: OutputValidator | None = None
-        if "output_type" in given:
-            if "output_format" in given:
-                raise CortexError("Give output_type or output_format, not both.")
-            self.output_validator = OutputValidator(given["output_type"], self.masker)
-            given["output_format"] = {"type": "json_schema", "schema": self.output_validator.schema}
-        self.expects_json = "output_format" in given
+        expects_json = "output_type" in given or "output_format" in given
+        self.output = OutputReader(given, self.masker) if expects_json else None
 
-        self.hooks = HookRegistry(given.get("hooks", {}), allow_async=allow_async)
-        self.servers = McpRegistry(self.masker, allow_async=allow_async)
+        self.servers = McpRegistry(given.get("tools", ()), self.masker, allow_async=allow_async)
         self.external_servers = self.servers.add(given.get("mcp_servers", {}))
-        in_process = {key: self.external_servers.pop(key) for key in self.servers.in_process}
+        in_process = self.servers.references()
+        for key in in_process:
+            self.external_servers.pop(key, None)
+
+        tools = KnownTools(self.servers.functions)
+        self.hooks = HookRegistry(given.get("hooks", {}), tools, allow_async=allow_async)
+        denied = given["disallowed_tools"] = tools.deny_rules(given.get("disallowed_tools", ()))
+        functions = [FUNCTION_PREFIX + name for name in self.servers.functions]
+        approved = [name for name in functions if name not in denied]
+        given["allowed_tools"] = [*given.get("allowed_tools", ()), *approved]
 
         if "cwd" in given:
             given["cwd"] = os.path.abspath(check.path("cwd", given["cwd"]))
@@ -73,11 +77,12 @@ class CliConfig:
         self.env = environment(given, self.masker)
         self.cli_path = _cli_path(given, self.env)
         self.initialize = initialize_request(given, self.hooks, self.servers, self.bypass)
-        self.arguments = command_line(given, in_process, self.bypass)
+        schema = self.output and self.output.schema
+        self.arguments = command_line(given, in_process, schema, self.bypass)
 
         in_use = {
             "can_use_tool": self.can_use_tool is not None,
-            "disallowed_tools": given.get("disallowed_tools"),
+            "disallowed_tools": denied,
             "hooks": self.hooks.by_id,
             "in-process tools": in_process,
             "only_explicit_plugins": given.get("only_explicit_plugins"),

@@ -11,7 +11,7 @@ from nexus.cortex import _checks as check
 from nexus.cortex._errors import CortexError
 from nexus.cortex._secrets import SecretMasker
 
-_SECRET_NAME = re.compile("PASSW|PASSPHRASE|TOKEN|SECRET|KEY|CREDENTIAL", re.IGNORECASE)
+_SECRET_NAME = re.compile("(?i)PASSW|PASSPHRASE|TOKEN|SECRET|KEY|CREDENTIAL|_PAT$|_PWD$")
 _FEATURES = "CORTEX_CODE_EXPERIMENTAL_FEATURES"
 _DEEPEST_SUBAGENT = 5
 
@@ -23,10 +23,10 @@ def environment(given: dict[str, Any], masker: SecretMasker) -> dict[str, str]:
         check.text("A key of env", name)
         if value is None:
             env.pop(name, None)
-            continue
-        env[name] = check.text(f"env[{name!r}]", value)
-        if _SECRET_NAME.search(name):
-            masker.add(value)
+        else:
+            env[name] = check.text(f"env[{name!r}]", value)
+    variables = [*os.environ.items(), *env.items()]
+    masker.add([value for name, value in variables if _SECRET_NAME.search(name)])
     if "cwd" in given:
         env["PWD"] = given["cwd"]  # The inherited value names the caller's directory.
     if given.get("snowflake_sandbox"):

@@ -8,7 +8,7 @@ from typing import Any
 from nexus.cortex import _checks as check
 from nexus.cortex._config.bypass import BypassPolicy
 from nexus.cortex._config.hooks import HookRegistry
-from nexus.cortex._config.servers import McpRegistry, reference
+from nexus.cortex._config.servers import McpRegistry
 from nexus.cortex._errors import CortexError
 from nexus.cortex._options import SettingSource
 from nexus.cortex._tools import definition
@@ -30,7 +30,7 @@ def initialize_request(
         request["agents"] = _checked_agents(given["agents"])
         bypass.check_json("agents", request["agents"])
     if own := servers.in_process:
-        request["mcpServers"] = {key: reference(server) for key, server in own.items()}
+        request["mcpServers"] = servers.references()
         request["sdkMcpServers"] = list(own)
         request["sdkMcpToolDefinitions"] = {
             key: [definition(each) for each in server.tools] for key, server in own.items()

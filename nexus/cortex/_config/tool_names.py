@@ -1,4 +1,4 @@
-"""The two spellings of a tool's name.
+"""The spellings of a tool's name, and the option `disallowed_tools`.
 
 The vendor's documents say `WebSearch`, but the CLI compares names with a runtime id, `web_search`.
 A rule that used only the first spelling might never apply.
@@ -11,8 +11,20 @@ from collections.abc import Iterable, Iterator
 
 from nexus.cortex import _checks as check
 from nexus.cortex._errors import CortexError
+from nexus.cortex._function_tools import FUNCTION_PREFIX
+
+# The vendor's documents and its package disagree on the name of this tool, so a rule covers all.
+_SQL = ("SQL", "SqlExecute", "SnowflakeSqlExecute")
+BUILT_IN_TOOLS = (
+    *("Read", "Write", "Edit", "Glob", "Grep", "Bash", "BashOutput", "KillShell"),
+    *("RunSubagent", "AskUserQuestion", "Review", "WebSearch", "WebFetch"),
+    *("SnowflakeObjectSearch", "SnowflakeProductDocs", "SnowflakeMultiCortexAnalyst"),
+    *("ReflectSemanticModel", "DataDiff", "NotebookExecute", "NotebookEdit"),
+    *("EnterPlanMode", "ExitPlanMode", "Memory", *_SQL),
+)
 
 _LABEL = "Each of disallowed_tools"
+_RULE = re.compile(r"(?P<name>[\w-]+(?:\.[\w-]+)*)\s*(?P<scope>\(.*\))?", re.DOTALL)
 _WORD_BOUNDARY = re.compile("(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
@@ -21,31 +33,68 @@ def runtime_id(name: str) -> str:
     return name if name.startswith("mcp__") else _WORD_BOUNDARY.sub("_", name).lower()
 
 
-def every_spelling(disallowed_tools: Iterable[object]) -> list[str]:
-    """Each tool as typed and as its runtime id, with its scope, as in `bash(rm *)`."""
-    spellings = []
-    for item in disallowed_tools:
-        # Older CLIs do not split "Bash, Write", and would take it for the name of one tool.
-        rules = [rule for rule in _split(check.flag_value(_LABEL, item)) if rule]
-        for rule in rules or [""]:
-            name, bracket, scope = check.flag_value(_LABEL, rule).partition("(")
-            if not (name := name.rstrip()):
-                raise CortexError(f"{_LABEL} must start with the name of a tool; got {item!r}.")
-            spellings += [name + bracket + scope, runtime_id(name) + bracket + scope]
-    return list(dict.fromkeys(spellings))
+class KnownTools:
+    """The built-in tools, and the user's `functions`, by their names in the option `tools`."""
+
+    def __init__(self, functions: Iterable[str]) -> None:
+        self._by_key: dict[str, tuple[str, ...]] = {}
+        for name in functions:
+            for key in (_key(name), _key(FUNCTION_PREFIX + name)):
+                self._by_key[key] = (*self._by_key.get(key, ()), FUNCTION_PREFIX + name)
+        self._by_key |= {_key(name): _SQL if name in _SQL else (name,) for name in BUILT_IN_TOOLS}
+
+    def look_up(self, name: str) -> tuple[str, ...]:
+        """The proper names of the tool that `name` means, or none if it is unknown."""
+        return self._by_key.get(_key(name), ())
+
+    def spellings(self, name: str) -> set[str]:
+        """The ways to write the name of a tool that the CLI calls, apart from case."""
+        aliases = () if name.startswith("mcp__") else self.look_up(name)
+        ids = {runtime_id(each) for each in (name, *aliases)}
+        return {name, *ids, *(re.sub("(?<!_)_(?!_)", "", each) for each in ids)}
+
+    def deny_rules(self, disallowed_tools: Iterable[object]) -> list[str]:
+        """Each rule as typed and with each runtime id of its tool, as in `bash(rm *)`."""
+        rules = []
+        for item in disallowed_tools:
+            # Older CLIs do not split "Bash, Write", and would take it for the name of one tool.
+            for rule in self._rules_in(check.flag_value(_LABEL, item)) or [""]:
+                name, scope = self._parse(check.flag_value(_LABEL, rule))
+                ids = map(runtime_id, (name, *self.look_up(name)))
+                rules += [each + scope for each in (name, *ids)]
+        return list(dict.fromkeys(rules))
+
+    def _rules_in(self, item: str) -> list[str]:
+        rules: list[str] = []
+        for part in split_list(_LABEL, item):
+            is_one_name = self.look_up(part)  # such as "Web Search"
+            rules += ["".join(part.split())] if is_one_name else split_list(_LABEL, part, r"\s+")
+        return rules
+
+    def _parse(self, rule: str) -> tuple[str, str]:
+        if parts := _RULE.fullmatch(rule):
+            name, scope = parts["name"], parts["scope"] or ""
+            endings = re.findall(r"\w+", scope)  # The group in `Web(Search|Fetch)` is no scope.
+            if self.look_up(name) or not any(self.look_up(name + each) for each in endings):
+                return name, scope
+        raise CortexError(
+            f'{_LABEL} must be the name of a tool, with an optional scope as in "Bash(rm *)"; '
+            f"got {rule!r}. For a pattern, use the matcher of a PreToolUse hook."
+        )
 
 
-def _split(text: str) -> Iterator[str]:
-    """Split at each comma, bar or space that is outside brackets."""
+def split_list(label: str, text: str, separator: str = "[,|]") -> Iterator[str]:
+    """The items between the separators that are outside brackets. None of them is empty."""
     depth = start = 0
-    for token in re.finditer(r"\s*\(|\)|[\s,|]+", text):
-        if token[0].endswith("("):
-            depth += 1
-        elif token[0] == ")":
-            depth -= 1
-        elif depth == 0:
-            yield text[start : token.start()]
+    for token in re.finditer(rf"\[[^]()]*\]|{{[\d,]*}}|(\s*\()|(\))|({separator}|\Z)", text):
+        depth += bool(token[1]) - bool(token[2])
+        if token[3] is not None and depth == 0:
+            if item := text[start : token.start()].strip():
+                yield item
             start = token.end()
     if depth:
-        raise CortexError(f"{_LABEL} must have balanced brackets; got {text!r}.")
-    yield text[start:]
+        raise CortexError(f"{label} must have balanced brackets; got {text!r}.")
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\s_-]", "", name).lower()

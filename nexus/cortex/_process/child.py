@@ -26,6 +26,7 @@ from nexus.cortex._process.executable import find_cli
 GRACE = 2.0  # The seconds from closing stdin to SIGTERM, and from SIGTERM to SIGKILL.
 # The wait for the CLI's children is short, because one that nobody reaps looks alive for ever.
 _LEFTOVER_GRACE = 0.25
+_REAP_TIMEOUT = 2.0
 POLL_INTERVAL = 0.005
 _SIGKILL = 9  # Windows has no `signal.SIGKILL`.
 
@@ -115,7 +116,7 @@ class CliProcess:
         for process in self._processes:
             with contextlib.suppress(OSError, subprocess.TimeoutExpired):
                 process.kill()
-                process.wait(GRACE)
+                process.wait(_REAP_TIMEOUT)
         for watchdog in self._processes[1:]:
             _close_pipes(watchdog)
 

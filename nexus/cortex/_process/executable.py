@@ -17,6 +17,7 @@ from nexus.cortex._errors import CortexError
 
 _LAUNCHER = re.compile(r'@?"([^"\r\n]+\.exe)"[ \t]+%\*', re.IGNORECASE)
 _LONGEST_LAUNCHER = 1 << 16
+_BATCH_ENCODING = "oem" if sys.platform == "win32" else "utf-8-sig"  # "oem" is what cmd.exe reads.
 
 
 def find_cli(named: str | None, env: Mapping[str, str]) -> str:
@@ -45,13 +46,13 @@ def _not_found(where: str) -> CortexError:
 
 def _target_of_launcher(path: str, env: Mapping[str, str]) -> str:
     try:
-        with open(path, "rb") as file:
+        with open(path, encoding=_BATCH_ENCODING, errors="replace") as file:
             content = file.read(_LONGEST_LAUNCHER + 1)
     except OSError as error:
         raise CortexError(
             f"{path} is a batch file that cannot be read: {error.strerror}."
         ) from None
-    launcher = _LAUNCHER.fullmatch(_decode(content).strip())
+    launcher = _LAUNCHER.fullmatch(content.strip())
     if launcher is None or len(content) > _LONGEST_LAUNCHER:
         raise CortexError(
             f"{path} is a batch file that does more than start an .exe, which is unsafe to run. "
@@ -67,10 +68,3 @@ def _target_of_launcher(path: str, env: Mapping[str, str]) -> str:
 
     target = re.sub(r"%~dp0|%(\w+)%", expand, launcher[1]).replace("\\", os.sep)
     return os.path.normpath(os.path.join(directory, target))
-
-
-def _decode(content: bytes) -> str:
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:  # cmd.exe reads a batch file in the console's code page.
-        return content.decode("oem" if sys.platform == "win32" else "utf-8", errors="replace")

@@ -25,23 +25,32 @@ def await_result(machine: StateMachine, turn: CliTurn, limit: TimeLimit) -> Rout
     if not (yield WaitUntil(is_finished, limit.remaining)):
         machine.send_request({"subtype": "interrupt"})
         if (yield WaitUntil(is_finished, _INTERRUPT_TIMEOUT)):
-            raise timeout_error(machine, limit, "The turn was interrupted.")
+            raise timeout_error(machine, limit, "The turn was interrupted.", turn.result)
         yield from machine.close(limit)
-        raise timeout_error(machine, limit, "The turn did not stop, so the CLI was closed.")
-    if (result := turn.result) is None:
+        detail = "The turn did not stop, so the CLI was closed."
+        raise timeout_error(machine, limit, detail, turn.result)
+    if turn.result is None:
         raise machine.error()
+    return (yield from require_success(machine, turn.result))
+
+
+def require_success(machine: StateMachine, result: ResultMessage) -> Routine[ResultMessage]:
+    """`result`, unless its turn failed or its answer is invalid."""
     if result.is_error:
         raise machine.error(describe_failure(result), result)
-    if machine.config.output_validator is not None:
+    if machine.config.output is not None:
         outcome: CallOutcome = yield CallUserCode(getattr, (result, "output"))
         outcome.unwrap()  # Reading `output` raises if the answer is invalid.
     return result
 
 
-def timeout_error(machine: StateMachine, limit: TimeLimit, detail: str) -> CortexTimeoutError:
+def timeout_error(
+    machine: StateMachine, limit: TimeLimit, detail: str, result: ResultMessage | None = None
+) -> CortexTimeoutError:
     return CortexTimeoutError(
         f"No answer arrived within the timeout ({limit.seconds:g} s). {detail}",
         timeout=limit.seconds,
         exit_code=machine.exit_code,
         stderr=machine.stderr.tail,
+        result=result,
     )

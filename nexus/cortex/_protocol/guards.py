@@ -1,9 +1,9 @@
 """Turns what a guard returned into a response that the CLI will act on.
 
-The guards are `can_use_tool` and the `PreToolUse` and `PermissionRequest` hooks. The CLI ignores
-what it does not understand and runs the tool, so a misspelt "no" would act as a "yes". We therefore
-accept only the keys and values that the protocol has for the event. Anything else raises
-`CortexError`, which the caller turns into a denial. Tool inputs are free-form and are not checked.
+The guards are `can_use_tool` and the hooks of `GUARD_EVENTS`. The CLI ignores what it does not
+understand and goes ahead, so a misspelt "no" would act as a "yes". We therefore accept only the
+keys and values that the protocol has for the event. Anything else raises `CortexError`, which the
+caller turns into a denial. Tool inputs are free-form and are not checked.
 """
 
 from __future__ import annotations
@@ -16,10 +16,9 @@ from typing import Any
 from nexus.cortex import _checks as check
 from nexus.cortex._callbacks import Allow, Deny
 from nexus.cortex._config.bypass import BypassPolicy
+from nexus.cortex._config.hooks import GUARD_EVENTS
 from nexus.cortex._config.tool_names import runtime_id
 from nexus.cortex._errors import CortexError
-
-GUARD_EVENTS = ("PreToolUse", "PermissionRequest")
 
 _DEFAULT_DENIAL = "Denied by the application."
 # The CLI reads `updatedInput` from a permission response only for these tools.
@@ -39,6 +38,7 @@ _HOOK_OUTPUT: dict[str, Any] = {
     "decision": ["block"],
     "hookSpecificOutput": Mapping,
 }
+_PROMPT_OUTPUT = _HOOK_OUTPUT | {"additionalContext": str}
 _EVENT_OUTPUT: dict[str, dict[str, Any]] = {
     "PreToolUse": {
         "hookEventName": ["PreToolUse"],
@@ -48,6 +48,7 @@ _EVENT_OUTPUT: dict[str, dict[str, Any]] = {
         "additionalContext": str,
     },
     "PermissionRequest": {"hookEventName": ["PermissionRequest"], "decision": Mapping},
+    "UserPromptSubmit": {"hookEventName": ["UserPromptSubmit"], "additionalContext": str},
 }
 _ANY_PERMISSION: dict[str, Any] = {"behavior": ["allow", "deny"], "toolUseID": str}
 _ALLOW = _ANY_PERMISSION | {"updatedInput": Mapping, "updatedPermissions": list | tuple}
@@ -55,7 +56,7 @@ _DENY = _ANY_PERMISSION | {"message": str, "interrupt": bool}
 
 
 class GuardedCall:
-    """A tool call that waits for a guard. Create it first, as the guard may edit the input."""
+    """A tool call or prompt that waits for a guard. Create it first: a guard may edit the input."""
 
     def __init__(self, tool_name: object, tool_input: object, bypass: BypassPolicy) -> None:
         self._tool_name, self._bypass = str(tool_name), bypass
@@ -76,17 +77,20 @@ class GuardedCall:
         name = f"The result of a {event} hook"
         if isinstance(result, Allow | Deny):
             result = _as_hook_output(event, result)
-        output = _validated(name, hook_output(result), _HOOK_OUTPUT)
+        allowed = _PROMPT_OUTPUT if event == "UserPromptSubmit" else _HOOK_OUTPUT
+        output = _validated(name, hook_output(result), allowed)
         name = f"The hookSpecificOutput of a {event} hook"
         specific = _validated(name, output.pop("hookSpecificOutput", {}), _EVENT_OUTPUT[event])
         if event == "PreToolUse":
             must_wait = self._settle_pre_tool_use(output, specific, tool_input)
-        else:
+        elif event == "PermissionRequest":
             must_wait = self._settle_permission_request(output, specific, tool_input)
+        else:
+            must_wait = _settle_prompt(output, specific)
         if must_wait:  # The CLI does not wait for a hook that says it is async.
             output = {key: output[key] for key in output if key not in ("async", "asyncTimeout")}
         if specific:
-            output["hookSpecificOutput"] = {"hookEventName": event, **specific}
+            output |= _specific_output(event, **specific)
         return output
 
     def _settle_pre_tool_use(
@@ -165,6 +169,15 @@ def hook_output(result: object) -> dict[str, Any]:
     return output
 
 
+def _settle_prompt(output: dict[str, Any], specific: dict[str, Any]) -> bool:
+    """Put each key where the CLI reads it, and return whether the prompt is blocked."""
+    if "additionalContext" in output:
+        specific.setdefault("additionalContext", output.pop("additionalContext"))
+    if reason := _general_denial(output):
+        output |= {"decision": "block", "reason": reason}
+    return reason is not None
+
+
 def _general_denial(output: Mapping[str, Any]) -> str | None:
     """The reason, if the output says "no" with the keys that all hooks share."""
     if output.get("decision") == "block" or output.get("continue") is False:
@@ -184,22 +197,29 @@ def _as_permission(result: Allow | Deny) -> dict[str, Any]:
 
 def _as_hook_output(event: str, result: Allow | Deny) -> dict[str, Any]:
     permission = _as_permission(result)
-    specific: dict[str, Any] = {"hookEventName": event}
-    output: dict[str, Any] = {"hookSpecificOutput": specific}
     if event == "PermissionRequest":
-        specific["decision"] = permission
-    elif isinstance(result, Deny):
-        specific |= {
-            "permissionDecision": "deny",
-            "permissionDecisionReason": permission["message"],
-        }
-        if result.interrupt:
-            output |= {"continue": False, "stopReason": permission["message"]}
-    elif result.updated_permissions:
-        raise CortexError("A PreToolUse hook cannot set updated_permissions.")
-    else:
-        specific |= {"permissionDecision": "allow", "updatedInput": result.updated_input}
-    return output
+        return _specific_output(event, decision=permission)
+    if isinstance(result, Deny):
+        why = permission["message"]
+        stop = {"continue": False, "stopReason": why} if result.interrupt else {}
+        if event == "UserPromptSubmit":
+            return {"decision": "block", "reason": why} | stop
+        return (
+            _specific_output(event, permissionDecision="deny", permissionDecisionReason=why) | stop
+        )
+    if result.updated_permissions:
+        raise CortexError(f"A {event} hook cannot set updated_permissions.")
+    if event == "PreToolUse":
+        return _specific_output(
+            event, permissionDecision="allow", updatedInput=result.updated_input
+        )
+    if result.updated_input is not None:
+        raise CortexError("A UserPromptSubmit hook cannot change the prompt.")
+    return {}
+
+
+def _specific_output(event: str, **fields: object) -> dict[str, Any]:
+    return {"hookSpecificOutput": {"hookEventName": event, **fields}}
 
 
 def _validated(name: str, given: Mapping[Any, Any], allowed: dict[str, Any]) -> dict[str, Any]:

@@ -252,13 +252,14 @@ class StateMachine:
         return self.state is CliState.READY
 
     def _interrupt_guarded_turn(self) -> None:
-        """Stop a turn that depends on a `PreToolUse` hook, because stdin is about to close.
+        """Stop a turn that only a hook holds back, because stdin is about to close.
 
         The CLI has some seconds left to run, in which no hook can respond. It may take that for
-        "no opinion" and run the tool. The other guards are safe, because they need a "yes".
+        "no opinion" and go ahead. The other guards are safe, because they need a "yes".
         """
         is_running = self.inbox.running not in (None, self._interrupted_turn)
-        if is_running and self.config.hooks.by_event.get("PreToolUse"):
+        hooks = self.config.hooks.by_event
+        if is_running and (hooks.get("PreToolUse") or hooks.get("UserPromptSubmit")):
             self.send_request({"subtype": "interrupt"})
 
     def _describe_exit(self) -> str:
@@ -339,8 +340,12 @@ class StateMachine:
             case {"type": "control_request", "request_id": str() | int() as request_id}:
                 if not self.is_stopping():
                     signal = self._cli_requests[str(request_id)] = self._new_signal()
-                    job = self._respond(request_id, frame.get("request"), signal)
-                    self.jobs.append(BackgroundJob(job))
+                    request = CliRequest(self.config, request_id, frame.get("request"), signal)
+                    limit = TimeLimit(request.timeout)
+                    self.jobs.append(BackgroundJob(self._respond(str(request_id), request, limit)))
+                    if request.timeout is not None:
+                        job = self._time_out(str(request_id), request, limit)
+                        self.jobs.append(BackgroundJob(job))
             case {"type": "control_cancel_request", "request_id": request_id}:
                 if str(request_id) in self._cli_requests:
                     self._cli_requests.pop(str(request_id)).set()
@@ -348,8 +353,18 @@ class StateMachine:
                 return False
         return True
 
-    def _respond(self, request_id: object, request: object, signal: Signal) -> Routine[None]:
-        frame = yield from CliRequest(self.config, request_id, request, signal).respond()
-        if self._cli_requests.get(str(request_id)) is signal:  # Otherwise it was cancelled.
-            del self._cli_requests[str(request_id)]
+    def _respond(self, request_id: str, request: CliRequest, limit: TimeLimit) -> Routine[None]:
+        frame = yield from request.respond()
+        # A guard that blocks the event loop can finish late and still get here before `_time_out`.
+        if self._is_pending(request_id, request) and limit.remaining:
+            del self._cli_requests[request_id]
             self._write(frame)
+
+    def _time_out(self, request_id: str, request: CliRequest, limit: TimeLimit) -> Routine[None]:
+        yield WaitUntil(lambda: not self._is_pending(request_id, request), limit.remaining)
+        if self._is_pending(request_id, request):
+            self._write(request.time_out())
+            self._cli_requests.pop(request_id).set()
+
+    def _is_pending(self, request_id: str, request: CliRequest) -> bool:
+        return self._cli_requests.get(request_id) is request.signal

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import json
 from collections.abc import Mapping
 from typing import Any, cast, get_args
 
 from attrs import fields
 
+from nexus._core.output import OutputError
 from nexus.cortex._config.config import CliConfig
+from nexus.cortex._config.output import json_answer
 from nexus.cortex._messages import ContentBlock, Message, UnknownBlock, UnknownMessage, flatten
 
 _BLOCKS = {fields(kind).type.default: kind for kind in get_args(ContentBlock)}
@@ -23,13 +24,12 @@ def parse_message(frame: dict[str, Any], config: CliConfig) -> Message:
     match values.get("type"):
         case "assistant" | "user" if isinstance(content := values.get("content"), list):
             values = values | {"content": [_parse_block(block, config) for block in content]}
-        case "result" if config.expects_json:
-            if values.get("structured_output") is None and not values["is_error"]:
-                with contextlib.suppress(KeyError, TypeError, ValueError, RecursionError):
-                    values = values | {"structured_output": json.loads(values["result"])}
-            if validator := config.output_validator:
-                # Validation may run the user's code, so it waits until `output` is read.
-                private["validate"] = functools.cache(lambda: validator.validate(frame))
+        case "result" if config.output is not None:
+            if not values["is_error"]:
+                with contextlib.suppress(OutputError):  # Reading `output` reports it.
+                    values = values | {"structured_output": json_answer(frame)}
+            # Validation may run the user's code, so it waits until `output` is read.
+            private["validate"] = functools.cache(functools.partial(config.output.read, frame))
     return cast(Message, _build(_MESSAGES, UnknownMessage, values, private))
 
 

@@ -26,7 +26,8 @@ from nexus.cortex._effects import (
 )
 from nexus.cortex._errors import CortexError
 from nexus.cortex._messages import Message, ResultMessage
-from nexus.cortex._protocol.ask import await_result, time_limit, timeout_error
+from nexus.cortex._protocol.ask import await_result, require_success, time_limit, timeout_error
+from nexus.cortex._protocol.display import print_message
 from nexus.cortex._protocol.framing import encode_prompt
 from nexus.cortex._protocol.inbox import CliTurn
 from nexus.cortex._protocol.machine import CliState, StateMachine
@@ -90,6 +91,23 @@ class QueryMachine(StateMachine):
             yield from self.close(limit)
             raise
         yield from self.close(limit)
+        return result
+
+    def display(self) -> Routine[ResultMessage]:
+        """Print the messages, and close after the last result or the first failure."""
+        result = None
+        try:
+            while message := (yield from self.next_message()):
+                if message.type == "assistant":
+                    outcome = yield CallUserCode(print_message, (message, self.config.masker))
+                    outcome.unwrap()
+                elif message.type == "result":
+                    result = yield from require_success(self, message)
+        except Exception:
+            yield from self.close()
+            raise
+        if result is None or self._prompts or self._is_in_turn():
+            raise self.error("The query has no result to return: it was empty, read or closed.")
         return result
 
     def forked_id(self) -> Routine[str]:

@@ -1,8 +1,8 @@
 """Responds to the CLI's control requests by calling the user's code.
 
-This fails closed. If anything goes wrong with a request that guards a tool call, the response
-denies the call. Any other request gets an error response. The response is encoded inside the same
-`try`, so a value that JSON cannot hold is just one more failure.
+This fails closed. If anything goes wrong with a request that guards a tool call or a prompt,
+the response denies it. Any other request gets an error response. The response is encoded inside
+the same `try`, so a value that JSON cannot hold is just one more failure.
 """
 
 from __future__ import annotations
@@ -15,26 +15,39 @@ from typing import Any
 from nexus.cortex import _checks as check
 from nexus.cortex._callbacks import HookContext, Signal, ToolPermissionContext
 from nexus.cortex._config.config import CliConfig
+from nexus.cortex._config.hooks import GUARD_EVENTS
 from nexus.cortex._effects import CallOutcome, CallUserCode, Routine
 from nexus.cortex._errors import CortexError
 from nexus.cortex._protocol.framing import encode
-from nexus.cortex._protocol.guards import GUARD_EVENTS, GuardedCall, denial, hook_output
-from nexus.cortex._tools import SdkMcpServer, Tool, definition
+from nexus.cortex._protocol.guards import GuardedCall, denial, hook_output
+from nexus.cortex._tool_schemas import check_arguments
+from nexus.cortex._tools import SdkMcpServer, Tool, definition, mcp_result
 
 # The model reads the reason for a denial, so it does not include the exception's text.
 _GUARD_FAILED = "Denied, because the application's permission check failed."
 
 
 class CliRequest:
-    """One control request from the CLI. `signal` is set when the CLI stops waiting for it."""
+    """One control request from the CLI. `signal` is set when nobody waits for it any longer.
+
+    Attributes:
+        timeout: How many seconds a guarding hook may take. Other requests have `None`.
+    """
 
     def __init__(
         self, config: CliConfig, request_id: object, request: object, signal: Signal
     ) -> None:
-        self._config, self._id, self._signal = config, request_id, signal
+        self._config, self._id, self.signal = config, request_id, signal
         self._request: dict[str, Any] = request if isinstance(request, dict) else {}
         self._subtype = self._request.get("subtype")
-        self._hook_event: object = None
+        hook_input = self._request.get("input")
+        self._input: dict[str, Any] = hook_input if isinstance(hook_input, dict) else {}
+        self._hook = config.hooks.by_id.get(str(self._request.get("callback_id")))
+        # A guard with an unknown id denies too.
+        self._hook_event = self._hook.event if self._hook else None
+        if self._subtype == "hook_callback" and self._hook is None:
+            self._hook_event = self._input.get("hook_event_name")
+        self.timeout = self._hook.timeout if self._hook else None
 
     def respond(self) -> Routine[bytes]:
         """The frame to send back."""
@@ -42,6 +55,10 @@ class CliRequest:
             return self._frame("success", response=(yield from self._dispatch()))
         except Exception as error:
             return self._failure(error)
+
+    def time_out(self) -> bytes:
+        """The frame to send back for a guard that has taken too long."""
+        return self._failure(CortexError(f"It took longer than its timeout ({self.timeout:g} s)."))
 
     def _frame(self, subtype: str, **fields: object) -> bytes:
         response = {"subtype": subtype, "request_id": self._id, **fields}
@@ -52,8 +69,9 @@ class CliRequest:
         is_guard = self._subtype == "can_use_tool" or self._hook_event in GUARD_EVENTS
         is_ours = isinstance(error, CortexError)
         reason = str(error) if is_ours else "".join(traceback.format_exception_only(error)).strip()
-        if not self._signal.is_set():
-            outcome = "The tool call was denied, because" if is_guard else "Handling"
+        if not self.signal.is_set():
+            subject = "prompt" if kind == "UserPromptSubmit" else "tool call"
+            outcome = f"The {subject} was denied, because" if is_guard else "Handling"
             masker.log_error(f"{outcome} {kind} failed. {reason}", None if is_ours else error)
         if is_guard:
             return self._frame("success", response=denial(kind, _GUARD_FAILED))
@@ -80,7 +98,7 @@ class CliRequest:
         tool_input = check.mapping("The request's input", request.get("input", {}))
         context = ToolPermissionContext(
             masker=config.masker,
-            signal=self._signal,
+            signal=self.signal,
             tool_use_id=request.get("tool_use_id"),
             blocked_path=request.get("blocked_path"),
             decision_reason=request.get("decision_reason"),
@@ -92,21 +110,18 @@ class CliRequest:
         return call.permission_response(result, tool_input)
 
     def _run_hook(self) -> Routine[dict[str, Any]]:
-        request, config = self._request, self._config
-        hook_input = request.get("input")
-        fields = hook_input if isinstance(hook_input, dict) else {}
-        self._hook_event = fields.get("hook_event_name")  # A guard with an unknown id denies too.
-        if (callback_id := str(request.get("callback_id"))) not in config.hooks.by_id:
-            raise CortexError(f"No hook has the id {callback_id!r}.")
-        event, hook = config.hooks.by_id[callback_id]
-        self._hook_event = event
-        arguments = hook_input, request.get("tool_use_id"), HookContext(signal=self._signal)
-        if event in GUARD_EVENTS:
-            call = GuardedCall(fields.get("tool_name"), fields.get("tool_input"), config.bypass)
-            result = yield from _call(hook, *arguments)
-            return call.hook_response(event, result, fields.get("tool_input"))
-        output = hook_output((yield from _call(hook, *arguments)))
-        config.bypass.check_json("A hook's result", output)
+        request, hook, fields, bypass = self._request, self._hook, self._input, self._config.bypass
+        if hook is None:
+            raise CortexError(f"No hook has the id {request.get('callback_id')!r}.")
+        if not hook.matcher.fits(fields):
+            return {}
+        arguments = fields, request.get("tool_use_id"), HookContext(signal=self.signal)
+        if hook.event in GUARD_EVENTS:
+            call = GuardedCall(fields.get("tool_name"), fields.get("tool_input"), bypass)
+            result = yield from _call(hook.function, *arguments)
+            return call.hook_response(hook.event, result, fields.get("tool_input"))
+        output = hook_output((yield from _call(hook.function, *arguments)))
+        bypass.check_json("A hook's result", output)
         return output
 
     def _server(self) -> SdkMcpServer:
@@ -118,8 +133,10 @@ class CliRequest:
     def _run_tool(self, name: object, arguments: object) -> Routine[Mapping[str, Any]]:
         for tool in self._server().tools:
             if tool.name == name:
-                result = yield from _call(tool.handler, arguments or {})
-                return check.mapping(f"The result of the tool {name!r}", result)
+                check_arguments(tool.input_schema, arguments := arguments or {})
+                value = yield from _call(tool.handler, arguments)
+                # Serialising a model may run the user's code too.
+                return dict((yield from _call(mcp_result, value)))
         raise CortexError(f"No in-process tool is named {name!r}.")
 
     def _serve_mcp(self) -> Routine[dict[str, Any]]:

@@ -73,7 +73,8 @@ class ScriptedTurn:
 
         As in the CLI, matchers and tool lists are compared with the runtime id (`web_search` for
         `WebSearch`), and `can_use_tool` sees only `{"action": ..., "resource": ...}`, where the
-        resource is the command or path in `input`.
+        resource is the command or path in `input`. Each call counts towards the `max_turns` of its
+        prompt, and an approved `ExitPlanMode` leaves plan mode.
         """
         call = {"name": name, "tool_input": dict(input or {}), "output": output, "fails": fails}
         return self._step("use_tool", **call, context=context)

@@ -19,8 +19,11 @@ if TYPE_CHECKING:
 _SECONDS_AFTER_EOF = 1.0
 
 
-class TurnInterrupted(Exception):
-    """The client has stopped the turn."""
+class TurnStopped(Exception):
+    """The turn ends early. By default, the client has interrupted it."""
+
+    def __init__(self, subtype: str = "error_during_execution", error: str = "Interrupted") -> None:
+        self.subtype, self.error = subtype, error
 
 
 class ClientChannel:
@@ -106,7 +109,7 @@ class ClientChannel:
 
     def _give_up(self) -> None:
         if self._is_interrupted():
-            raise TurnInterrupted
+            raise TurnStopped
         os._exit(0)
 
     def _is_interrupted(self) -> bool:

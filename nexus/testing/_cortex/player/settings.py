@@ -38,6 +38,7 @@ class LaunchSettings:
         self.model = self._first("--model") or "scripted"
         modes = [mode for flag, mode in _MODE_FLAGS.items() if self.has(flag)]
         self.permission_mode = modes[0] if modes else self._first("--permission-mode") or "default"
+        self.max_turns = float(self._first("--max-turns") or "inf")
         self.asks_client = self._first("--permission-prompt-tool") == "stdio"
         resumed = None if self.has("--fork-session") else self._first("--resume")
         self.session_id = self._first("--session-id") or resumed or _new_session_id()

@@ -6,8 +6,8 @@ import os
 import re
 import time
 
-from .channel import TurnInterrupted
-from .hooks import HookCaller, block_reason
+from .channel import TurnStopped
+from .hooks import HookCaller, block_reason, runtime_id
 from .permissions import PermissionChain
 from .sdk_tools import SdkToolCaller
 
@@ -65,6 +65,9 @@ class ScriptPlayer:
     def use_tool(
         self, name: str, tool_input: Any, output: Any, fails: bool, context: dict[str, Any]
     ) -> None:
+        if self._calls_in_turn >= self._settings.max_turns:
+            raise TurnStopped("error_max_turns", "Reached the maximum number of turns")
+        self._calls_in_turn += 1
         self._call_count += 1
         use_id = f"tool-{self._call_count}"
         call = {"tool_name": name, "tool_input": tool_input, "tool_use_id": use_id}
@@ -73,6 +76,8 @@ class ScriptPlayer:
         )
         permission = self._permissions.decide(call, context)
         if allowed := permission.get("behavior") == "allow":
+            if runtime_id(name) == "exit_plan_mode" and self._settings.permission_mode == "plan":
+                self._settings.permission_mode = "default"
             output, fails = self._sdk_tools.call(name, call["tool_input"]) or (output, fails)
             if fails:
                 self.hook("PostToolUseFailure", {**call, "error": output, "is_interrupt": False})
@@ -86,7 +91,7 @@ class ScriptPlayer:
         block = {"type": "tool_result", "tool_use_id": use_id, "content": output, "is_error": fails}
         self._send_block("user", block)
         if permission.get("interrupt"):
-            raise TurnInterrupted
+            raise TurnStopped
 
     def hook(self, event: str, fields: dict[str, Any]) -> None:
         self._hooks.call(event, fields)
@@ -107,7 +112,7 @@ class ScriptPlayer:
         defaults: dict[str, Any] = {
             **({"errors": [subtype]} if failed else {"result": self._text}),
             "is_error": failed,
-            "num_turns": 1,
+            "num_turns": max(1, self._calls_in_turn),
             "duration_ms": round((time.monotonic() - self._started_at) * 1000),
             "duration_api_ms": 0,
             "permission_denials": self._denials,
@@ -120,6 +125,7 @@ class ScriptPlayer:
 
     def _begin_turn(self) -> None:
         self._text, self._has_result = "", False
+        self._calls_in_turn: int = 0
         self._started_at: float = time.monotonic()
         self._denials: list[dict[str, Any]] = []
 
@@ -133,9 +139,9 @@ class ScriptPlayer:
                 self._play(steps)
             if not self._has_result:
                 self.result("success", {})
-        except TurnInterrupted:
+        except TurnStopped as stop:
             if not self._has_result:
-                self.result("error_during_execution", {"errors": ["Interrupted"]})
+                self.result(stop.subtype, {"errors": [stop.error]})
 
     def _play(self, steps: list[Any]) -> None:
         for method, arguments in steps:
