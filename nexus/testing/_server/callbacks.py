@@ -1,9 +1,10 @@
-"""Calls a function that a test gave to `respond` or `reply`, and copies the test's values."""
+"""Calls a function that a test gave to `LocalNexus`, and copies the test's values."""
 
 from __future__ import annotations
 
 import asyncio
 import concurrent.futures
+import dataclasses
 import inspect
 import json
 import logging
@@ -14,6 +15,8 @@ from typing import Any, TypeVar
 
 _Result = TypeVar("_Result")
 
+Function = Callable[[Any], object]
+
 _logger = logging.getLogger("nexus.testing")
 
 
@@ -21,9 +24,7 @@ class CallbackError(Exception):
     """A test's function raised, or returned something that cannot be sent."""
 
 
-async def call(
-    function: Callable[[Any], object], argument: object, convert: Callable[[Any], _Result]
-) -> _Result:
+async def call(function: Function, argument: object, convert: Callable[[Any], _Result]) -> _Result:
     """Return `convert(function(argument))`, or log the traceback and raise `CallbackError`.
 
     The function may sleep, wait for the test or call this server, so it cannot run on the server's
@@ -49,7 +50,7 @@ async def call(
 
 
 def json_copy(value: object) -> Any:
-    """A deep copy as plain JSON. Models, dates and mappings are converted."""
+    """A deep copy as plain JSON. Models, dataclasses, dates and mappings are converted."""
     return json.loads(json.dumps(value, allow_nan=False, default=_to_json))
 
 
@@ -60,4 +61,8 @@ def _to_json(value: object) -> object:
         return dict(value)
     if to_dict := getattr(value, "to_dict", None):
         return to_dict()
+    if model_dump := getattr(value, "model_dump", None):  # pydantic
+        return model_dump(mode="json", by_alias=True)
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return dataclasses.asdict(value)
     raise TypeError(f"A value of type {type(value).__name__} cannot be sent as JSON.")

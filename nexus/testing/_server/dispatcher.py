@@ -7,6 +7,7 @@ from the test, and last the route's handler or, if it has none, its sample.
 from __future__ import annotations
 
 import contextlib
+import inspect
 import threading
 
 from nexus.testing._server import callbacks, overrides, rules, samples
@@ -21,10 +22,13 @@ from nexus.testing._server.domains import (
     deployments,
     document_sources,
     documents,
+    executions,
     folders,
+    tasks,
     trace_reports,
     traces,
     versions,
+    workflows,
 )
 from nexus.testing._server.messages import (
     OutgoingResponse,
@@ -42,7 +46,7 @@ API_KEY = "nxs_local_key"
 
 _DOMAINS = (
     *(agents, agent_tools, versions, folders, catalogue, deployments),
-    *(documents, document_sources, collections),
+    *(documents, document_sources, collections, tasks, workflows, executions),
     *(chat_tokens, chat, conversations, traces, trace_reports),
 )
 _HANDLERS = {shape: handler for domain in _DOMAINS for shape, handler in domain.handles.items()}
@@ -80,29 +84,29 @@ class Dispatcher:
             self._authenticate(request, route, parameters)
             rules.check(route, request)
             source = overrides.take(self.payloads, route, parameters)
-            if source is None:
-                return self._handle(request, route, parameters)
-        if isinstance(source, OutgoingResponse):
-            return source
-        try:
-            return await callbacks.call(
-                source, request, lambda value: overrides.wrap(route, callbacks.json_copy(value))
+            result = source or self._handle(request, route, parameters)
+        if callable(result):
+            result = callbacks.call(
+                result, request, lambda value: overrides.wrap(route, callbacks.json_copy(value))
             )
-        except callbacks.CallbackError as error:
-            raise Rejection(500, "INTERNAL_SERVER_ERROR", str(error)) from None
+        if inspect.isawaitable(result):  # it waits for the test's function, so not under the lock
+            try:
+                result = await result
+            except callbacks.CallbackError as error:
+                raise Rejection(500, "INTERNAL_SERVER_ERROR", str(error)) from None
+        return result if isinstance(result, OutgoingResponse | TurnStream) else success(result)
 
     def _authenticate(
         self, request: ReceivedRequest, route: ServedRoute, parameters: list[str]
     ) -> None:
         if route.credential == "token":
             chat_tokens.authenticate(self.state, request, deployment_id=parameters[0])
-        elif request.headers.get("api-key") != API_KEY:
+        elif route.credential and request.headers.get("api-key") != API_KEY:
             raise Rejection(401, "UNAUTHORIZED", "The API key is missing or not valid.")
 
     def _handle(
         self, request: ReceivedRequest, route: ServedRoute, parameters: list[str]
-    ) -> OutgoingResponse | TurnStream:
+    ) -> object:
         if route.shape not in _HANDLERS:
             return samples.response(route, request, parameters)
-        result = _HANDLERS[route.shape](self.state, request, *parameters)
-        return result if isinstance(result, OutgoingResponse | TurnStream) else success(result)
+        return _HANDLERS[route.shape](self.state, request, *parameters)

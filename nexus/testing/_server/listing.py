@@ -50,6 +50,21 @@ def moment(name: str, text: str | None) -> str | None:
         raise invalid(f"{name} must be an ISO 8601 date or time") from None
 
 
+def period(request: ReceivedRequest) -> tuple[str | None, str | None]:
+    """The request's `startDate` and `endDate`, from its body or its query."""
+    body = request.json if request.method == "POST" and request.json else {}
+    start, end = (
+        moment(name, body.get(name, argument(request, name))) for name in ("startDate", "endDate")
+    )
+    return start, end
+
+
+def started_between(row: JsonObject, start: str | None, end: str | None) -> bool:
+    """Whether a row started in a period, which includes both of its ends."""
+    started: str = row["startedAt"]
+    return (start or started) <= started <= (end or started)
+
+
 def having(rows: list[JsonObject], request: ReceivedRequest, *names: str) -> list[JsonObject]:
     """The rows whose fields equal the query arguments of the same names."""
     for name in names:

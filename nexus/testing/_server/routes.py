@@ -20,6 +20,7 @@ import attrs
 from nexus.testing._server.messages import JsonObject
 
 PREFIX = "/api/public/v1"
+WEBHOOKS = "/webhooks/"  # outside the API: it has no prefix, and is not in the OpenAPI document
 
 _PARAMETER = re.compile(r"\{[^/{}]*\}|(?<=/):[^/]+")
 _Handler = TypeVar("_Handler", bound=Callable[..., Any])
@@ -31,7 +32,7 @@ class ServedRoute:
 
     Attributes:
         name: As the API spells it: `GET /agents/{agentId}`.
-        credential: `"key"` or `"token"`.
+        credential: `"key"`, `"token"` or `None`.
         query, json, form: The rules for each part of a request.
         media_type: That of the response; `None` for a 204.
         bare: Whether a JSON response has no envelope.
@@ -42,7 +43,7 @@ class ServedRoute:
     """
 
     name: str
-    credential: str = "key"
+    credential: str | None = "key"
     query: JsonObject | None = None
     json: JsonObject | None = None
     form: JsonObject | None = None
@@ -77,6 +78,8 @@ class RouteTable:
         self.routes = {
             name: ServedRoute(name, **facts) for name, facts in document["routes"].items()
         }
+        webhook = ServedRoute(f"POST {WEBHOOKS}{{id}}", credential=None, bare=True)
+        self.routes[webhook.name] = webhook
         self._by_length: dict[tuple[str, int], list[tuple[list[str], ServedRoute]]] = {}
         # "{" sorts after every letter, so `/tools/search` is tried before `/tools/{}`.
         for route in sorted(self.routes.values(), key=lambda route: route.shape):

@@ -26,6 +26,11 @@ def now() -> str:
     return timestamp(datetime.now(UTC))
 
 
+def milliseconds_since(start: str) -> int:
+    """How long ago a time in the API's format was."""
+    return round((datetime.now(UTC) - datetime.fromisoformat(start)).total_seconds() * 1000)
+
+
 def new_row(**fields: object) -> JsonObject:
     """A row with an id and timestamps."""
     created = now()

@@ -17,7 +17,7 @@ import attrs
 
 from nexus.testing._server.callbacks import json_copy
 from nexus.testing._server.dispatcher import API_KEY, Dispatcher
-from nexus.testing._server.domains import agents, deployments, traces
+from nexus.testing._server.domains import agents, deployments, tasks, traces, workflows
 from nexus.testing._server.domains.chat_tokens import IDENTITY_SECRET
 from nexus.testing._server.messages import ReceivedFile, ReceivedRequest, Rejection
 from nexus.testing._server.overrides import Override, PayloadSource, PlannedFailure, wrap
@@ -68,6 +68,7 @@ class LocalNexus:
         self.api_key: str = API_KEY
         self.deployment_id: str = _DEPLOYMENT_ID
         self.agent_id: str = _add_first_agent(self._state)
+        _add_first_skills(self._state)
         self.identity_secret: str = IDENTITY_SECRET
         self.requests: list[ReceivedRequest] = self._dispatcher.requests
 
@@ -165,6 +166,42 @@ class LocalNexus:
                 self._state.default_answer = script
             else:
                 self._state.queued_answers.append(script)
+
+    def task(self, function: Callable[[Any], object], /, *, name: str | None = None) -> str:
+        """Add a task, and return its id.
+
+        Args:
+            function: Gets the input and returns the output, in a thread of its own. If it raises,
+                the response is a 500.
+            name: The task's name in the lists.
+        """
+        with self._dispatcher.lock:
+            fields = _skill_fields(function, name, f"Task {len(self._state.tasks) + 1}")
+            return str(tasks.add(self._state, fields, function)["id"])
+
+    def workflow(
+        self,
+        function: Callable[[Any], object],
+        /,
+        *,
+        name: str | None = None,
+        input_schema: Mapping[str, Any] | None = None,
+    ) -> str:
+        """Add a published workflow with a webhook trigger, and return its id.
+
+        Args:
+            function: Gets the input and returns the output, in a thread of its own. The run is
+                `RUNNING` until it returns, and `FAILED` if it raises.
+            name: The workflow's name, which no other workflow may have.
+            input_schema: Its `agent_input_schema`: the inputs that an agent's tool may use.
+        """
+        with self._dispatcher.lock:
+            fields = _skill_fields(function, name, f"Workflow {len(self._state.workflows) + 1}")
+            fields["agentInputSchema"] = json_copy(input_schema)
+            try:
+                return str(workflows.add_published(self._state, fields, function)["id"])
+            except Rejection as taken:
+                raise ValueError(f"{taken}.") from None
 
     def release(self) -> None:
         """Let every turn that has started go past its `hold_after`. Later turns still wait."""
@@ -284,6 +321,26 @@ def _add_first_agent(state: ServerState) -> str:
     deployment = {"name": "Local chat", "type": "EMBED", "agentId": agent_id, "settings": settings}
     deployments.add(state, deployment, _DEPLOYMENT_ID)
     return agent_id
+
+
+def _add_first_skills(state: ServerState) -> None:
+    """Create the task and the workflow that every server starts with. Both return their input."""
+    task = {"name": "Ticket summary", "description": "Summarizes a support ticket."}
+    tasks.add(state, task, task_id="skill-task")
+    workflow = {"name": "Customer onboarding", "description": "Welcomes a new customer."}
+    workflows.add_published(state, workflow, lambda given: given, "skill-workflow")
+
+
+def _skill_fields(function: object, name: object, default_name: str) -> dict[str, Any]:
+    _check_function(function)
+    if not (name is None or (isinstance(name, str) and name)):
+        raise ValueError(f"name must be a string that is not empty, not {name!r}.")
+    return {"name": name or default_name}
+
+
+def _check_function(function: object) -> None:
+    if not callable(function):
+        raise TypeError(f"The first argument must be a function, not {function!r}.")
 
 
 def _check_count(name: str, value: object, least: int, most: float) -> None:

@@ -11,6 +11,7 @@ from collections import deque
 
 import attrs
 
+from nexus.testing._server.callbacks import Function
 from nexus.testing._server.messages import JsonObject, ReceivedFile
 from nexus.testing._server.retrieval import Passage
 from nexus.testing._server.rows import Rows
@@ -76,6 +77,22 @@ class CollectionRecord:
 
     row: JsonObject
     documents: dict[str, DocumentRecord] = attrs.Factory(dict)
+
+
+@attrs.frozen
+class SkillRecord:
+    """A task or a workflow, and the function that turns its input into its output."""
+
+    row: JsonObject
+    function: Function
+
+
+@attrs.frozen
+class ExecutionRecord:
+    """One run of a workflow."""
+
+    row: JsonObject
+    task: asyncio.Task[None]
 
 
 @attrs.frozen
@@ -161,6 +178,10 @@ class ServerState:
     deployments: Rows[DeploymentRecord] = attrs.Factory(lambda: Rows("Deployment"))
     documents: Rows[DocumentRecord] = attrs.Factory(lambda: Rows("Document"))
     collections: Rows[CollectionRecord] = attrs.Factory(lambda: Rows("Collection"))
+    tasks: Rows[SkillRecord] = attrs.Factory(lambda: Rows("Task"))
+    workflows: Rows[SkillRecord] = attrs.Factory(lambda: Rows("Workflow"))
+    executions: Rows[ExecutionRecord] = attrs.Factory(lambda: Rows("Execution"))
+    polling_tokens: Rows[str] = attrs.Factory(lambda: Rows("Execution"))
     tokens: dict[str, IssuedToken] = attrs.Factory(dict)
     chats: Rows[ConversationRecord] = attrs.Factory(lambda: Rows("Conversation"))
     attachments: dict[str, ReceivedFile] = attrs.Factory(dict)

@@ -9,6 +9,7 @@ import asyncio
 import json
 import socket
 import threading
+import time
 from collections.abc import Callable
 from typing import NoReturn
 from urllib.parse import parse_qs
@@ -25,18 +26,26 @@ from nexus.testing._server.messages import (
     not_found,
 )
 from nexus.testing._server.multipart import read_form
-from nexus.testing._server.routes import PREFIX
+from nexus.testing._server.routes import PREFIX, WEBHOOKS
 from nexus.testing._server.turns import TurnStream
 
 with needs_extra("testing"):
     from aiohttp import web
 
+_POSIX = hasattr(time, "clock_gettime_ns")
 _MAX_BODY = 128 * 2**20
 _STREAM_HEADERS = {
     "Content-Type": "text/event-stream",
     "Cache-Control": "no-cache",
     "x-vercel-ai-ui-message-stream": "v1",
 }
+
+
+class _Loop(asyncio.SelectorEventLoop):
+    """A loop whose timers still fire while freezegun has stopped `time.monotonic`."""
+
+    def time(self) -> float:
+        return time.clock_gettime_ns(time.CLOCK_MONOTONIC) / 1e9 if _POSIX else super().time()
 
 
 class WebServer:
@@ -49,7 +58,7 @@ class WebServer:
         # Listening before the thread starts means that nobody has to wait for it.
         self._socket = socket.create_server(("127.0.0.1", port), backlog=socket.SOMAXCONN)
         self.url = f"http://127.0.0.1:{self._socket.getsockname()[1]}"
-        self._loop = asyncio.new_event_loop()
+        self._loop = _Loop()
         self._closing = asyncio.Event()
         self._thread = threading.Thread(target=self._run, name="LocalNexus", daemon=True)
         self._thread.start()
@@ -95,8 +104,8 @@ class WebServer:
                 request = await _with_body(request, http.clone(client_max_size=_MAX_BODY))
             finally:
                 self._dispatcher.requests.append(request)
-            if not http.rel_url.raw_path.startswith(PREFIX):
-                raise not_found(f"Every path starts with {PREFIX}: {request.path}")
+            if http.rel_url.raw_path.startswith(PREFIX) == request.path.startswith(WEBHOOKS):
+                raise not_found(f"Every path but a webhook's starts with {PREFIX}: {request.path}")
             outgoing = await self._dispatcher.respond(request)
         except Rejection as rejection:
             outgoing = rejection.response

@@ -1,6 +1,7 @@
 """These tests speak plain HTTP, so that the server is checked independently of our client."""
 
 import json
+import threading
 import time
 
 import pytest
@@ -85,7 +86,10 @@ def server(processing_time):
 def api(server):
     with requests.Session() as session:
         session.opened = []
-        yield Http(session, f"{server.url}/api/public/v1", {"api-key": server.api_key})
+        api = Http(session, f"{server.url}/api/public/v1", {"api-key": server.api_key})
+        api.server, api.closed = server, threading.Event()
+        yield api
+        api.closed.set()
         for response in session.opened:
             response.close()
 

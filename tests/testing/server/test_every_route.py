@@ -63,6 +63,8 @@ STATEFUL += ("/skills/collections", "/tracing")
 
 def known_ids(api, visit, path):
     """Fresh rows for the routes that keep state to work on."""
+    if path.startswith(("/workflows", "/skills/workflows", "/skills/tasks")):
+        return skill_ids(api), None
     if not path.startswith(STATEFUL):
         return {}, None
     person = {"firstName": "A", "lastName": "B", "role": "C", "prompt": "Be kind."}
@@ -111,6 +113,19 @@ def knowledge_ids(api, agent, path):
         "documentIds": [document],
         "collectionId": collection,
         "collectionIds": [collection],
+    }
+
+
+def skill_ids(api):
+    workflow = api.server.workflow(lambda _: api.closed.wait())
+    (trigger,) = api(f"GET /workflows/{workflow}")["nodes"]
+    started = api.session.post(f"{api.server.url}/webhooks/{trigger['id']}", timeout=30).json()
+    return started | {
+        "taskId": api.server.task(str),
+        "workflowId": workflow,
+        "nodeId": trigger["id"],
+        "executionId": api(f"GET /workflows/{workflow}/executions")[0]["id"],
+        "name": uuid.uuid4().hex,
     }
 
 
@@ -190,10 +205,10 @@ def test_every_list_has_an_item_and_ends(api, visit):
             assert payload.get(paging.get("next")) is None, path
             continue
         if paging["style"] == "offset":
-            assert payload[paging["total"]] == len(items), path
+            assert min(payload[paging["total"]], 20) == len(items), path
         else:
             meta = (envelope if paging["meta"] == "envelope" else payload)["meta"]
-            assert (meta["hasMore"], meta["total"]) == (False, len(items)), path
+            assert meta["hasMore"] == (meta["total"] > len(items)), path
         beyond = api(
             f"GET {response.url.removeprefix(api.base)}", params={paging["parameter"]: 999}
         )
@@ -201,9 +216,8 @@ def test_every_list_has_an_item_and_ends(api, visit):
 
 
 def test_a_sample_repeats_the_ids_and_fields_of_the_request(api):
-    assert api("GET /workflows/a%2Fb")["id"] == "a/b"
-    assert api("POST /workflows", {"name": "Refund"})["name"] == "Refund"
-    assert api("GET /workflows/w2")["id"] == "w2"
+    assert api("GET /customers/a%2Fb")["id"] == "a/b"
+    assert api("POST /skill-folders", {"name": "Refunds"})["name"] == "Refunds"
 
 
 @pytest.mark.parametrize(

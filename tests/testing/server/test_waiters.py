@@ -1,9 +1,14 @@
 """A job that the server does not keep has always succeeded, so a user's script runs to its end."""
 
+import contextlib
+
+import freezegun
 import pytest
 
+from nexus import NexusClient
+from nexus.testing import LocalNexus
+
 WAITERS = [
-    ("workflow_executions", "wait", 1, "COMPLETED"),
     ("workflows", "wait_for_node", 3, "COMPLETED"),
     ("evaluations", "wait_for_execution", 2, "COMPLETED"),
     ("evaluations", "wait_for_judging", 2, "COMPLETED"),
@@ -29,3 +34,16 @@ def test_the_other_waiters_succeed(client):
 def test_the_emulator_streams_an_answer(client):
     with client.emulator.stream_message("d1", "s1", content="Hi") as stream:
         assert [event.type for event in stream] == ["start", "token", "message", "done"]
+
+
+@pytest.mark.parametrize("frozen_first", [False, True])
+def test_a_document_gets_ready_under_a_frozen_clock(frozen_first):
+    contexts = [LocalNexus(processing_time=0.03), freezegun.freeze_time("2030-01-01")]
+    server = contexts[0]
+    with contextlib.ExitStack() as stack:
+        for context in reversed(contexts) if frozen_first else contexts:
+            stack.enter_context(context)
+        client = stack.enter_context(NexusClient(server.api_key, base_url=server.url))
+        document = client.documents.create_text(name="Returns", content="Five days.")
+        assert client.documents.wait(document.id, interval=0.01).status == "READY"
+        assert document.created_at.year == 2030

@@ -1,4 +1,4 @@
-"""The tool marketplace and the organization's skills: a small catalogue that never changes."""
+"""The tool marketplace, a small catalogue that never changes, and the list of all skills."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import collections
 from nexus.testing._server import listing
 from nexus.testing._server.messages import JsonObject, ReceivedRequest, not_found
 from nexus.testing._server.routes import Handlers
-from nexus.testing._server.rows import without
+from nexus.testing._server.rows import only, without
 from nexus.testing._server.state import ServerState
 
 _CREATED = "2025-01-01T00:00:00.000Z"
@@ -23,11 +23,6 @@ def _parameter(name: str, *, remote: bool = False) -> JsonObject:
         "default": None,
         "remoteOptions": remote,
     }
-
-
-def _skill(kind: str, name: str, description: str) -> JsonObject:
-    row = {"id": f"skill-{kind.lower()}", "name": name, "description": description, "type": kind}
-    return row | {"createdAt": _CREATED, "updatedAt": _CREATED}
 
 
 _TOOL: JsonObject = {
@@ -46,12 +41,13 @@ _ACTION: JsonObject = {
 }
 _CREDENTIAL = {"id": "credential-gmail", "name": "Support", "type": "oauth", "createdAt": _CREATED}
 _OPTIONS = {"label": [{"label": "Inbox", "value": "INBOX"}, {"label": "Sent", "value": "SENT"}]}
-COLLECTION = _skill("COLLECTION", "Help center", "Articles for customers.")
-_SKILLS = [
-    _skill("WORKFLOW", "Customer onboarding", "Welcomes a new customer."),
-    _skill("TASK", "Ticket summary", "Summarizes a support ticket."),
-    COLLECTION,
-]
+COLLECTION: JsonObject = {
+    "id": "skill-collection",
+    "name": "Help center",
+    "description": "Articles for customers.",
+    "createdAt": _CREATED,
+    "updatedAt": _CREATED,
+}
 
 handles = Handlers()
 
@@ -66,8 +62,16 @@ def search(_: ServerState, request: ReceivedRequest) -> JsonObject:
 
 
 @handles("GET /tools/skills")
-def skills(_: ServerState, request: ReceivedRequest) -> JsonObject:
-    rows = listing.containing(_SKILLS, listing.argument(request, "search"), "name", "description")
+def skills(state: ServerState, request: ReceivedRequest) -> JsonObject:
+    kinds = {
+        "WORKFLOW": [
+            one.row for one in state.workflows.values() if one.row["status"] != "ARCHIVED"
+        ],
+        "TASK": [one.row for one in state.tasks.values()],
+        "COLLECTION": [COLLECTION, *(one.row for one in state.collections.values())],
+    }
+    rows = [only(row, *COLLECTION) | {"type": kind} for kind in kinds for row in kinds[kind]]
+    rows = listing.containing(rows, listing.argument(request, "search"), "name", "description")
     rows = listing.having(rows, request, "type")
     return {"skills": listing.window(rows, request), "total": len(rows)}
 

@@ -7,7 +7,8 @@ import contextlib
 from datetime import datetime, timedelta
 
 from nexus.testing._server import listing
-from nexus.testing._server.domains.traces import period, started_between
+from nexus.testing._server.domains.traces import started_between
+from nexus.testing._server.listing import period
 from nexus.testing._server.messages import JsonObject, ReceivedRequest, invalid
 from nexus.testing._server.routes import Handlers
 from nexus.testing._server.rows import only, timestamp

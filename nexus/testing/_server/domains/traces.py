@@ -16,7 +16,7 @@ from datetime import UTC, datetime, timedelta
 from nexus.testing._server import listing, rules, transcript
 from nexus.testing._server.messages import JsonObject, OutgoingResponse, ReceivedRequest, invalid
 from nexus.testing._server.routes import Handlers
-from nexus.testing._server.rows import new_id, now, only, timestamp
+from nexus.testing._server.rows import milliseconds_since, new_id, now, only, timestamp
 from nexus.testing._server.state import AgentRecord, ConversationRecord, ServerState, TraceRecord
 from nexus.testing._server.turns import TurnLog
 
@@ -75,15 +75,13 @@ def start(state: ServerState, chat: ConversationRecord, agent: AgentRecord | Non
 
 def finish(trace: TraceRecord, turn: TurnLog) -> None:
     """Close the trace of a turn that has ended."""
-    ended = now()
-    elapsed = datetime.fromisoformat(ended) - datetime.fromisoformat(trace.row["startedAt"])
     trace.response = transcript.answer_text(turn.frames)
     generation = trace.generation
     generation |= {
         "status": "FAILED" if turn.outcome == "failed" else "COMPLETED",
         "isAborted": turn.outcome == "stopped",
-        "completedAt": ended,
-        "durationMs": round(elapsed.total_seconds() * 1000),
+        "completedAt": now(),
+        "durationMs": milliseconds_since(trace.row["startedAt"]),
     }
     if turn.outcome == "completed":
         output_tokens = _tokens(len(trace.response))
@@ -105,16 +103,6 @@ def finish(trace: TraceRecord, turn: TurnLog) -> None:
     }
 
 
-def period(request: ReceivedRequest) -> tuple[str | None, str | None]:
-    """The request's `startDate` and `endDate`."""
-    body = request.json if request.method == "POST" and request.json else {}
-    start, end = (
-        listing.moment(name, body.get(name, listing.argument(request, name)))
-        for name in ("startDate", "endDate")
-    )
-    return start, end
-
-
 def age(state: ServerState, by: timedelta) -> None:
     """Move every trace into the past, and delete those that have expired."""
     oldest_kept = timestamp(datetime.now(UTC) - _RETENTION)
@@ -128,11 +116,7 @@ def age(state: ServerState, by: timedelta) -> None:
 
 def started_between(state: ServerState, start: str | None, end: str | None) -> list[TraceRecord]:
     """The traces that started in a period, including both of its ends, oldest first."""
-    return [
-        trace
-        for trace in state.traces.values()
-        if (start or "") <= trace.row["startedAt"] and (not end or trace.row["startedAt"] <= end)
-    ]
+    return [one for one in state.traces.values() if listing.started_between(one.row, start, end)]
 
 
 @handles("GET /tracing/traces")
@@ -196,7 +180,7 @@ def export_traces(state: ServerState, request: ReceivedRequest) -> JsonObject:
     body = request.json or {}
     limit = rules.count(body, "limit", default=100, most=500)
     wanted = only(body, "status", "agentId", "workflowId")
-    newest_first = reversed(started_between(state, *period(request)))
+    newest_first = reversed(started_between(state, *listing.period(request)))
     found = [trace for trace in newest_first if only(trace.row, *wanted) == wanted][:limit]
     return _export(request, "traces", found, [_detail(trace) for trace in found])
 
@@ -216,7 +200,7 @@ def _selected(
     model = (listing.argument(request, model_argument) or "").casefold()
     return [
         trace
-        for trace in started_between(state, *period(request))
+        for trace in started_between(state, *listing.period(request))
         if agent_id in (None, trace.row["agentId"])
         and model in trace.generation["modelName"].casefold()
     ]
