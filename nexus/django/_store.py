@@ -106,9 +106,12 @@ class _DjangoQueries(Queries):
                 if not self._write_chat(write):
                     return False
                 self._write_messages(write)
-        except (IntegrityError, OperationalError) as error:
-            lost_race = isinstance(error, IntegrityError) or MYSQL_DEADLOCK in error.args
-            if write.revision is None and lost_race:  # another worker has just created the chat
+        except IntegrityError:
+            if write.revision is None:  # another worker has just created the chat
+                return False
+            raise
+        except OperationalError as error:
+            if MYSQL_DEADLOCK in error.args:
                 return False
             raise
         return True

@@ -32,7 +32,7 @@ from nexus.web._store.records import (
 Row: TypeAlias = Mapping[str, Any]
 
 MYSQL_DEADLOCK: Final = 1213
-"""The error that MySQL can give to the loser, when workers race to insert the same row."""
+"""When workers race to insert or delete a row, MySQL may roll the loser back with this error."""
 
 _KEYS_PER_QUERY: Final = 500  # a database limits the number of parameters
 _ALWAYS_FITS: Final = 2**19  # no release of MySQL has had a default limit below 1 MiB

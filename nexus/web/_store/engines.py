@@ -78,7 +78,9 @@ def _new_engine(url: sa.URL) -> sa.Engine:
 
 def _use_write_ahead_log(connection: Any, _: object) -> None:
     """Readers then never wait for a writer, and a commit does not wait for the disk."""
-    connection.execute("PRAGMA journal_mode=WAL")
+    # This fails at once if another worker is setting it, and then it holds for both.
+    with contextlib.suppress(connection.OperationalError):
+        connection.execute("PRAGMA journal_mode=WAL")
     connection.execute("PRAGMA synchronous=NORMAL")
     connection.execute("PRAGMA foreign_keys=ON")
 
@@ -103,21 +105,13 @@ class Connections:
         # SQLite can lose data if a child inherits a connection, even one that it never uses.
         os.register_at_fork(before=close_idle)
 
-    @property
-    def errors(self) -> tuple[type[Exception], ...]:
-        """What a failing database raises. A failure to connect is the driver's own error."""
-        return sa.exc.DBAPIError, self._engine.dialect.loaded_dbapi.Error
-
     @contextlib.contextmanager
     def connect(self) -> Iterator[sa.Connection]:
         # An app's engine may be set otherwise. With autocommit a write could be left half done,
         # and at a stricter level the loser of a race would get an error.
         level = "SERIALIZABLE" if self._is_sqlite else "READ COMMITTED"
         try:
-            with (
-                self._lock.get(),
-                sa.Connection(self._engine, self._pool().connect()) as connection,
-            ):
+            with self._lock.get(), self._check_out() as connection:
                 if self._engine.driver == "psycopg":
                     # Behind PgBouncer, the next transaction may not find a prepared statement.
                     driver_connection: Any = connection.connection.driver_connection
@@ -128,6 +122,12 @@ class Connections:
             if error.connection_invalidated:  # after a restart, the idle ones are broken too
                 _close_idle(self._pools)
             raise
+
+    def _check_out(self) -> sa.Connection:
+        try:
+            return sa.Connection(self._engine, self._pool().connect())
+        except self._engine.dialect.loaded_dbapi.Error as error:  # as `Engine.connect` reports it
+            raise sa.exc.OperationalError(None, None, error) from error
 
     def _pool(self) -> sa.Pool:
         """It is copied on first use, when the app has added all its listeners to the original."""

@@ -47,8 +47,8 @@ class SqlStore(ChatStore):
             try:
                 with self._connections.connect() as connection:
                     create_or_upgrade(connection)
-            except self._connections.errors:
-                if attempt == _SET_UP_TRIES:
+            except sa.exc.DBAPIError as error:
+                if attempt == _SET_UP_TRIES or error.statement is None:  # it could not connect
                     raise
                 time.sleep(0.03 * attempt)
             else:
@@ -91,8 +91,29 @@ class _SqlQueries(Queries):
         return int(self._connection.scalar(sa.text("SELECT @@max_allowed_packet")))
 
     def write(self, write: Write) -> bool:
-        if not self._write_chat(write):
-            return False
+        try:
+            if not self._write_chat(write):
+                return False
+            self._write_messages(write)
+        except sa.exc.OperationalError as error:
+            if error.orig and MYSQL_DEADLOCK in error.orig.args:
+                return False
+            raise
+        self._connection.commit()
+        return True
+
+    def _write_chat(self, write: Write) -> bool:
+        if write.revision is None:
+            try:
+                self._connection.execute(_INSERT_CHAT, write.chat)
+            except sa.exc.IntegrityError:  # another worker has just created the chat
+                return False
+            return True
+        statement = _DELETE_CHAT if write.chat is None else _UPDATE_CHAT
+        parameters = {**(write.chat or {}), "old_key": write.key, "old_revision": write.revision}
+        return self._connection.execute(statement, parameters).rowcount == 1
+
+    def _write_messages(self, write: Write) -> None:
         execute, of_chat = self._connection.execute, messages.c.chat_key == write.key
         if write.drop_from is not None:
             execute(messages.delete().where(of_chat, messages.c.position >= write.drop_from))
@@ -100,23 +121,6 @@ class _SqlQueries(Queries):
             execute(_INSERT_MESSAGES, [{"chat_key": write.key, **row} for row in write.added])
         for row in write.edited:
             execute(messages.update().where(of_chat, messages.c.position == row["position"]), row)
-        self._connection.commit()
-        return True
-
-    def _write_chat(self, write: Write) -> bool:
-        if write.revision is not None:
-            statement = _DELETE_CHAT if write.chat is None else _UPDATE_CHAT
-            row = {**(write.chat or {}), "old_key": write.key, "old_revision": write.revision}
-            return self._connection.execute(statement, row).rowcount == 1
-        try:
-            self._connection.execute(_INSERT_CHAT, write.chat)
-        except sa.exc.IntegrityError:
-            return False
-        except sa.exc.OperationalError as error:
-            if error.orig and MYSQL_DEADLOCK in error.orig.args:
-                return False
-            raise
-        return True
 
     def _rows(self, statement: sa.Executable, **parameters: object) -> Sequence[Any]:
         return self._connection.execute(statement, parameters).mappings().all()
