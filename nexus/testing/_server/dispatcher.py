@@ -24,6 +24,7 @@ from nexus.testing._server.domains import (
     documents,
     executions,
     folders,
+    scores,
     tasks,
     trace_reports,
     traces,
@@ -47,7 +48,7 @@ API_KEY = "nxs_local_key"
 _DOMAINS = (
     *(agents, agent_tools, versions, folders, catalogue, deployments),
     *(documents, document_sources, collections, tasks, workflows, executions),
-    *(chat_tokens, chat, conversations, traces, trace_reports),
+    *(chat_tokens, chat, conversations, scores, traces, trace_reports),
 )
 _HANDLERS = {shape: handler for domain in _DOMAINS for shape, handler in domain.handles.items()}
 

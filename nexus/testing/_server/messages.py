@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from http import HTTPStatus
 from typing import Any
 
 import attrs
@@ -66,6 +67,12 @@ class Rejection(Exception):
         super().__init__(message)
         error = {"code": code, "message": message}
         self.response = OutgoingResponse({"success": False, "error": error}, status)
+
+
+def with_status(status: int, message: str) -> Rejection:
+    """An error whose code is the name of its status."""
+    code = next((known.name for known in HTTPStatus if known == status), f"HTTP_{status}")
+    return Rejection(status, code, message)
 
 
 def invalid(message: str) -> Rejection:

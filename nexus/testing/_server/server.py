@@ -7,22 +7,22 @@ thread, and does not show up later as a puzzling response.
 from __future__ import annotations
 
 import math
+import re
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from datetime import timedelta
-from http import HTTPStatus
 from typing import Any, Literal, Self
 
 import attrs
 
 from nexus.testing._server.callbacks import json_copy
 from nexus.testing._server.dispatcher import API_KEY, Dispatcher
-from nexus.testing._server.domains import agents, deployments, tasks, traces, workflows
+from nexus.testing._server.domains import agents, deployments, people, tasks, traces, workflows
 from nexus.testing._server.domains.chat_tokens import IDENTITY_SECRET
-from nexus.testing._server.messages import ReceivedFile, ReceivedRequest, Rejection
+from nexus.testing._server.messages import ReceivedFile, ReceivedRequest, Rejection, with_status
 from nexus.testing._server.overrides import Override, PayloadSource, PlannedFailure, wrap
 from nexus.testing._server.routes import table
-from nexus.testing._server.state import ServerState
+from nexus.testing._server.state import PersonScript, ServerState
 from nexus.testing._server.turns import STOP_SHAPES, AnswerScript, to_chunks
 from nexus.testing._server.web import WebServer
 
@@ -203,6 +203,55 @@ class LocalNexus:
             except Rejection as taken:
                 raise ValueError(f"{taken}.") from None
 
+    def person(
+        self, function: Callable[[str], str | None], /, *, when: str | None = None, delay: float = 0
+    ) -> None:
+        """Put a person in the inbox, who replies to each message of a chat that is in `MANUAL`.
+
+        Args:
+            function: Gets the visitor's text, in a thread of its own. It returns the person's
+                reply, or `None` for no reply.
+            when: A regular expression, which ignores case. A message that contains a match
+                switches its chat to `MANUAL`, before the agent can answer it.
+            delay: The seconds before each reply.
+        """
+        _check_function(function)
+        _check_seconds("delay", delay)
+        pattern = None if when is None else re.compile(when, re.IGNORECASE)
+        with self._dispatcher.lock:
+            self._state.person = PersonScript(function, pattern, delay)
+
+    def approve(self, chat_id: str, text: str) -> None:
+        """Approve a draft of a chat in `ON_APPROVAL`. It reaches the transcript, and no stream.
+
+        Args:
+            chat_id: A chat that got a message in that mode.
+            text: What the agent drafted.
+        """
+        with self._dispatcher.lock:
+            people.approve(self._state, chat_id, text)
+
+    def imitate(
+        self,
+        *,
+        silent_turn: Literal["finish", "done", "empty"] = "finish",
+        closed_status: int = 404,
+    ) -> None:
+        """Choose a form for two responses that the vendor does not describe.
+
+        Args:
+            silent_turn: What a message gets outside `AUTO`: the frames `start` and `finish`, only
+                `[DONE]`, or an empty body. The last two leave no turn to resume.
+            closed_status: The status with which the chat routes refuse a closed chat.
+        """
+        if silent_turn not in ("finish", "done", "empty"):
+            raise ValueError(
+                f"silent_turn must be 'finish', 'done' or 'empty', not {silent_turn!r}."
+            )
+        _check_count("closed_status", closed_status, 400, 499)
+        with self._dispatcher.lock:
+            self._state.silent_turn, self._state.closed_status = silent_turn, closed_status
+
     def release(self) -> None:
         """Let every turn that has started go past its `hold_after`. Later turns still wait."""
         with self._dispatcher.lock:
@@ -257,8 +306,7 @@ class LocalNexus:
         target, parameters = table().named(route)
         _check_count("status", status, 400, 599)
         _check_count("times", times, 1, math.inf)
-        code = next((known.name for known in HTTPStatus if known == status), f"HTTP_{status}")
-        response = Rejection(status, code, f"LocalNexus was told to fail {target.name}.").response
+        response = with_status(status, f"LocalNexus was told to fail {target.name}.").response
         if retry_after is not None:
             if not str(retry_after).isprintable():
                 raise ValueError(f"retry_after must fit in a header, and {retry_after!r} does not.")

@@ -7,6 +7,7 @@ requests, so a handler replaces such a value and never changes it in place.
 from __future__ import annotations
 
 import asyncio
+import re
 from collections import deque
 
 import attrs
@@ -123,6 +124,15 @@ class TranscriptEntry:
     parts: list[JsonObject]
 
 
+@attrs.frozen
+class PersonScript:
+    """The person in the inbox. `LocalNexus.person` describes the fields."""
+
+    function: Function
+    when: re.Pattern[str] | None
+    delay: float
+
+
 @attrs.define
 class ConversationRecord:
     """A chat, which is also a conversation in the inbox. It exists from its first message.
@@ -133,6 +143,8 @@ class ConversationRecord:
         positions: The index of each message, by its id.
         turns: The running turns and the newest one, oldest first.
         visible_characters: The length of all the text that the visitor and the agent exchanged.
+        drafts: How many of the agent's answers wait for approval.
+        human_reply: The scripted person's work on the newest message.
     """
 
     row: JsonObject
@@ -142,6 +154,8 @@ class ConversationRecord:
     comments: list[JsonObject] = attrs.Factory(list)
     turns: list[TurnLog] = attrs.Factory(list)
     visible_characters: int = 0
+    drafts: int = 0
+    human_reply: asyncio.Task[None] | None = None
 
 
 @attrs.define
@@ -170,6 +184,7 @@ class ServerState:
         failing_documents: How many more documents of each name will end as `ERROR`.
         queued_answers: The scripts of the next turns.
         default_answer: The script of a turn that finds the queue empty.
+        silent_turn, closed_status: As in `LocalNexus.imitate`.
     """
 
     processing_time: float
@@ -187,6 +202,15 @@ class ServerState:
     attachments: dict[str, ReceivedFile] = attrs.Factory(dict)
     traces: Rows[TraceRecord] = attrs.Factory(lambda: Rows("Trace"))
     generations: Rows[TraceRecord] = attrs.Factory(lambda: Rows("Generation"))
+    scores: list[JsonObject] = attrs.Factory(list)
     failing_documents: dict[str, float] = attrs.Factory(dict)
     queued_answers: deque[AnswerScript] = attrs.Factory(deque)
     default_answer: AnswerScript | None = None
+    person: PersonScript | None = None
+    silent_turn: str = "finish"
+    closed_status: int = 404
+
+    def agent_of(self, deployment_id: str) -> AgentRecord | None:
+        """The agent behind a deployment, unless either has been deleted."""
+        deployment = self.deployments.get(deployment_id)
+        return self.agents.get(deployment.row["agentId"]) if deployment else None

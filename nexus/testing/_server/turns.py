@@ -187,8 +187,9 @@ def _open_blocks(frames: list[JsonObject]) -> Iterable[JsonObject]:
 
 @attrs.frozen
 class TurnStream:
-    """The response of a chat stream route. With no turn, the stream is empty."""
+    """The response of a chat stream route. With no turn, it has only `[DONE]`, if `done`."""
 
     turn: TurnLog | None
     after: int = 0
     drop_after: int | None = None
+    done: bool = True

@@ -123,7 +123,8 @@ class WebServer:
                     stream.after, stream.drop_after, self._keep_alive
                 ):
                     await response.write(_encode(text))
-            await response.write(b"data: [DONE]\n\n")
+            if stream.done:
+                await response.write(b"data: [DONE]\n\n")
         except ConnectionError:  # the reader disconnected, or `drop_after` was reached
             if http.transport:
                 http.transport.close()

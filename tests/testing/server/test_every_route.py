@@ -58,7 +58,7 @@ def example(schema, known, full, depth=0):
 
 
 STATEFUL = ("/agents", "/conversations", "/deployments", "/documents", "/folders", "/tools")
-STATEFUL += ("/skills/collections", "/tracing")
+STATEFUL += ("/scores", "/skills/collections", "/tracing")
 
 
 def known_ids(api, visit, path):
@@ -93,6 +93,8 @@ def known_ids(api, visit, path):
         "status": "OPEN" if path.startswith("/conversations") else None,
         "name": uuid.uuid4().hex,
         "chatId": visitor.chat_id,
+        "scorableType": "CHAT",
+        "scorableId": visitor.chat_id,
         "componentId": "gmail-send-email",
         "action": "gmail-send-email",
         "propName": "label",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from urllib.parse import quote
 
 from nexus.testing._server import listing, transcript
-from nexus.testing._server.domains import conversations, traces
+from nexus.testing._server.domains import conversations, people, traces
 from nexus.testing._server.domains.chat_tokens import claims_of
 from nexus.testing._server.messages import JsonObject, ReceivedFile, ReceivedRequest, invalid
 from nexus.testing._server.routes import Handlers
@@ -29,10 +29,15 @@ def send(state: ServerState, request: ReceivedRequest, _: str) -> TurnStream:
     chat = state.chats.get(claims.chat_id) or conversations.add(state, claims)
     files = [_file(state, key) for key in body.get("knowledgeIds", ()) if key in state.attachments]
     transcript.add_user_message(chat, text, files, body.get("images", []))
+    people.notify(state, chat, text)
+    if chat.row["responseHandling"] == "ON_APPROVAL":
+        chat.drafts += 1
     if chat.row["responseHandling"] == "AUTO":
         turn = _answer(state, chat, text)
-    else:
+    elif state.silent_turn == "finish":
         turn = TurnLog(_SILENCE, text, on_end=lambda _: None)
+    else:
+        return TurnStream(None, done=state.silent_turn == "done")
     chat.turns = [*_running(chat.turns), turn]
     return TurnStream(turn, drop_after=turn.script.drop_after)
 
@@ -97,7 +102,7 @@ def upload_attachments(state: ServerState, request: ReceivedRequest, _: str) -> 
 
 def _answer(state: ServerState, chat: ConversationRecord, text: str) -> TurnLog:
     """Start the agent's turn. When it ends, its answer and its trace are recorded."""
-    agent = state.agents.get(state.deployments[chat.claims.deployment_id].row["agentId"])
+    agent = state.agent_of(chat.claims.deployment_id)
     trace = traces.start(state, chat, agent)
 
     def record(turn: TurnLog) -> None:

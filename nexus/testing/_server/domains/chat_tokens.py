@@ -9,7 +9,13 @@ import hmac
 import secrets
 import time
 
-from nexus.testing._server.messages import JsonObject, ReceivedRequest, Rejection, not_found
+from nexus.testing._server.messages import (
+    JsonObject,
+    ReceivedRequest,
+    Rejection,
+    not_found,
+    with_status,
+)
 from nexus.testing._server.routes import Handlers
 from nexus.testing._server.rows import new_id
 from nexus.testing._server.state import IssuedToken, ServerState, TokenClaims
@@ -24,7 +30,7 @@ handles = Handlers()
 
 
 def authenticate(state: ServerState, request: ReceivedRequest, deployment_id: str) -> None:
-    """Reject a request whose token is not valid for this deployment and this route."""
+    """Reject a request whose token is not valid for this route, or whose chat is closed."""
     token = state.tokens.get(request.headers.get(_TOKEN_HEADER, ""))
     if token and token.claims.deployment_id == deployment_id and "api-key" not in request.headers:
         if request.path.endswith("/refresh"):
@@ -32,6 +38,7 @@ def authenticate(state: ServerState, request: ReceivedRequest, deployment_id: st
         else:
             valid = time.monotonic() < token.expires
         if valid and deployment_id in state.deployments:
+            _refuse_if_closed(state, token.claims.chat_id)
             return
     raise Rejection(401, "UNAUTHORIZED", "Chat session is not valid.")
 
@@ -72,6 +79,7 @@ def _mint(state: ServerState, deployment_id: str, body: JsonObject) -> JsonObjec
         chat = state.chats.get(body["chatId"])
         if chat is None or chat.claims.deployment_id != deployment_id:
             raise not_found("Chat")
+        _refuse_if_closed(state, body["chatId"])
     verifies_users = deployment.settings("embedSettings").get("identityVerificationEnabled")
     claims = TokenClaims(
         session_id=new_id(),
@@ -81,6 +89,11 @@ def _mint(state: ServerState, deployment_id: str, body: JsonObject) -> JsonObjec
         renewable_until=time.monotonic() + _RENEWABLE_SECONDS,
     )
     return _issue(state, claims)
+
+
+def _refuse_if_closed(state: ServerState, chat_id: str) -> None:
+    if chat_id in state.chats and state.chats[chat_id].row["status"] == "DELETED":
+        raise with_status(state.closed_status, "The chat is closed")
 
 
 def _signed_user(body: JsonObject) -> str | None:

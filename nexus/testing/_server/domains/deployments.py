@@ -137,7 +137,7 @@ def edit_template_settings(
 
 
 def _detail(state: ServerState, deployment: DeploymentRecord) -> JsonObject:
-    agent = state.agents.get(deployment.row["agentId"])
+    agent = state.agent_of(deployment.row["id"])
     return deployment.row | {"agentName": agent.name if agent else None}
 
 
