@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias
@@ -88,12 +89,12 @@ def create_sdk_mcp_server(
 def mcp_result(value: object) -> dict[str, Any]:
     """What a tool returned, in the only form that reaches the agent: a list of blocks."""
     given = value if isinstance(value, Mapping) else {}
-    result = dict(given)
-    if not _has_blocks(given):
-        text = value
-        if not isinstance(value, str):
-            text = json.dumps(value, ensure_ascii=False, default=_to_json_value)
-        result = {"content": [{"type": "text", "text": text}]}
+    if _has_blocks(given):
+        result = {key: given[key] for key in given if key in _RESULT_KEYS}
+        if rest := {key: given[key] for key in given if key not in _RESULT_KEYS}:
+            result["content"] = [*given["content"], _text_block(rest)]
+    else:
+        result = {"content": [_text_block(value)]}
     if given.get("is_error") or given.get("isError"):  # The sources disagree on its spelling.
         result |= {"is_error": True, "isError": True}
     return result
@@ -108,22 +109,22 @@ def _has_blocks(result: Mapping[Any, Any]) -> bool:
     return all(isinstance(each, Mapping) and each.get("type") in _BLOCK_TYPES for each in blocks)
 
 
-def _to_json_value(value: object) -> object:
+def _text_block(value: object) -> dict[str, str]:
+    if not isinstance(value, str):
+        with contextlib.suppress(ImportError):  # `@tool` works without pydantic.
+            from pydantic_core import to_jsonable_python
+
+            value = to_jsonable_python(value, fallback=_as_dict)
+        value = json.dumps(value, ensure_ascii=False, default=_as_dict)
+    return {"type": "text", "text": value}
+
+
+def _as_dict(value: object) -> dict[Any, Any]:
     if isinstance(value, ModelBase):
         return value.to_dict()
-    if isinstance(value, Mapping):
-        return dict(value)
-    try:
-        from pydantic_core import to_jsonable_python
-    except ImportError:
-        raise check.wrong_type("Without pydantic, a tool's result", "JSON", value) from None
-    return to_jsonable_python(value, fallback=_nested_model)
-
-
-def _nested_model(value: object) -> object:
-    if not isinstance(value, ModelBase):
+    if not isinstance(value, Mapping):
         raise check.wrong_type("A tool's result", "text, JSON or a model", value)
-    return value.to_dict()
+    return dict(value)
 
 
 def definition(each: Tool) -> dict[str, Any]:

@@ -9,14 +9,14 @@ from tests.cortex.helpers import eventually, is_running
 
 
 def test_it_prints_text_and_one_short_masked_line_for_each_call(cortex, cli, capsys):
-    secret, turn = "hunter2-" * 20, cli.turn().think("Hm").say("Looking.")
+    secret, turn = "hunter2-" * 20, cli.turn().think("Hm").say("Look\x1bing \ud83d\n")
     turn.use_tool("Read", {"file_path": "é.sql"}, output="Not shown")
     turn.use_tool("Bash", {"command": f"login {secret}\n\u2028\x1b[2J" + "x" * 200})
     turn.emit({"type": "assistant", "message": 5}).say(f"Two\nlines: {secret}")
     query = cortex.query(["a", "b"], env={"MY_TOKEN": secret}, include_partial_messages=True)
     assert query.display().result == "You said: b"
     assert capsys.readouterr().out.splitlines() == [
-        "Looking.",
+        "Looking ?",
         '[Read] {"file_path": "é.sql"}',
         r'[Bash] {"command": "login ***\n \u001b[2J'.ljust(97, "x") + "...",
         *("Two", "lines: ***", "You said: b"),

@@ -82,6 +82,7 @@ def test_what_a_function_may_return(cortex, cli):
             {"é": [1, Decimal("0.10"), datetime.date(2026, 1, 2)]},
             '{"é": [1, "0.10", "2026-01-02"]}',
         ),
+        ({datetime.date(2026, 1, 2): 3}, '{"2026-01-02": 3}'),
         ([Address(city="Oslo")], '[{"city": "Oslo"}]'),
         (meta, json.dumps(sent)),
         (Listing(meta), json.dumps({"meta": sent})),

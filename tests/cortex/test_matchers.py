@@ -138,11 +138,12 @@ def test_a_useless_matcher_starts_no_process(cortex, cli):
         "balanced brackets": ["(", "Bash)"],
         "can never match": [
             *("Bash Write", "Bash;Write", "/Bash/", "'Bash'", " ", ",", "(?=Bash)"),
-            *("snowflake_%", "{Bash,Write}", "[Bash, Write]", "!Read", "\ufeffBash"),
+            *("snowflake_%", "{Bash,Write}", "[Bash, Write]", "!Read", r"Web\*", "\ufeffBash"),
         ],
         "not see the input": [
             *("bash(rm)", "Bash (git:*)", "Bash(rm|mv)", "Write, Read(.env)", "Bash(rm.*)|Write"),
             *("SQL(drop)", "Bash.*rm", r"Bash\(rm\)", "Bash:rm", "mcp__db__query(drop)"),
+            "(?i)bash(rm)",
         ],
         r'write "\.\*"': ["Web*", "mcp*", "Bash*", "mcp__db__*", "mcp__*__x", "Read, (s3*|a)"],
     }

@@ -1,6 +1,7 @@
 """Tools that run in this process."""
 
 import json
+import sys
 from typing import Annotated, Any, Literal, NotRequired, Required, TypedDict
 
 import pytest
@@ -160,6 +161,13 @@ def test_only_a_list_of_blocks_goes_as_it_is(cortex, cli):
     assert failed == [False] * (len(values) - 3) + [True] * 3
     for response in responses(cli)[-3:]:
         assert response["result"]["is_error"] is response["result"]["isError"] is True
+
+
+@sync_only
+def test_data_beside_the_blocks_is_not_lost_and_needs_no_pydantic(cortex, cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pydantic_core", None)
+    call_with(cortex, cli, sdk.tool("t", "", {})(lambda _: THREE | {"id": 7}), {})
+    assert texts(cli.tool_calls) == ["3", '{"id": 7}']
 
 
 ORDER = {"id": 1, "state": "open", "addresses": [{"city": "Oslo"}]}

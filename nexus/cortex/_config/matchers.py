@@ -27,7 +27,7 @@ _SUBJECT = {
     "PreCompact": "trigger",
 }
 # An escape, a character class, a count, or the start of a special group.
-_REGEX_SYNTAX = re.compile(r"\\\w|\[[^]]*\]|\{[\d,]*\}|\(\?(?:<?[=!]|P<\w+>)")
+_REGEX_SYNTAX = re.compile(r"\\[\w.-]|\[[^]]*\]|\{[\d,]*\}|\(\?(?:<?[=!]|P<\w+>)")
 
 
 class Matcher:
@@ -37,7 +37,9 @@ class Matcher:
         text = check.text("HookMatcher.matcher", "" if matcher is None else matcher) or "*"
         self._label = f"The {event} matcher {matcher!r}"
         self._subject, self._tools = _SUBJECT.get(event), tools
-        self._patterns = [self._checked(each) for each in split_list("A matcher", text)]
+        self._patterns = [
+            self._checked(each) for each in split_list("A matcher", text.removeprefix("(?i)"))
+        ]
         if not self._patterns:
             raise CortexError(f"{self._label} can never match a name.")
 
@@ -74,7 +76,7 @@ class Matcher:
         literal = _REGEX_SYNTAX.sub(".", pattern)
         if re.search(r"[\w-]\*", literal):
             raise CortexError(f'{self._label} has a wildcard. For "any text", write ".*", not "*".')
-        if re.search(r"[^\w.:|()*+?^$\\-]", literal):
+        if re.search(r"[^\w.:|()*+?^$-]", literal):
             raise CortexError(
                 f"{self._label} can never match a name. "
                 'Write a name, a list such as "Write, Edit", or a regular expression.'

@@ -44,9 +44,7 @@ class CliRequest:
         self._input: dict[str, Any] = hook_input if isinstance(hook_input, dict) else {}
         self._hook = config.hooks.by_id.get(str(self._request.get("callback_id")))
         # A guard with an unknown id denies too.
-        self._hook_event = self._hook.event if self._hook else None
-        if self._subtype == "hook_callback" and self._hook is None:
-            self._hook_event = self._input.get("hook_event_name")
+        self._hook_event = self._hook.event if self._hook else self._input.get("hook_event_name")
         self.timeout = self._hook.timeout if self._hook else None
 
     def respond(self) -> Routine[bytes]:
@@ -65,8 +63,9 @@ class CliRequest:
         return encode({"type": "control_response", "response": response}, "The callback's result")
 
     def _failure(self, error: Exception) -> bytes:
-        masker, kind = self._config.masker, str(self._hook_event or self._subtype)
-        is_guard = self._subtype == "can_use_tool" or self._hook_event in GUARD_EVENTS
+        masker = self._config.masker
+        kind = str(self._hook_event if self._subtype == "hook_callback" else self._subtype)
+        is_guard = kind == "can_use_tool" or kind in GUARD_EVENTS
         is_ours = isinstance(error, CortexError)
         reason = str(error) if is_ours else "".join(traceback.format_exception_only(error)).strip()
         if not self.signal.is_set():
