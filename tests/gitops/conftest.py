@@ -1,5 +1,11 @@
 """A quick server, a sync client and a project to apply."""
 
+import os
+import runpy
+import subprocess
+import sys
+from unittest import mock
+
 import pytest
 
 from nexus import NexusClient
@@ -40,3 +46,36 @@ def applied(project):
     project.apply()
     project.server.requests.clear()
     return project
+
+
+@pytest.fixture
+def as_main(project, capsys):
+    """Run a module or script as `python` would. A new process would be far slower."""
+
+    def run(runner, target, *arguments, **settings):
+        capsys.readouterr()
+        code = 0
+        with (
+            mock.patch.dict(os.environ, project.environment | settings),
+            mock.patch.object(sys, "argv", ["python", *map(str, arguments)]),
+        ):
+            try:
+                runner(str(target), run_name="__main__")
+            except SystemExit as stop:
+                code = stop.code
+        out, err = capsys.readouterr()
+        if isinstance(code, str):
+            code, err = 1, f"{err}{code}\n"
+        return subprocess.CompletedProcess(arguments, code, out, err)
+
+    return run
+
+
+@pytest.fixture
+def command(project, as_main):
+    """Run `nexus-gitops NAME` on the project's folder."""
+
+    def run(name, *options, **settings):
+        return as_main(runpy.run_module, "nexus.gitops", name, project.folder, *options, **settings)
+
+    return run

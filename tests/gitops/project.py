@@ -1,8 +1,11 @@
 """A folder and its agent. The agent is observed without the help of `nexus.gitops`."""
 
 import os
+import signal
 import subprocess
 import sys
+
+import pytest
 
 from nexus import gitops
 
@@ -24,14 +27,21 @@ class Project:
             else:
                 path.write_bytes(content.encode() if isinstance(content, str) else content)
 
-    def plan(self, client=None):
-        return gitops.plan(client or self.client, self.folder, self.agent_id)
+    def plan(self, client=None, **options):
+        return gitops.plan(client or self.client, self.folder, self.agent_id, **options)
 
     def apply(self, **options):
         return self.plan().apply(**options)
 
-    def changes(self):
-        return [(change.kind, change.action, change.name) for change in self.plan().changes]
+    def changes(self, **options):
+        return [(one.kind, one.action, one.name) for one in self.plan(**options).changes]
+
+    def refuses(self, says, **options):
+        """Check that a plan fails with this message, and that nothing was written."""
+        self.server.requests.clear()
+        with pytest.raises(gitops.GitOpsError, match=says):
+            self.plan(**options)
+        assert self.writes == []
 
     @property
     def environment(self):
@@ -41,6 +51,17 @@ class Project:
             "NEXUS_AGENT_ID": self.agent_id + "\n",
             "PYTHONIOENCODING": "utf-8",
         }
+
+    def start(self, name, *options, **streams):
+        """The command as a real process."""
+        return subprocess.Popen(
+            [sys.executable, "-m", "nexus.gitops", name, self.folder, *options],
+            env=self.environment,
+            text=True,
+            # A test run in the background inherits an ignored SIGINT.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            **{"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE} | streams,
+        )
 
     def run(self, *arguments, **settings):
         """Run Python as a pipeline would, with the settings of the test's server."""
@@ -73,6 +94,12 @@ class Project:
             for collection in self.client.agent_collections.list(self.agent_id)
             for document in self.client.skills.list_collection_documents(collection.id, limit=100)
         ]
+
+    def tool(self, label):
+        (tool,) = (
+            one for one in self.client.agents.tools.list(self.agent_id) if one.label == label
+        )
+        return tool
 
     def passages(self, query):
         found = self.client.skills.query_collection(self.collection.id, query=query)

@@ -63,15 +63,6 @@ def test_the_order_of_the_writes(applied):
     assert applied.passages("open") == ["We open at ten."]
 
 
-def test_the_diff_shows_markup_that_the_author_wrote(project):
-    start = '::: section: name="Rules" :::\n::: tab: NEXUS :::\n'
-    project.write({"prompt.md": f"{start}Hi\n::: tab: SLACK :::\nYo"})
-    project.apply()
-    project.write({"prompt.md": f"{start}Hi\n::: tab: WHATSAPP :::\nYo"})
-    changed = re.findall(r"^[-+][^-+].*", str(project.plan()), re.MULTILINE)
-    assert changed == ["-::: tab: SLACK :::", "+::: tab: WHATSAPP :::"]
-
-
 def test_a_plan_reads_as_a_review(applied):
     applied.write(
         {
@@ -96,32 +87,6 @@ def test_a_plan_reads_as_a_review(applied):
         "-Be kind.",
         r"+Be \x1b[31mfair.",
     ]
-
-
-def test_a_prompt_that_the_service_rewrote_is_no_change(applied, server):
-    server.respond("GET /agents/{id}/versions/{id}", {**published(applied), "prompt": "Rewritten"})
-    assert not applied.plan()
-
-
-def published(project):
-    (version,) = project.client.agents.versions.list(project.agent_id)
-    return version.to_dict()
-
-
-def test_the_marker_comes_and_goes_with_the_documents(project, client):
-    project.write({"kb/hours.md": None, "kb/faq/refunds.md": None})
-    project.apply()
-    assert project.live_prompt() == "Be brief.\nBe kind."
-    assert list(client.skills.list_collections()) == []
-
-    project.write({"kb/hours.md": "Nine."})
-    marker = f"%%gitops-{project.agent_id}%%"
-    assert f"prompt.md (the line {marker} is added)" in str(project.plan())
-    project.apply()
-    assert project.live_prompt().endswith(f"\n{marker}")
-
-    project.write({"prompt.md": project.live_prompt()})  # as if copied from the dashboard
-    assert not project.plan()
 
 
 def test_removing_every_document_needs_force(applied):

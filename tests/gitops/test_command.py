@@ -1,9 +1,8 @@
-"""The command, as a real process."""
+"""The command: its output, its exit codes, and signals."""
 
 import json
+import os
 import signal
-import subprocess
-import sys
 
 import pytest
 
@@ -15,14 +14,6 @@ CHANGES = [
     {"kind": "setting", "action": "update", "name": "role"},
     {"kind": "prompt", "action": "add", "name": "prompt.md"},
 ]
-
-
-@pytest.fixture
-def command(project):
-    def run(name, *options, **settings):
-        return project.run("-m", "nexus.gitops", name, project.folder, *options, **settings)
-
-    return run
 
 
 def test_plan_then_apply_then_plan(command, project):
@@ -53,10 +44,10 @@ def test_force(command, applied):
     assert applied.uploads() == []
 
 
-def test_a_console_that_is_not_utf8(command, project):
+def test_a_console_that_is_not_utf8(project):
     project.write({"kb/時間.md": "x", "prompt.md": "Prices in €"})
     ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONIOENCODING": "ascii"}
-    result = command("apply", **ascii_only)
+    result = project.run("-m", "nexus.gitops", "apply", project.folder, **ascii_only)
     assert result.returncode == 0
     assert not project.plan()
     assert r"+Prices in \u20ac" in result.stdout
@@ -94,27 +85,30 @@ def test_no_agent_id(command):
     assert "--agent ID, or set NEXUS_AGENT_ID" in result.stderr
 
 
-def test_ctrl_c_ends_a_wait_at_once(project, monkeypatch):
+def test_json_lists_what_is_not_managed(command, applied, client):
+    other = client.skills.create_collection(name="old-faq")
+    client.agent_collections.attach(applied.agent_id, collection_ids=[other.id])
+    result = command("plan", "--check", "--json")
+    unmanaged = [{"kind": "collection", "name": "old-faq"}]
+    assert json.loads(result.stdout) == {"changes": [], "unmanaged": unmanaged}
+    assert result.returncode == 0
+
+
+def test_ctrl_c_ends_a_wait_at_once(project):
     with LocalNexus(processing_time=3600) as slow:
-        monkeypatch.setenv("NEXUS_BASE_URL", slow.url)
-        monkeypatch.setenv("NEXUS_API_KEY", slow.api_key)
-        with subprocess.Popen(
-            [
-                sys.executable,
-                "-m",
-                "nexus.gitops",
-                "apply",
-                project.folder,
-                "--agent",
-                slow.agent_id,
-            ],
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-            text=True,
-            # A test run in the background inherits an ignored SIGINT.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-        ) as process:
+        project.server, project.agent_id = slow, slow.agent_id
+        with project.start("apply") as process:
             assert any(line.startswith("Waiting") for line in process.stderr)
             process.send_signal(signal.SIGINT)
             assert process.stderr.read().startswith("Interrupted.")
     assert process.returncode == 130
+
+
+@pytest.mark.parametrize(("prompt", "exit_code"), [("Hello.", 141), ("", 2)])
+def test_a_closed_pipe_does_not_pass_for_changes(project, prompt, exit_code):
+    project.write({"prompt.md": prompt})
+    reader, writer = os.pipe()
+    os.close(reader)
+    with project.start("plan", "--check", stdout=writer, stderr=writer) as process:
+        os.close(writer)
+    assert process.returncode == exit_code

@@ -1,43 +1,18 @@
 """A run that dies at any request leaves a working agent, and the next run finishes the job."""
 
 import itertools
-import threading
+import shutil
 
 import pytest
-import requests
 
-from nexus import NexusClient, NexusServerError
+from nexus import NexusServerError, gitops
+from tests.gitops.mortal import Mortal, survives
 from tests.gitops.project import Project
 
 NOTHING = {}
 FIRST = {"prompt.md": "first", "kb/a.md": "text a first", "kb/b.md": "text b first"}
 SECOND = {"prompt.md": "second", "kb/a.md": "text a second", "kb/c.md": "text c second"}
 THIRD = {"prompt.md": "third", "kb/b.md": "text b third", "kb/c.md": "text c second"}
-
-
-class Death(BaseException):
-    """Ends a run as a signal would: nothing can catch it, and no later request is sent."""
-
-
-class Mortal(requests.adapters.HTTPAdapter):
-    """Dies at one request, before or after the server has done its work."""
-
-    def __init__(self, fatal, after):
-        super().__init__()
-        self.left, self.after = fatal, after
-        self.has_written = False
-        self.lock = threading.Lock()
-
-    def send(self, request, **options):
-        with self.lock:
-            self.left -= 1
-            if self.left > 0 or (self.left == 0 and self.after):
-                self.has_written |= request.method != "GET"
-                response = super().send(request, **options)
-                if self.left > 0:
-                    return response
-                response.close()
-        raise Death
 
 
 def check_out(project, commit):
@@ -67,21 +42,17 @@ def assert_matches(project, commit):
     assert not project.plan()
 
 
-# A death before one request leaves what a death after the previous one does. So the cases in which
-# the folder changes afterwards need only one of the two.
+# A death before one request leaves what a death after the previous one does.
 @pytest.mark.parametrize(
-    ("old", "new", "latest", "after"),
+    ("old", "new", "latest"),
     [
-        pytest.param(NOTHING, FIRST, FIRST, False, id="first run, before the work"),
-        pytest.param(NOTHING, FIRST, FIRST, True, id="first run, after the work"),
-        pytest.param(NOTHING, FIRST, THIRD, True, id="first run, then a commit"),
-        pytest.param(FIRST, SECOND, SECOND, False, id="update, before the work"),
-        pytest.param(FIRST, SECOND, SECOND, True, id="update, after the work"),
-        pytest.param(FIRST, SECOND, THIRD, True, id="update, then a commit"),
-        pytest.param(FIRST, SECOND, FIRST, True, id="reverted"),
+        pytest.param(NOTHING, FIRST, FIRST, id="first run"),
+        pytest.param(FIRST, SECOND, SECOND, id="update"),
+        pytest.param(FIRST, SECOND, THIRD, id="update, then a commit"),
+        pytest.param(FIRST, SECOND, FIRST, id="reverted"),
     ],
 )
-def test_a_run_dies_at_each_request_in_turn(server, client, tmp_path, old, new, latest, after):
+def test_a_run_dies_at_each_request_in_turn(server, client, tmp_path, old, new, latest):
     project, deaths_after_a_write = None, 0
     for fatal in itertools.count(1):
         if project is None:
@@ -91,14 +62,9 @@ def test_a_run_dies_at_each_request_in_turn(server, client, tmp_path, old, new, 
                 check_out(project, old)
                 project.apply()
             check_out(project, new)
-        adapter = Mortal(fatal, after)
-        with requests.Session() as session:
-            session.mount("http://", adapter)
-            try:
-                project.plan(NexusClient(server.api_key, server.url, session=session)).apply()
-                break
-            except Death:
-                pass
+        adapter = Mortal(fatal)
+        if survives(server, adapter, lambda mortal, one=project: one.plan(mortal).apply()):
+            break
         if adapter.has_written:  # otherwise the agent is untouched, and serves for the next death
             deaths_after_a_write += 1
             assert_works(project, old, new)
@@ -177,3 +143,26 @@ def test_a_document_that_is_already_gone_does_not_fail_the_run(applied, server):
     server.fail("DELETE /documents/{id}", 404, after=True)
     applied.apply()
     assert not applied.plan()
+
+
+def test_a_run_that_dies_after_it_made_the_collection_anew_leaves_the_prompt_stale(applied, client):
+    client.skills.delete_collection(applied.collection.id)
+    applied.server.fail("POST /agents/{id}/versions", 500)
+    with pytest.raises(NexusServerError):
+        applied.apply()
+    assert applied.changes() == [("prompt", "update", "prompt.md")]
+    applied.apply()
+    assert not applied.plan()
+
+
+@pytest.mark.parametrize("commit", [{"kb/hours.md": "Ten."}, {"kb/hours.md": None, "kb/b.md": "B"}])
+def test_a_revert_between_the_attach_and_the_delete_loses_no_document(applied, commit):
+    revert = Project(
+        applied.server, applied.client, applied.folder.parent / "old", applied.agent_id
+    )
+    shutil.copytree(applied.folder, revert.folder)
+    applied.write(commit)
+    with pytest.raises(gitops.GitOpsError, match="is gone, so the old copies were not deleted"):
+        applied.apply(progress=lambda line: line.startswith("Added") and revert.apply())
+    assert applied.passages("nine") == ["We open at nine."]
+    assert not revert.plan()

@@ -130,6 +130,19 @@ def test_a_collection_with_a_similar_name_is_not_used(project, client):
     assert len(project.served()) == 2
 
 
+def test_the_plan_ends_with_what_the_folder_does_not_manage(applied, client):
+    old = client.skills.create_collection(name="old-faq")
+    client.agent_collections.attach(applied.agent_id, collection_ids=[old.id])
+    client.agents.tools.attach_collection(applied.agent_id, collection_id=old.id, label="Search")
+    plan = applied.plan()
+    assert (bool(plan), plan.unmanaged) == (False, [("collection", "old-faq"), ("tool", "Search")])
+    ending = "the folder does not manage:\n  collection old-faq\n  tool       Search"
+    assert str(plan).startswith("No changes.\n")
+    assert str(plan).endswith(ending)
+    applied.write({"prompt.md": "New."})
+    assert str(applied.plan()).endswith(ending)
+
+
 def test_a_duplicated_agent_never_touches_the_originals_documents(applied, client, tmp_path):
     before = applied.served()
     duplicate = client.agents.duplicate(applied.agent_id)

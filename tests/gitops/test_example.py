@@ -1,5 +1,6 @@
-"""examples/ci_publish.py as a real process. It must publish only after a clean run."""
+"""examples/ci_publish.py and examples/ci_agent. The script must publish only after a clean run."""
 
+import runpy
 from pathlib import Path
 
 import pytest
@@ -8,16 +9,17 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 @pytest.fixture
-def release(project):
+def release(project, as_main):
     def run(folder=project.folder, *options, **settings):
         settings = {"NEXUS_WORKFLOW_ID": "w1"} | settings
-        return project.run(EXAMPLES / "ci_publish.py", folder, *options, **settings)
+        return as_main(runpy.run_path, EXAMPLES / "ci_publish.py", folder, *options, **settings)
 
     return run
 
 
-def test_one_command_runs_it_locally_whatever_the_environment_says(release, server):
-    result = release(EXAMPLES / "ci_agent", "--local", PYTHONIOENCODING="ascii")
+def test_one_command_runs_it_locally_whatever_the_environment_says(project, server):
+    script, folder = EXAMPLES / "ci_publish.py", EXAMPLES / "ci_agent"
+    result = project.run(script, folder, "--local", PYTHONIOENCODING="ascii")
     assert (result.returncode, result.stderr) == (0, "")
     assert "Published version" in result.stdout
     assert server.requests == []

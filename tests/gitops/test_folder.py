@@ -66,9 +66,11 @@ def test_front_matter_cannot_change_a_stamp(applied):
     assert not applied.plan()
 
 
-def test_hidden_files_and_folders_are_skipped(applied):
+def test_hidden_files_and_leftovers_are_skipped(applied):
     applied.write({"kb/.gitkeep": "", "kb/.git/config": "x", "kb/faq/.DS_Store": b"\xff"})
     applied.write({"kb/Thumbs.db": b"\xff", "kb/faq/desktop.ini": "x", "kb/~$terms.docx": b"\xff"})
+    leftovers = "hours.md~", "#hours.md#", "hours.md.orig", "hours.md:Zone.Identifier"
+    applied.write({f"kb/{name}": "x" for name in (*leftovers, "a.pdf\uf03aZone.Identifier")})
     (applied.folder / "kb/.link").symlink_to(applied.folder.parent)
     assert not applied.plan()
 
@@ -99,6 +101,10 @@ def assert_refused(project, says):
         ({"prompt.md": "x" * 1_000_001}, r"prompt\.md has more than 1,000,000"),
         ({"prompt.md": None, "prompt.md/x": "x"}, r"prompt\.md is not a regular file"),
         ({"agent.toml": None, "Agent.toml": ""}, r"Agent\.toml must be named agent\.toml"),
+        ({"agent.yaml": "role: x"}, r"agent\.yaml would not be read.* named agent\.toml"),
+        ({"agent.yml": "role: x"}, r"agent\.yml would not be read"),
+        ({"Agent.JSON": "{}"}, r"Agent\.JSON would not be read"),
+        ({"agent.toml": None, "agent.toml.txt": ""}, r"agent\.toml\.txt would not be read"),
         ({"kb/a.md": ""}, r"a\.md is empty"),
         ({"kb/a.md": "\ufeff\r\n"}, r"a\.md is empty"),
         ({"kb/a.pdf": "version https://git-lfs.github.com/spec/v1\n"}, r"a\.pdf is a Git LFS"),

@@ -57,6 +57,28 @@ def test_only_the_given_model_settings_are_compared(configured):
     assert str(configured.plan()) == "update setting  model_config (temperature: 0.5 -> 0.2)"
 
 
+@pytest.mark.parametrize(
+    ("toml", "custom"),
+    [
+        ('model_name = "m1"', None),
+        ('model = "GPT_4"', None),
+        ('model_config.model_name = "m2"', None),
+        ('model_config.custom_model_id = ""', None),
+        ('model_name = "m2"\nmodel_config.custom_model_id = "c1"', "c1"),
+        ("model_config.temperature = 1", "c1"),
+    ],
+)
+def test_naming_a_model_detaches_a_custom_one(applied, client, toml, custom):
+    client.agents.update(applied.agent_id, model_config=MODEL | {"custom_model_id": "c1"})
+    applied.write({"agent.toml": toml})
+    assert ("custom_model_id: 'c1' -> " in str(applied.plan())) == (custom is None)
+    applied.apply()
+    config = client.agents.get(applied.agent_id).model_config.to_dict()
+    assert config.get("customModelId", "left out") == (custom or "left out")
+    assert "temperature" in config
+    assert not applied.plan()
+
+
 def test_a_model_setting_that_this_release_does_not_know_is_kept(configured, client, server):
     agent = client.agents.get(configured.agent_id).to_dict()
     agent["modelConfig"]["topK"] = 3
