@@ -22,12 +22,15 @@ from nexus.testing._server.domains import (
     deployments,
     document_sources,
     documents,
+    eval_runs,
     executions,
     folders,
+    golden,
     scores,
     tasks,
     trace_reports,
     traces,
+    variants,
     versions,
     workflows,
 )
@@ -47,6 +50,7 @@ API_KEY = "nxs_local_key"
 
 _DOMAINS = (
     *(agents, agent_tools, versions, folders, catalogue, deployments),
+    *(variants, golden, eval_runs),
     *(documents, document_sources, collections, tasks, workflows, executions),
     *(chat_tokens, chat, conversations, scores, traces, trace_reports),
 )

@@ -85,6 +85,11 @@ def not_found(what: str) -> Rejection:
     return Rejection(404, "NOT_FOUND", f"{what} not found")
 
 
+def conflict(message: str) -> Rejection:
+    """The 409 for a name that is taken, or a row in the wrong state."""
+    return Rejection(409, "CONFLICT", message)
+
+
 def success(data: Any, **envelope: Any) -> OutgoingResponse:
     """`data` in the API's envelope."""
     return OutgoingResponse({"success": True, "data": data, **envelope})

@@ -42,5 +42,11 @@ def scores(query: str, passages: Sequence[Passage]) -> list[float]:
     return [round(sum(weights[word] for word in words) / total, 9) for words in shared]
 
 
+def missing_words(expected: str, given: str) -> list[str]:
+    """The words of one text that another lacks."""
+    present, words = _words(given), dict.fromkeys(_WORD.findall(expected))
+    return [word for word in words if not _words(word) <= present]
+
+
 def _words(text: str) -> frozenset[str]:
     return frozenset(_ENGLISH_ENDING.sub("", word) for word in _WORD.findall(text.casefold()))

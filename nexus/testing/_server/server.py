@@ -41,7 +41,8 @@ class LocalNexus:
     Args:
         port: The port to listen on; 0 takes a free one.
         keep_alive: The seconds of silence after which a chat stream sends a comment.
-        processing_time: The seconds that a new document takes to become `READY`.
+        processing_time: The seconds that a new document takes to become `READY`, and that a
+            run of `prompt_eval_runs` stays `QUEUED`.
 
     Attributes:
         api_key: The one key that the server accepts.
@@ -124,7 +125,7 @@ class LocalNexus:
 
     def reply(
         self,
-        answer: str | _Chunks | Callable[[str], object],
+        answer: str | _Chunks | Callable[..., object],
         /,
         *,
         delay: float = 0,
@@ -142,6 +143,7 @@ class LocalNexus:
             answer: Chunks, sent as given, or text, sent as `start`, `text-start`, a `text-delta`
                 for each word, `text-end` and `finish`. A function is called with the user's text,
                 in a thread of its own, and returns text or chunks. If it raises, the turn fails.
+                If it has a parameter `prompt` after its first, that gets the turn's system prompt.
             delay: The seconds before each frame.
             hold_after: After this many frames, the turn waits for `release` or a stop.
             drop_after: After this many frames, the first connection is closed. The turn continues.
@@ -203,6 +205,17 @@ class LocalNexus:
             except Rejection as taken:
                 raise ValueError(f"{taken}.") from None
 
+    def judge(self, function: Callable[[str, str], object], /) -> None:
+        """Set the judge of `prompt_eval_runs`. By default, an answer needs every expected word.
+
+        Args:
+            function: Gets the expected and the given answer, in a thread of its own, and returns
+                whether the given one passes. If it raises, the verdict is `INCONCLUSIVE`.
+        """
+        _check_function(function)
+        with self._dispatcher.lock:
+            self._state.judge = function
+
     def person(
         self, function: Callable[[str], str | None], /, *, when: str | None = None, delay: float = 0
     ) -> None:
@@ -254,13 +267,14 @@ class LocalNexus:
 
     def release(self) -> None:
         """Let every turn that has started go past its `hold_after`. Later turns still wait."""
+
+        def release_all() -> None:
+            for turn in self._state.turns:
+                turn.release()
+
         with self._dispatcher.lock:
-            if not (self._web and self._running):
-                return
-            for chat in self._state.chats.values():
-                for turn in chat.turns:
-                    if turn.outcome is None:
-                        self._web.call_soon(turn.release)
+            if self._web and self._running:
+                self._web.call_soon(release_all)
 
     def expire_tokens(self, *, refreshable: bool = True) -> None:
         """Expire every chat token minted so far.

@@ -8,7 +8,9 @@ from __future__ import annotations
 
 import asyncio
 import re
+import weakref
 from collections import deque
+from collections.abc import Callable
 
 import attrs
 
@@ -20,6 +22,15 @@ from nexus.testing._server.turns import AnswerScript, TurnLog
 
 
 @attrs.define
+class VariantRecord:
+    """A branch of an agent's prompt. `promoted_from` maps Main's versions to their sources."""
+
+    row: JsonObject
+    versions: Rows[JsonObject] = attrs.Factory(lambda: Rows("Version"))
+    promoted_from: dict[str, str] = attrs.Factory(dict)
+
+
+@attrs.define
 class AgentRecord:
     """An agent, and what is deleted with it. `row["prompt"]` is the draft."""
 
@@ -27,6 +38,7 @@ class AgentRecord:
     tools: Rows[JsonObject] = attrs.Factory(lambda: Rows("Tool"))
     versions: Rows[JsonObject] = attrs.Factory(lambda: Rows("Version"))
     production: JsonObject | None = None
+    variants: list[VariantRecord] = attrs.Factory(list)
     collections: dict[str, CollectionRecord] = attrs.Factory(dict)
     folder_id: str | None = None
 
@@ -94,6 +106,45 @@ class ExecutionRecord:
 
     row: JsonObject
     task: asyncio.Task[None]
+
+
+@attrs.define
+class GoldenRecord:
+    """A golden conversation.
+
+    Attributes:
+        channel: The type of its deployment.
+        version: The prompt that generates its answers, if that is not the live one.
+        candidate: A generated answer that has not been accepted yet.
+    """
+
+    row: JsonObject
+    channel: str
+    version: JsonObject | None
+    turns: list[JsonObject] = attrs.Factory(list)
+    candidate: JsonObject | None = None
+
+    @property
+    def checkpoints(self) -> list[int]:
+        return [turn["index"] for turn in self.turns if turn["isCheckpoint"]]
+
+
+@attrs.frozen
+class CaseRecord:
+    """One prompt at one checkpoint, with all that it needs as it was when its run was created."""
+
+    row: JsonObject
+    channel: str
+    criteria: list[str]
+
+
+@attrs.define
+class RunRecord:
+    """A run that scores prompts."""
+
+    row: JsonObject
+    cases: Rows[CaseRecord] = attrs.Factory(lambda: Rows("Case"))
+    task: asyncio.Task[None] | None = None
 
 
 @attrs.frozen
@@ -180,7 +231,8 @@ class ServerState:
     """The data of one organization, and the test's instructions to the handlers.
 
     Attributes:
-        processing_time: The seconds that a document takes to become `READY`.
+        processing_time: The seconds that a document takes to become `READY`, and a run to start.
+        turns: The agent's turns, for `LocalNexus.release`.
         failing_documents: How many more documents of each name will end as `ERROR`.
         queued_answers: The scripts of the next turns.
         default_answer: The script of a turn that finds the queue empty.
@@ -197,6 +249,9 @@ class ServerState:
     workflows: Rows[SkillRecord] = attrs.Factory(lambda: Rows("Workflow"))
     executions: Rows[ExecutionRecord] = attrs.Factory(lambda: Rows("Execution"))
     polling_tokens: Rows[str] = attrs.Factory(lambda: Rows("Execution"))
+    golden: Rows[GoldenRecord] = attrs.Factory(lambda: Rows("Golden conversation"))
+    runs: Rows[RunRecord] = attrs.Factory(lambda: Rows("Run"))
+    turns: weakref.WeakSet[TurnLog] = attrs.Factory(weakref.WeakSet)
     tokens: dict[str, IssuedToken] = attrs.Factory(dict)
     chats: Rows[ConversationRecord] = attrs.Factory(lambda: Rows("Conversation"))
     attachments: dict[str, ReceivedFile] = attrs.Factory(dict)
@@ -206,6 +261,7 @@ class ServerState:
     failing_documents: dict[str, float] = attrs.Factory(dict)
     queued_answers: deque[AnswerScript] = attrs.Factory(deque)
     default_answer: AnswerScript | None = None
+    judge: Callable[[str, str], object] | None = None
     person: PersonScript | None = None
     silent_turn: str = "finish"
     closed_status: int = 404

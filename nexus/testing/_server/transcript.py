@@ -62,6 +62,11 @@ def answer_text(frames: list[JsonObject]) -> str:
     return "".join(delta for delta in deltas if isinstance(delta, str))
 
 
+def error_text(frames: list[JsonObject]) -> str | None:
+    """Why a turn failed, if it did."""
+    return next((frame.get("errorText") for frame in frames if frame.get("type") == "error"), None)
+
+
 def page_before(
     messages: Sequence[TranscriptEntry], end: int, limit: int, *, visible_only: bool
 ) -> tuple[list[TranscriptEntry], bool]:

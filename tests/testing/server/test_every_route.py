@@ -57,6 +57,7 @@ def example(schema, known, full, depth=0):
     return {}
 
 
+GOLDEN = "/prompt-eval/golden-conversations"
 STATEFUL = ("/agents", "/conversations", "/deployments", "/documents", "/folders", "/tools")
 STATEFUL += ("/scores", "/skills/collections", "/tracing")
 
@@ -65,6 +66,8 @@ def known_ids(api, visit, path):
     """Fresh rows for the routes that keep state to work on."""
     if path.startswith(("/workflows", "/skills/workflows", "/skills/tasks")):
         return skill_ids(api), None
+    if "/prompt-" in path and not path.startswith("/prompt-assistant"):
+        return prompt_ids(api, path), None
     if not path.startswith(STATEFUL):
         return {}, None
     person = {"firstName": "A", "lastName": "B", "role": "C", "prompt": "Be kind."}
@@ -128,6 +131,29 @@ def skill_ids(api):
         "nodeId": trigger["id"],
         "executionId": api(f"GET /workflows/{workflow}/executions")[0]["id"],
         "name": uuid.uuid4().hex,
+    }
+
+
+def prompt_ids(api, path):
+    agent, deployment = api.server.agent_id, api.server.deployment_id
+    version = api(f"POST /agents/{agent}/versions", {"prompt": "Be kind."})["id"]
+    variant = api(f"POST /agents/{agent}/prompt-variants", {"name": version})["id"]
+    ids = {"agentId": agent, "deploymentId": deployment}
+    golden = api(f"POST {GOLDEN}", ids | {"title": "T"})["id"]
+    for step in "turns/user", "generate", "accept", "ready", "turns/user", "generate":
+        api(f"POST {GOLDEN}/{golden}/{step}", {"text": "Hi"})
+    ids |= {"conversationIds": [golden], "variants": [variant], "baseline": "main"}
+    if path.endswith("/abort"):
+        api.server.reply("Never", hold_after=0)
+    run = api("POST /prompt-eval/runs", ids)["run"]["id"]
+    return ids | {
+        **dict.fromkeys(["variantRef", "variant", "a"], variant),
+        **dict.fromkeys(["fromVersionId", "b"], version),
+        "name": uuid.uuid4().hex,
+        "conversationId": golden,
+        "index": 1,
+        "runId": run,
+        "caseId": api(f"GET /prompt-eval/runs/{run}/results")["cases"][0]["id"],
     }
 
 

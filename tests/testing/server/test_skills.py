@@ -129,3 +129,22 @@ def test_bad_arguments_and_made_up_ids_are_refused(api, server):
     assert api.refused("POST /skills/tasks/t1/execute", {"input": "hi"})[0] == 404
     assert api.refused("POST /workflows/w1/test")[0] == 404
     assert api.refused("GET /workflows/executions/poll/p1")[0] == 404
+
+
+def test_an_agents_tool_has_a_strict_config_and_the_workflows_inputs(api, server):
+    order = {"order": {"type": "number"}}
+    workflow = server.workflow(str, input_schema=order)
+    tools = f"/agents/{server.agent_id}/tools"
+    body = {"label": "Refund", "type": "WORKFLOW", "config": {"workflowId": workflow}}
+    body["agentInputSchema"] = {"type": "object", "properties": order}
+    tool = api(f"POST {tools}", body)
+    assert tool["agentInputSchema"] == order
+
+    invented = {"agentInputSchema": {"city": {"type": "string"}}}
+    assert "city" in api.refused(f"POST {tools}", body | invented)[1]
+    assert "city" in api.refused(f"PATCH {tools}/{tool['id']}", invented)[1]
+    assert api.refused(f"POST {tools}", body | {"config": {"toolId": workflow}})[0] == 400
+    assert api.refused(f"POST {tools}", body | {"type": "MEMORY"})[0] == 400
+    assert "type" in api.refused(f"PATCH {tools}/{tool['id']}", {"config": {}})[1]
+    api(f"POST /workflows/{workflow}/unpublish")
+    assert api(f"POST {tools}", body | invented)["id"] != tool["id"]

@@ -12,7 +12,6 @@ WAITERS = [
     ("workflows", "wait_for_node", 3, "COMPLETED"),
     ("evaluations", "wait_for_execution", 2, "COMPLETED"),
     ("evaluations", "wait_for_judging", 2, "COMPLETED"),
-    ("prompt_eval_runs", "wait", 1, "COMPLETED"),
     ("credentials", "wait_for_connection", 1, "COMPLETED"),
     ("tool_connection", "wait_for_connection", 1, "COMPLETED"),
 ]

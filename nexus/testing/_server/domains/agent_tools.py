@@ -7,7 +7,7 @@ which `collections` keeps.
 from __future__ import annotations
 
 from nexus.testing._server.domains import catalogue
-from nexus.testing._server.messages import JsonObject, ReceivedRequest
+from nexus.testing._server.messages import JsonObject, ReceivedRequest, invalid
 from nexus.testing._server.routes import Handlers
 from nexus.testing._server.rows import change, new_row, update, without
 from nexus.testing._server.state import AgentRecord, ServerState
@@ -19,6 +19,8 @@ _NEW_TOOL: JsonObject = {
     "isActive": True,
     "fireAndForget": False,
 }
+_TARGET_KEYS = {"WORKFLOW": "workflowId", "COLLECTION": "collectionId"}
+_CONFIG_KEYS = ("action", "toolCredentialId", "instructions", "parameters")
 
 handles = Handlers()
 
@@ -37,7 +39,7 @@ def list_tools(state: ServerState, _: ReceivedRequest, agent_id: str) -> list[Js
 
 @handles("POST /agents/{id}/tools")
 def create(state: ServerState, request: ReceivedRequest, agent_id: str) -> JsonObject:
-    return add(state.agents[agent_id], request.json)
+    return add(state.agents[agent_id], _checked(state, {}, request.json))
 
 
 @handles("POST /agents/{id}/tools/attach-collection")
@@ -60,7 +62,10 @@ def get(state: ServerState, _: ReceivedRequest, agent_id: str, tool_id: str) -> 
 
 @handles("PATCH /agents/{id}/tools/{id}")
 def edit(state: ServerState, request: ReceivedRequest, agent_id: str, tool_id: str) -> JsonObject:
-    return update(state.agents[agent_id].tools[tool_id], request.json)
+    tool, body = state.agents[agent_id].tools[tool_id], request.json or {}
+    if "config" in body and "type" not in body:
+        raise invalid("body.type is required with body.config")
+    return update(tool, _checked(state, tool, body))
 
 
 @handles("DELETE /agents/{id}/tools/{id}")
@@ -74,3 +79,28 @@ def try_tool(
 ) -> JsonObject:
     state.agents[agent_id].tools.require(tool_id)
     return {"status": "success", "output": request.json["input"], "executionTimeMs": 1}
+
+
+def _checked(state: ServerState, tool: JsonObject, body: JsonObject) -> JsonObject:
+    """Check a body that creates or changes a tool, and return it as it is stored."""
+    kind, config = (tool | body)["type"], (tool | body).get("config") or {}
+    allowed = (_TARGET_KEYS.get(kind, "toolId"), *_CONFIG_KEYS)
+    if not isinstance(config, dict) or ("config" in body and without(config, *allowed)):
+        raise invalid(f"body.config of a {kind} tool may have only {', '.join(allowed)}")
+    if "agentInputSchema" not in body:
+        return body
+    inputs = _flat(body["agentInputSchema"])
+    workflow = state.workflows.get(str(config.get("workflowId")))
+    if workflow and workflow.row["status"] == "PUBLISHED":
+        accepted = _flat(workflow.row["agentInputSchema"] or {})
+        if unknown := without(inputs, *accepted):
+            raise invalid(f"The workflow has no input named {', '.join(unknown)}")
+    return body | {"agentInputSchema": inputs}
+
+
+def _flat(schema: object) -> JsonObject:
+    """The inputs by name. A whole JSON Schema document reads back as its properties."""
+    match schema:
+        case {"type": "object", "properties": dict(inputs)} | dict(inputs):
+            return inputs
+    raise invalid("body.agentInputSchema must be of type object")

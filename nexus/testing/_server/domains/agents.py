@@ -5,7 +5,7 @@ from __future__ import annotations
 from urllib.parse import quote
 
 from nexus.testing._server import listing, rules
-from nexus.testing._server.domains import agent_tools, versions
+from nexus.testing._server.domains import agent_tools, variants, versions
 from nexus.testing._server.messages import JsonObject, OutgoingResponse, ReceivedRequest, Rejection
 from nexus.testing._server.routes import Handlers
 from nexus.testing._server.rows import new_row, only, update, without
@@ -29,8 +29,7 @@ def add(state: ServerState, body: JsonObject) -> AgentRecord:
     defaults = {"status": "ACTIVE", "model": "DEFAULT", "modelConfig": _DEFAULT_MODEL}
     agent = AgentRecord(new_row(**blank | defaults | _DEFAULT_MODEL))
     _write(agent, without(body, "autoPublish"))
-    state.agents[agent.row["id"]] = agent
-    return agent
+    return _keep(state, agent)
 
 
 @handles("GET /agents")
@@ -72,8 +71,7 @@ def duplicate(state: ServerState, _: ReceivedRequest, agent_id: str) -> JsonObje
     copy = AgentRecord(new_row(**original.row), collections=dict(original.collections))
     for tool in original.tools.values():
         agent_tools.add(copy, tool)
-    state.agents[copy.row["id"]] = copy
-    return copy.row
+    return _keep(state, copy).row
 
 
 @handles("POST /agents/{id}/profile-picture")
@@ -85,6 +83,12 @@ def upload_picture(state: ServerState, request: ReceivedRequest, agent_id: str) 
 def generate_picture(state: ServerState, _: ReceivedRequest, agent_id: str) -> JsonObject:
     picture = _set_picture(state.agents[agent_id], "generated.png")
     return picture | {"sizes": {"original": picture["profilePicture"]}}
+
+
+def _keep(state: ServerState, agent: AgentRecord) -> AgentRecord:
+    variants.add_main(agent)
+    state.agents[agent.row["id"]] = agent
+    return agent
 
 
 def _write(agent: AgentRecord, body: JsonObject) -> None:

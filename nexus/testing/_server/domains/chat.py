@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from urllib.parse import quote
 
-from nexus.testing._server import listing, transcript
+from nexus.testing._server import answers, listing, prompts, transcript
 from nexus.testing._server.domains import conversations, people, traces
 from nexus.testing._server.domains.chat_tokens import claims_of
 from nexus.testing._server.messages import JsonObject, ReceivedFile, ReceivedRequest, invalid
 from nexus.testing._server.routes import Handlers
 from nexus.testing._server.rows import new_id
 from nexus.testing._server.state import ConversationRecord, ServerState, TranscriptEntry
-from nexus.testing._server.turns import AnswerScript, TurnLog, TurnStream, text_chunks
+from nexus.testing._server.turns import AnswerScript, TurnLog, TurnStream
 
 _MAX_CHARACTERS = 100_000
 _MAX_ITEMS = {"knowledgeIds": 50, "images": 10}
@@ -103,14 +103,15 @@ def upload_attachments(state: ServerState, request: ReceivedRequest, _: str) -> 
 def _answer(state: ServerState, chat: ConversationRecord, text: str) -> TurnLog:
     """Start the agent's turn. When it ends, its answer and its trace are recorded."""
     agent = state.agent_of(chat.claims.deployment_id)
-    trace = traces.start(state, chat, agent)
+    channel = state.deployments[chat.claims.deployment_id].row["type"]
+    prompt = prompts.for_channel(agent.live_prompt if agent else None, channel)
+    trace = traces.start(state, chat, agent, prompt)
 
     def record(turn: TurnLog) -> None:
         transcript.add_answer(chat, agent, turn.frames)
         traces.finish(trace, turn)
 
-    script = state.queued_answers.popleft() if state.queued_answers else state.default_answer
-    return TurnLog(script or AnswerScript(text_chunks(text)), text, on_end=record)
+    return answers.start(state, text, prompt, on_end=record)
 
 
 def _turns(state: ServerState, request: ReceivedRequest) -> list[TurnLog]:

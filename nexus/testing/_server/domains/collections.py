@@ -6,7 +6,7 @@ import collections
 
 from nexus.testing._server import listing, retrieval, rules
 from nexus.testing._server.domains import documents
-from nexus.testing._server.messages import JsonObject, ReceivedRequest, Rejection
+from nexus.testing._server.messages import JsonObject, ReceivedRequest, conflict
 from nexus.testing._server.routes import Handlers
 from nexus.testing._server.rows import change, new_row, only, update, without
 from nexus.testing._server.state import CollectionRecord, DocumentRecord, ServerState
@@ -33,7 +33,7 @@ def create(state: ServerState, request: ReceivedRequest) -> JsonObject:
     rules.check_length(body, "name")
     rules.count(body, "k", default=1)
     if any(other.row["name"] == body["name"] for other in state.collections.values()):
-        raise Rejection(409, "CONFLICT", f"The collection name {body['name']!r} is taken")
+        raise conflict(f"The collection name {body['name']!r} is taken")
     row = new_row(name=body["name"], displayName=None, description=None, isActive=True)
     collection = CollectionRecord(change(row | _RETRIEVAL, only(body, *_EDITABLE)))
     state.collections[row["id"]] = collection

@@ -42,7 +42,9 @@ _CSV_COLUMNS = (
 handles = Handlers()
 
 
-def start(state: ServerState, chat: ConversationRecord, agent: AgentRecord | None) -> TraceRecord:
+def start(
+    state: ServerState, chat: ConversationRecord, agent: AgentRecord | None, prompt: str | None
+) -> TraceRecord:
     """Open the trace of a turn."""
     config = agent.row["modelConfig"] if agent else {}
     row: JsonObject = dict.fromkeys(_UNSET_IN_TRACE) | {
@@ -60,13 +62,12 @@ def start(state: ServerState, chat: ConversationRecord, agent: AgentRecord | Non
         "id": new_id(),
         "traceId": row["id"],
         "provider": config.get("modelProvider", "OPEN_AI"),
-        "modelName": config.get("modelName", "echo"),
+        "modelName": config.get("customModelId") or config.get("modelName", "echo"),
         "temperature": config.get("temperature"),
         "status": "RUNNING",
         "isAborted": False,
         "startedAt": row["startedAt"],
     }
-    prompt = agent.live_prompt if agent else None
     input_tokens = _tokens(len(prompt or "") + chat.visible_characters)
     trace = TraceRecord(row, generation, chat, len(chat.messages), input_tokens, prompt)
     state.traces[row["id"]] = state.generations[generation["id"]] = trace
@@ -93,8 +94,7 @@ def finish(trace: TraceRecord, turn: TurnLog) -> None:
             "finishReason": "stop",
         }
     elif turn.outcome == "failed":
-        error = next(frame for frame in turn.frames if frame.get("type") == "error")
-        generation["errorMessage"] = error.get("errorText")
+        generation["errorMessage"] = transcript.error_text(turn.frames)
     trace.row |= only(generation, "status", "completedAt") | {
         "totalCostUsd": generation["costUsd"],
         "totalInputTokens": generation["inputTokens"],

@@ -2,18 +2,13 @@
 
 from __future__ import annotations
 
-from nexus.testing._server import listing, rules
+from nexus.testing._server import listing, prompts, rules
 from nexus.testing._server.messages import JsonObject, OutgoingResponse, ReceivedRequest, Rejection
 from nexus.testing._server.routes import Handlers
-from nexus.testing._server.rows import new_id, now, only, update, without
+from nexus.testing._server.rows import Rows, new_id, now, only, update, without
 from nexus.testing._server.state import AgentRecord, ServerState
 
 _MAX_CHARACTERS = 1_000_000
-_SECTION = "::: section: name="
-_MARKUP = (
-    f'{_SECTION}"", deploymentSpecific=false, readonly=false, hidden=false, defaultConfig=false'
-    " :::\n::: tab: NEXUS :::\n"
-)
 
 handles = Handlers()
 
@@ -27,11 +22,33 @@ def checkpoint(agent: AgentRecord, prompt: str | None, *, publish: bool) -> Json
     """Save the draft as a checkpoint. A `prompt` replaces the draft first, and the old is kept."""
     if prompt is not None:
         if agent.row["prompt"] is not None:
-            _save_draft(agent, "AUTO")
-        wrapped = prompt if prompt.lstrip().startswith(_SECTION) else _MARKUP + prompt
-        update(agent.row, {"prompt": wrapped})
-    version = _save_draft(agent, "CHECKPOINT")
-    return _publish(agent, version) if publish else version
+            append(agent.versions, agent.row["prompt"], "AUTO")
+        update(agent.row, {"prompt": prompts.as_stored(prompt)})
+    version = append(agent.versions, agent.row["prompt"])
+    return make_live(agent, version) if publish else version
+
+
+def append(history: Rows[JsonObject], prompt: str | None, kind: str = "CHECKPOINT") -> JsonObject:
+    """Add a version to the history of an agent or a variant."""
+    version: JsonObject = {
+        **dict.fromkeys(["name", "description", "createdBy", "creator"]),
+        "id": new_id(),
+        "type": kind,
+        "isProduction": False,
+        "createdAt": now(),
+        "prompt": prompt,
+    }
+    history[version["id"]] = version
+    return version
+
+
+def make_live(agent: AgentRecord, version: JsonObject) -> JsonObject:
+    """Put a version in production, in place of the one that was."""
+    if agent.production:
+        agent.production["isProduction"] = False
+    agent.production = version
+    version["isProduction"] = True
+    return version
 
 
 @handles("GET /agents/{id}/versions")
@@ -80,28 +97,7 @@ def restore(state: ServerState, _: ReceivedRequest, agent_id: str, version_id: s
 @handles("POST /agents/{id}/versions/{id}/publish")
 def publish(state: ServerState, _: ReceivedRequest, agent_id: str, version_id: str) -> JsonObject:
     agent = state.agents[agent_id]
-    return _publish(agent, agent.versions[version_id])
-
-
-def _save_draft(agent: AgentRecord, kind: str) -> JsonObject:
-    version: JsonObject = {
-        **dict.fromkeys(["name", "description", "createdBy", "creator"]),
-        "id": new_id(),
-        "type": kind,
-        "isProduction": False,
-        "createdAt": now(),
-        "prompt": agent.row["prompt"],
-    }
-    agent.versions[version["id"]] = version
-    return version
-
-
-def _publish(agent: AgentRecord, version: JsonObject) -> JsonObject:
-    if agent.production:
-        agent.production["isProduction"] = False
-    agent.production = version
-    version["isProduction"] = True
-    return version
+    return make_live(agent, agent.versions[version_id])
 
 
 def _label(version: JsonObject, body: JsonObject | None) -> JsonObject:

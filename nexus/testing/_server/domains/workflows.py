@@ -11,7 +11,7 @@ from nexus.testing._server.messages import (
     JsonObject,
     OutgoingResponse,
     ReceivedRequest,
-    Rejection,
+    conflict,
     not_found,
 )
 from nexus.testing._server.routes import WEBHOOKS, Handlers
@@ -158,7 +158,7 @@ def _add(
 def _check_name(state: ServerState, fields: JsonObject) -> None:
     rules.check_length(fields, "name")
     if any(other.row["name"] == fields["name"] for other in state.workflows.values()):
-        raise Rejection(409, "CONFLICT", f"The workflow name {fields['name']!r} is taken")
+        raise conflict(f"The workflow name {fields['name']!r} is taken")
 
 
 def _set_trigger(row: JsonObject, kind: str) -> JsonObject:
