@@ -56,7 +56,7 @@ def local_server() -> Iterator[None]:
             NEXUS_BASE_URL=server.url,
             NEXUS_API_KEY=server.api_key,
             NEXUS_AGENT_ID=server.agent_id,
-            NEXUS_WORKFLOW_ID="sample",
+            NEXUS_WORKFLOW_ID=server.workflow(lambda request: "Refunded", name="Refunds"),
             NEXUS_ORGANIZATION_ID="",
             no_proxy="*",
         )

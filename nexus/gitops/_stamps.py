@@ -17,7 +17,8 @@ import attrs
 
 from nexus.models import DocumentDetail
 
-HASH_PREFIX = "nexus-gitops sha256:"
+VERSION_PREFIX = "nexus-gitops sha256:"
+CASE_PREFIX = "nexus-gitops case "
 
 # The variants that `eval` saves the two prompts in. An archived one's successor gets a number.
 LIVE_VARIANT = "nexus-gitops live"
@@ -83,12 +84,13 @@ def collection_name(agent_id: str) -> str:
 
 def version_description(prompt: str) -> str:
     """The description of the version that holds `prompt`, whose text the service may rewrite."""
-    return HASH_PREFIX + hashlib.sha256(prompt.encode()).hexdigest()
+    return VERSION_PREFIX + hashlib.sha256(prompt.encode()).hexdigest()
 
 
 def case_description(question: str, answer: str) -> str:
     """The description of the golden conversation that holds a case of `golden.toml`."""
-    return HASH_PREFIX + hashlib.sha256(json.dumps([question, answer]).encode()).hexdigest()
+    digest = hashlib.sha256(json.dumps([question, answer]).encode()).hexdigest()
+    return f"{CASE_PREFIX}v1 sha256:{digest}"
 
 
 def file_digest(path: Path) -> str | None:

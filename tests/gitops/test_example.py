@@ -1,6 +1,7 @@
 """examples/ci_publish.py and examples/ci_agent. The script must publish only after a clean run."""
 
 import runpy
+import shutil
 from pathlib import Path
 
 import pytest
@@ -9,9 +10,11 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 @pytest.fixture
-def release(project, as_main):
+def release(project, as_main, server):
+    workflow_id = server.workflow(lambda request: "Refunded", name="Refunds")
+
     def run(folder=project.folder, *options, **settings):
-        settings = {"NEXUS_WORKFLOW_ID": "w1"} | settings
+        settings = {"NEXUS_WORKFLOW_ID": workflow_id} | settings
         return as_main(runpy.run_path, EXAMPLES / "ci_publish.py", folder, *options, **settings)
 
     return run
@@ -33,7 +36,7 @@ def test_a_second_run_only_tests_the_workflow(release, project, server):
 
     server.requests.clear()
     assert release().returncode == 0
-    assert [request.path for request in project.writes] == ["/workflows/w1/test"]
+    assert [request.path.split("/")[1::2] for request in project.writes] == [["workflows", "test"]]
 
 
 @pytest.mark.parametrize(
@@ -73,3 +76,10 @@ def test_missing_settings_fail_and_never_fall_back_to_the_local_server(release):
     result = release(NEXUS_API_KEY="", NEXUS_WORKFLOW_ID="")
     assert result.returncode == 1
     assert "set NEXUS_API_KEY, NEXUS_WORKFLOW_ID" in result.stderr
+
+
+def test_the_example_agent_is_applied_and_a_new_prompt_is_tested(project, command):
+    shutil.rmtree(project.folder)
+    shutil.copytree(EXAMPLES / "ci_agent", project.folder)
+    assert command("apply").returncode == command("plan", "--check").returncode == 0
+    assert project.tool("Summarize a complaint").type == "TASK"

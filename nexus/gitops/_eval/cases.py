@@ -14,7 +14,7 @@ from nexus import NexusClient
 from nexus.gitops._changes import Progress, counted, show
 from nexus.gitops._errors import GitOpsError, trying_to
 from nexus.gitops._parallel import for_each
-from nexus.gitops._stamps import HASH_PREFIX, case_description
+from nexus.gitops._stamps import CASE_PREFIX, case_description
 from nexus.gitops._toml import Table, check_table, entries
 from nexus.models import GoldenConversation, GoldenConversationDetail
 
@@ -50,7 +50,7 @@ def find_cases_of_people(client: NexusClient, agent_id: str, deployment: str | N
         one.id
         for one in _list(client, agent_id)
         if one.status == "READY"
-        and HASH_PREFIX not in (one.description or "")
+        and CASE_PREFIX not in (one.description or "")
         and deployment in (None, one.deployment_id)
     ]
 

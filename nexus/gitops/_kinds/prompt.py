@@ -19,7 +19,7 @@ from nexus.gitops._changes import Change, Progress, one_line
 from nexus.gitops._errors import GitOpsError, trying_to
 from nexus.gitops._files import MAX_CHARACTERS, PROMPT_FILE
 from nexus.gitops._kinds import markup
-from nexus.gitops._stamps import HASH_PREFIX, collection_name, version_description
+from nexus.gitops._stamps import VERSION_PREFIX, collection_name, version_description
 from nexus.models import AgentDetail
 
 
@@ -129,7 +129,7 @@ def pull_prompt(live: LivePrompt) -> str:
 
 def _is_stale(live: LivePrompt, other: Mentionable) -> bool:
     """Whether the prompt was saved too early for a mention of `other` to be resolved."""
-    if HASH_PREFIX in live.description:
+    if VERSION_PREFIX in live.description:
         return other.created_at is None or bool(live.saved_at and live.saved_at < other.created_at)
     # Each save can damage the Markdown, so a prompt that people saved is left alone if possible.
     return other.created_at is None and _letters(other.mention) in _letters(live.text)
