@@ -65,7 +65,7 @@ STATEFUL += ("/scores", "/skills/collections", "/tracing")
 def known_ids(api, visit, path):
     """Fresh rows for the routes that keep state to work on."""
     if path.startswith(("/workflows", "/skills/workflows", "/skills/tasks")):
-        return skill_ids(api), None
+        return skill_ids(api, path), None
     if "/prompt-" in path and not path.startswith("/prompt-assistant"):
         return prompt_ids(api, path), None
     if not path.startswith(STATEFUL):
@@ -121,10 +121,12 @@ def knowledge_ids(api, agent, path):
     }
 
 
-def skill_ids(api):
+def skill_ids(api, path):
     workflow = api.server.workflow(lambda _: api.closed.wait())
     (trigger,) = api(f"GET /workflows/{workflow}")["nodes"]
     started = api.session.post(f"{api.server.url}/webhooks/{trigger['id']}", timeout=30).json()
+    if path.endswith("/publish"):
+        api(f"POST /workflows/{workflow}/unpublish")
     return started | {
         "taskId": api.server.task(str),
         "workflowId": workflow,

@@ -125,7 +125,8 @@ def test_bad_arguments_and_made_up_ids_are_refused(api, server):
         server.task("Triage")
     with pytest.raises(ValueError, match="not empty"):
         server.task(str, name="")
-    assert api.refused("POST /workflows", {"name": "Refunds"})[0] == 409
+    assert api.refused("POST /workflows", {"name": "Refunds"})[0] == 400
+    assert api.refused("POST /workflows/skill-workflow/publish")[0] == 409
     assert api.refused("POST /skills/tasks/t1/execute", {"input": "hi"})[0] == 404
     assert api.refused("POST /workflows/w1/test")[0] == 404
     assert api.refused("GET /workflows/executions/poll/p1")[0] == 404

@@ -5,6 +5,7 @@ from __future__ import annotations
 import collections
 
 from nexus.testing._server import listing
+from nexus.testing._server.domains import workflows
 from nexus.testing._server.messages import JsonObject, ReceivedRequest, not_found
 from nexus.testing._server.routes import Handlers
 from nexus.testing._server.rows import only, without
@@ -64,9 +65,7 @@ def search(_: ServerState, request: ReceivedRequest) -> JsonObject:
 @handles("GET /tools/skills")
 def skills(state: ServerState, request: ReceivedRequest) -> JsonObject:
     kinds = {
-        "WORKFLOW": [
-            one.row for one in state.workflows.values() if one.row["status"] != "ARCHIVED"
-        ],
+        "WORKFLOW": workflows.unarchived(state),
         "TASK": [one.row for one in state.tasks.values()],
         "COLLECTION": [COLLECTION, *(one.row for one in state.collections.values())],
     }

@@ -88,4 +88,4 @@ def _as_stored(body: JsonObject) -> JsonObject:
     """A request nests the schemas under `generation`, and spells the formats in lower case."""
     rules.check_length(body, "name")
     formats = {key: text.upper() for key, text in only(body, "inputFormat", "outputFormat").items()}
-    return without(body, "fewShots") | body.get("generation", {}) | formats
+    return {**without(body, "fewShots"), **body.get("generation", {}), **formats}

@@ -1,7 +1,7 @@
 """Workflows and their triggers. `executions` runs them.
 
-A function from the test stands in for the graph. So only the trigger node is kept, and the routes
-that build the rest of a graph respond with samples.
+A function from the test stands in for the graph. So nodes can only be added, and the other routes
+that build a graph respond with samples.
 """
 
 from __future__ import annotations
@@ -11,7 +11,8 @@ from nexus.testing._server.messages import (
     JsonObject,
     OutgoingResponse,
     ReceivedRequest,
-    conflict,
+    Rejection,
+    invalid,
     not_found,
 )
 from nexus.testing._server.routes import WEBHOOKS, Handlers
@@ -31,6 +32,7 @@ _TRIGGER_TYPES = {
     "agentInputTrigger": "AGENT",
     "scheduleTrigger": "SCHEDULE",
 }
+_COMPLETE: JsonObject = {"configStatus": "complete", "missingFields": [], "errors": []}
 
 handles = Handlers()
 
@@ -45,6 +47,11 @@ def add_published(
     row = _add(state, fields, function, workflow_id)
     _set_trigger(row, "webhookTrigger")
     return _publish(row)
+
+
+def unarchived(state: ServerState) -> list[JsonObject]:
+    """The workflows that are listed by default, and whose names are taken."""
+    return [one.row for one in state.workflows.values() if one.row["status"] != "ARCHIVED"]
 
 
 def webhook_id(nodes: list[JsonObject] | None) -> str | None:
@@ -68,8 +75,8 @@ def list_as_skills(state: ServerState, request: ReceivedRequest) -> JsonObject:
 
 @handles("POST /workflows")
 def create(state: ServerState, request: ReceivedRequest) -> JsonObject:
-    """It has no output node, so its runs have no output."""
-    return _add(state, only(request.json, "name", "description"), lambda _: None)
+    row = _add(state, only(request.json, "name", "description"), lambda _: _instructions(row))
+    return row
 
 
 @handles("GET /workflows/{id}")
@@ -107,8 +114,10 @@ def archive(state: ServerState, _: ReceivedRequest, workflow_id: str) -> JsonObj
 
 @handles("POST /workflows/{id}/publish")
 def publish(state: ServerState, _: ReceivedRequest, workflow_id: str) -> JsonObject:
-    row = _publish(state.workflows[workflow_id].row)
-    return only(row, "id", "status", "publishedNodes", "publishedEdges", "updatedAt")
+    row = state.workflows[workflow_id].row
+    if row["status"] == "PUBLISHED":
+        raise Rejection(409, "WORKFLOW_ALREADY_PUBLISHED", "Unpublish the workflow first")
+    return only(_publish(row), "id", "status", "publishedNodes", "publishedEdges", "updatedAt")
 
 
 @handles("POST /workflows/{id}/unpublish")
@@ -120,8 +129,15 @@ def unpublish(state: ServerState, _: ReceivedRequest, workflow_id: str) -> JsonO
 @handles("PUT /workflows/{id}/trigger")
 def replace_trigger(state: ServerState, request: ReceivedRequest, workflow_id: str) -> JsonObject:
     node = _set_trigger(state.workflows[workflow_id].row, request.json["type"])
-    status = {"configStatus": "complete", "missingFields": [], "errors": []}
-    return {"node": node | status, "reconnectedEdges": []}
+    return {"node": node | _COMPLETE, "reconnectedEdges": []}
+
+
+@handles("POST /workflows/{id}/nodes")
+def add_node(state: ServerState, request: ReceivedRequest, workflow_id: str) -> JsonObject:
+    row = state.workflows[workflow_id].row
+    node = {"id": new_id(), "data": {}} | only(request.json, "type", "data")
+    update(row, {"nodes": [*row["nodes"], node]})
+    return node | _COMPLETE
 
 
 @handles("GET /workflows/{id}/nodes/{id}/test-payload")
@@ -157,14 +173,21 @@ def _add(
 
 def _check_name(state: ServerState, fields: JsonObject) -> None:
     rules.check_length(fields, "name")
-    if any(other.row["name"] == fields["name"] for other in state.workflows.values()):
-        raise conflict(f"The workflow name {fields['name']!r} is taken")
+    if any(row["name"] == fields["name"] for row in unarchived(state)):
+        raise invalid(f"The workflow name {fields['name']!r} is taken")
 
 
 def _set_trigger(row: JsonObject, kind: str) -> JsonObject:
     node = {"id": new_id(), "type": kind, "data": {}}
-    update(row, {"nodes": [node], "triggerType": _TRIGGER_TYPES.get(kind, "UNDETERMINED")})
+    nodes = [node, *(other for other in row["nodes"] if not other["type"].endswith("Trigger"))]
+    update(row, {"nodes": nodes, "triggerType": _TRIGGER_TYPES.get(kind, "UNDETERMINED")})
     return node
+
+
+def _instructions(row: JsonObject) -> object:
+    """The output of a workflow that has no function: its output node's instructions, as they are."""
+    outputs = (node["data"] for node in row["nodes"] if node["type"] == "outputNode")
+    return next((data.get("instructions") for data in outputs), None)
 
 
 def _publish(row: JsonObject) -> JsonObject:
@@ -177,7 +200,10 @@ def _as_skill(row: JsonObject) -> JsonObject:
 
 
 def _listed(state: ServerState, request: ReceivedRequest) -> list[JsonObject]:
-    """Archived workflows are listed only on request."""
-    rows = listing.having([one.row for one in state.workflows.values()], request, "status")
-    rows = [row for row in rows if "status" in request.query or row["status"] != "ARCHIVED"]
+    everything = [one.row for one in state.workflows.values()]
+    rows = (
+        listing.having(everything, request, "status")
+        if "status" in request.query
+        else unarchived(state)
+    )
     return listing.containing(rows, listing.argument(request, "search"), "name", "description")
