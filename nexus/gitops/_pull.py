@@ -72,9 +72,11 @@ def pull(
         if collection.name != collection_name(agent.id)
     ]
 
+    config = settings.pop("model_config", None)
+    tables = [_toml.dumps(settings), *([_toml.dumps(config, "[model_config]")] if config else [])]
     texts = {
         Path(folder, PROMPT_FILE): f"{prompt}\n",
-        Path(folder, SETTINGS_FILE): "\n".join([_toml.dumps(settings), *tools]),
+        Path(folder, SETTINGS_FILE): "\n".join([*tables, *tools]),
     }
     changed = [path for path, text in texts.items() if not _holds(path, text)]
     if not force and (existing := [str(path) for path in changed if os.path.lexists(path)]):

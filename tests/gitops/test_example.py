@@ -83,3 +83,5 @@ def test_the_example_agent_is_applied_and_a_new_prompt_is_tested(project, comman
     shutil.copytree(EXAMPLES / "ci_agent", project.folder)
     assert command("apply").returncode == command("plan", "--check").returncode == 0
     assert project.tool("Summarize a complaint").type == "TASK"
+    project.write({"prompt.md": "Be brief."})
+    assert " of 2 |" in command("eval").stdout

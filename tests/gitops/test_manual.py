@@ -1,5 +1,6 @@
-"""docs/ci.md against the code."""
+"""The guides' TOML, and the scripts of their GitHub Actions jobs."""
 
+import os
 import re
 import subprocess
 import sys
@@ -8,43 +9,45 @@ from pathlib import Path
 import pytest
 import yaml
 
-ROOT = Path(__file__).parents[2]
-PAGE = (ROOT / "docs" / "ci.md").read_text(encoding="utf-8")
+GUIDES = Path(__file__).parents[2] / "docs" / "guides"
 
 
-def test_the_table_has_every_waiter_and_the_method_that_it_polls():
-    listed = set(re.findall(r"\| `(\w+)\.(wait\w*)` \| `(\w+)` \|", PAGE))
-    generated = {
-        (module.stem, *found)
-        for module in (ROOT / "nexus" / "resources").glob("*.py")
-        for found in re.findall(
-            r"def (wait\w*)\(.*?Polls\s+`(\w+)`", module.read_text("utf-8"), re.S
-        )
-    }
-    assert listed == generated != set()
+def block(guide, language):
+    text = (GUIDES / f"{guide}.md").read_text(encoding="utf-8")
+    return re.search(rf"^```{language}\n(.*?)^```", text, re.S | re.M)[1]
 
 
-def block(language):
-    return re.search(rf"^```{language}\n(.*?)^```", PAGE, re.S | re.M)[1]
+def run_last_step(project, guide, job):
+    """The exit code of a job's last step, and what it wrote on the summary page."""
+    step = yaml.safe_load(block(guide, "yaml"))["jobs"][job]["steps"][-1]
+    assert step["shell"] == "bash"  # which GitHub runs with -eo pipefail
+    summary = project.folder.parent / "summary.md"
+    path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
+    settings = {"ACTION": "plan", "GITHUB_STEP_SUMMARY": str(summary), "PATH": path}
+    result = subprocess.run(
+        ["bash", "-eo", "pipefail", "-c", step["run"]],
+        cwd=project.folder.parent,
+        env=project.environment | settings,
+        capture_output=True,
+    )
+    return result.returncode, summary.read_text()
 
 
-def test_the_settings_sample_applies(applied):
-    applied.write({"agent.toml": block("toml")})
-    assert [change.name for change in applied.apply()] == ["tags", "model_config"]
+def test_the_settings_sample_applies(applied, server):
+    server.workflow(str, name="Refunds")
+    applied.write({"agent.toml": block("keep-an-agent-in-git", "toml")})
+    assert [one.name for one in applied.apply()] == ["model_config", "Refund an order", "prompt.md"]
 
 
 @pytest.mark.parametrize(("prompt", "exit_code"), [("Hello.", 0), ("", 2)])
-def test_the_workflows_script_fills_the_summary_and_keeps_the_exit_code(project, prompt, exit_code):
-    step = yaml.safe_load(block("yaml"))["jobs"]["agent"]["steps"][-1]
-    assert step["shell"] == "bash"  # which GitHub runs with -eo pipefail
+def test_the_plan_job_fills_the_summary_and_keeps_the_exit_code(project, prompt, exit_code):
     project.write({"prompt.md": prompt})
-    summary = project.folder.parent / "summary.md"
-    script = 'nexus-gitops() { "$0" -m nexus.gitops "$@"; }\n' + step["run"]
-    result = subprocess.run(
-        ["bash", "-eo", "pipefail", "-c", script, sys.executable],
-        cwd=project.folder.parent,
-        env=project.environment | {"ACTION": "plan", "GITHUB_STEP_SUMMARY": str(summary)},
-        capture_output=True,
-    )
-    assert result.returncode == exit_code
-    assert ("+Hello." in summary.read_text()) == (exit_code == 0)
+    code, summary = run_last_step(project, "keep-an-agent-in-git", "staging")
+    assert (code, "+Hello." in summary) == (exit_code, exit_code == 0)
+
+
+def test_the_eval_job_fails_on_a_regression_and_shows_it(applied, server):
+    server.reply(lambda text, prompt: "Five working days." if "brief" in prompt else "No idea.")
+    applied.write({"prompt.md": "Worse.", "golden.toml": block("test-a-prompt", "toml")})
+    code, summary = run_last_step(applied, "test-a-prompt", "eval")
+    assert (code, "How long does a refund take?" in summary) == (1, True)

@@ -7,6 +7,7 @@ import json
 
 import pytest
 
+from nexus import gitops
 from tests.gitops.project import Project
 
 AGENT = "0b5f3c1e-7a42-4d19-9c6e-2f8a1d47b903"
@@ -96,3 +97,25 @@ def test_an_agent_that_holds_the_samples_needs_no_change(project, server, client
     client.documents.update(ids[1], metadata={"edited": "yes"})
     project.write({"kb/map.png": None})
     assert project.changes() == [("document", "remove", "map.png")]
+
+
+CASE = (
+    "nexus-gitops case v1 sha256:67c9ada5213bb4eb6405c9b08e86f764a8e8490359f749b9bccbedbd1de2624e"
+)
+VARIANTS = ["nexus-gitops live", "nexus-gitops folder"]
+
+
+def test_an_evaluation_finds_the_samples_and_makes_no_others(server, client, tmp_path):
+    agent_id, golden = server.agent_id, client.golden_conversations
+    client.agents.update(agent_id, prompt="Old.")
+    golden.create(
+        agent_id=agent_id, deployment_id=server.deployment_id, title="T", description=CASE
+    )
+    for name in VARIANTS:
+        client.prompt_variants.create(agent_id, name=name)
+    cases = 'cases = [{ question = " Café?", answer = "At nine. " }]'
+    Project(server, client, tmp_path, agent_id).write({"prompt.md": "New.", "golden.toml": cases})
+
+    assert gitops.evaluate(client, tmp_path, agent_id).case_count == 1
+    assert [(one.description, one.status) for one in golden.list()] == [(CASE, "READY")]
+    assert [one.name for one in client.prompt_variants.list(agent_id)] == ["Main", *VARIANTS]

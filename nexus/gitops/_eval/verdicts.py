@@ -21,24 +21,26 @@ def with_verdicts(
     """`report`, with what the run found."""
     with trying_to(f"read the results of run {run.id}"):
         cases = client.prompt_eval_runs.results(run.id).cases
-        if unknown := [case for case in cases if _why_unknown(case)]:
-            question = _question(client.prompt_eval_runs.get_case(run.id, unknown[0].id))
-            side = "live" if unknown[0].version_id == sides.live.id else "folder's"
-            reason = f"with the {side} prompt, {show(question)} {_why_unknown(unknown[0])}"
-            raise GitOpsError(f"{counted(len(unknown), 'answer')} had no verdict: {reason}")
-
-        live, folder = (
-            {(one.conversation_id, one.turn_index): one for one in cases if one.version_id == key}
-            for key in (sides.live.id, sides.folder.id)
+    if unknown := [case for case in cases if _why_unknown(case)]:
+        first = unknown[0]
+        side = "live" if first.version_id == sides.live.id else "folder's"
+        raise GitOpsError(
+            f"Run {run.id} has no verdict on {counted(len(unknown), 'answer')}. With the {side} "
+            f"prompt, {show(_question(_detail(client, first)))} {_why_unknown(first)}"
         )
-        asked = [(one.conversation_id, turn) for one in run.selection for turn in one.turn_indexes]
-        if not asked or any(key not in live or key not in folder for key in asked):
-            raise GitOpsError("they lack cases that were to be judged.")
-        regressions = [
-            _regression(client, live[key], folder[key])
-            for key in asked
-            if _passes(live[key]) and not _passes(folder[key])
-        ]
+
+    live, folder = (
+        {(one.conversation_id, one.turn_index): one for one in cases if one.version_id == key}
+        for key in (sides.live.id, sides.folder.id)
+    )
+    asked = [(one.conversation_id, turn) for one in run.selection for turn in one.turn_indexes]
+    if not asked or any(key not in live or key not in folder for key in asked):
+        raise GitOpsError(f"The results of run {run.id} lack cases that were to be judged.")
+    regressions = [
+        _regression(_detail(client, live[key]), _detail(client, folder[key]))
+        for key in asked
+        if _passes(live[key]) and not _passes(folder[key])
+    ]
     return attrs.evolve(
         report,
         run_id=run.id,
@@ -63,12 +65,14 @@ def _why_unknown(case: PromptEvalCaseWithScores) -> str | None:
     return None if case.scores else "could not be judged: it has no score."
 
 
-def _regression(
-    client: NexusClient, live: PromptEvalCaseWithScores, folder: PromptEvalCaseWithScores
-) -> Regression:
-    good, bad = (client.prompt_eval_runs.get_case(one.run_id, one.id) for one in (live, folder))
+def _detail(client: NexusClient, case: PromptEvalCaseWithScores) -> PromptEvalCaseDetail:
+    with trying_to(f"read a case of run {case.run_id}"):
+        return client.prompt_eval_runs.get_case(case.run_id, case.id)
+
+
+def _regression(good: PromptEvalCaseDetail, bad: PromptEvalCaseDetail) -> Regression:
     # A judge that is asked several times may give the same reason each time.
-    reasons = dict.fromkeys(score.reasoning for score in folder.scores if score.verdict != "PASS")
+    reasons = dict.fromkeys(score.reasoning for score in bad.scores if score.verdict != "PASS")
     return Regression(
         question=_question(bad),
         expected=bad.golden_snapshot.content,
