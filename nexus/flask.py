@@ -9,16 +9,14 @@ from typing import Unpack
 from uuid import UUID
 
 from nexus._client import NexusClient
-from nexus._core.flow.steps import Flow
 from nexus._lazy import needs_extra
 from nexus.web._http import WebRequest
 from nexus.web._options import ChatOptions, PerRequest, RouteSettings
-from nexus.web._routes import ChatRoutes, Endpoint
-from nexus.web._threads import ThreadRunner
+from nexus.web._routes.routes import ChatRoutes, Endpoint
+from nexus.web._runtime import ThreadRuntime, run
 
 with needs_extra("flask"):
     from flask import Blueprint, Flask, Request, Response, current_app, request, session
-    from flask.ctx import AppContext
 
     from nexus.web._store.sql import SqlStore, StoreOption
 
@@ -40,16 +38,17 @@ def chat_blueprint(
         deployment_id: The deployment to chat with, or a function of the request that returns it.
         store: Where chats are kept: a database URL such as `sqlite:///chats.db`, or a SQLAlchemy
             `Engine`. It is required. The tables are created on first use.
-        **options: `user`, `anonymous`, `path`, `before_turn`, `after_turn`, `identity_secret`,
-            `trusted_origins` and `max_body`. See `nexus.web.ChatOptions`.
+        **options: `user` or `anonymous`, the hooks, and more. See `nexus.web.ChatOptions`.
     """
     settings = RouteSettings(NexusClient, client, deployment_id, options)
     settings.refuse_async_functions()
     routes = ChatRoutes(settings, SqlStore(store))
 
     def view(endpoint: Endpoint, /, **_: object) -> Response:
-        runner = _FlaskRunner(current_app.app_context)
-        response = runner.run(routes.serve(endpoint, _web_request(settings.max_body)))
+        # Background work gets an app context, so that `after_turn` can use the app's extensions.
+        runtime = ThreadRuntime(current_app.app_context)
+        response = run(routes.serve(endpoint, _web_request(settings.max_body), runtime))
+        _with_body(b"")  # that work keeps the request alive, with its context variables
         body = response.body if isinstance(response.body, bytes) else response.body.read()
         return current_app.response_class(body, response.status, dict(response.headers))
 
@@ -62,17 +61,6 @@ def chat_blueprint(
             endpoint.path("<{}>"), endpoint.name, named, methods=[endpoint.method]
         )
     return blueprint
-
-
-class _FlaskRunner(ThreadRunner):
-    """Gives background work an app context, so that `after_turn` can use the app's extensions."""
-
-    def __init__(self, app_context: Callable[[], AppContext]) -> None:
-        self._app_context = app_context
-
-    def run_spawned(self, flow: Flow[object]) -> None:
-        with self._app_context():
-            self.run(flow)
 
 
 def _web_request(max_body: int) -> WebRequest:

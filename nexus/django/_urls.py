@@ -19,7 +19,7 @@ from nexus._client import NexusClient
 from nexus.django._store import DjangoStore
 from nexus.django._views import serve
 from nexus.web._options import ChatOptions, PerRequest, RouteSettings
-from nexus.web._routes import ChatRoutes, Endpoint
+from nexus.web._routes.routes import ChatRoutes, Endpoint
 
 
 def chat_urls(
@@ -35,8 +35,7 @@ def chat_urls(
         client: A sync client, under ASGI too, or a function of the request that returns one.
             Neither its key nor a chat token reaches the browser.
         deployment_id: The deployment to chat with, or a function of the request that returns it.
-        **options: `user`, `anonymous`, `path`, `before_turn`, `after_turn`, `identity_secret`,
-            `trusted_origins` and `max_body`. See `nexus.web.ChatOptions`.
+        **options: `user` or `anonymous`, the hooks, and more. See `nexus.web.ChatOptions`.
     """
     settings = RouteSettings(NexusClient, client, deployment_id, options)
     settings.refuse_async_functions()
@@ -77,8 +76,8 @@ def _view(routes: ChatRoutes, endpoints: dict[str, Endpoint]) -> Callable[..., H
 class _YieldingPattern(urls.URLPattern):
     """`path/<id>`, except where the project has a URL of its own, such as `path/feedback`.
 
-    Django takes the first pattern that matches, whatever the method. Without this, the DELETE
-    route would hide such URLs, and other chat routes that are mounted below this path.
+    Django takes the first pattern that matches, whatever the method. Without this, the PATCH and
+    DELETE routes would hide such URLs, and other chat routes that are mounted below this path.
     """
 
     def resolve(self, path: str) -> urls.ResolverMatch | None:

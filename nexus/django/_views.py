@@ -2,9 +2,7 @@
 
 The views are sync under WSGI and ASGI alike, so the app's functions may use the ORM.
 
-Django gives each thread its own database connection, and keeps it until the request ends. An open
-chat would then hold one for its whole turn, and a hundred chats would use up PostgreSQL's. So the
-connections are closed after each use, and only a few threads use the store at a time.
+An open chat must hold no database connection, so those that they open are closed afterwards.
 """
 
 from __future__ import annotations
@@ -13,21 +11,22 @@ import contextlib
 import threading
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from functools import partial
-from typing import Final
+from typing import Any, Final, TypeVar
 
 from asgiref.sync import sync_to_async
 from django.core.handlers.asgi import ASGIRequest
-from django.db import connections
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.urls import resolve
 
-from nexus._core.flow.steps import Flow
-from nexus.django._store import store_slot
-from nexus.web._broadcast import Broadcast
+from nexus.django._store import close_connections
 from nexus.web._http import WebRequest, WebResponse
-from nexus.web._routes import ChatRoutes, Endpoint
-from nexus.web._threads import ThreadRunner
+from nexus.web._routes.routes import ChatRoutes, Endpoint
+from nexus.web._runtime import ThreadRuntime, run
+from nexus.web._stream.broadcast import Stream
 
+T = TypeVar("T")
+
+# Many turns can end together, and each `after_turn` may open a connection.
 _AFTER_TURN_SLOTS: Final = threading.BoundedSemaphore(16)
 
 
@@ -53,40 +52,22 @@ def serve(
         copy_body=partial(_copy_body, request),
         with_body=partial(_with_body, request),
     )
-    response = _DjangoRunner().run(routes.serve(endpoint, web_request))
-    if isinstance(response.body, Broadcast):
+    response = run(routes.serve(endpoint, web_request, _DjangoRuntime()))
+    if isinstance(response.body, Stream):
         _with_body(request, b"")  # Django keeps the request for as long as its stream is open
     return _response(request, response)
 
 
-class _DjangoRunner(ThreadRunner):
-    def invoke(self, function: Callable[[], object]) -> object:
+class _DjangoRuntime(ThreadRuntime):
+    async def call(self, function: Callable[..., Any], *arguments: object) -> Any:
         try:
-            return function()
+            return function(*arguments)
         finally:
-            _close_connections()
+            close_connections()
 
-    def query(self, function: Callable[[], object]) -> object:
-        _close_connections()  # a thread must not hold one while it waits for a slot
-        with store_slot():
-            return _DjangoRunner.invoke(self, function)
-
-    def run_spawned(self, flow: Flow[object]) -> None:
-        _BackgroundRunner().run(flow)
-
-
-class _BackgroundRunner(_DjangoRunner):
-    """Many turns can end together, and each `after_turn` may open a connection."""
-
-    def invoke(self, function: Callable[[], object]) -> object:
+    async def call_after_turn(self, function: Callable[[T], object], turn: T) -> None:
         with _AFTER_TURN_SLOTS:
-            return super().invoke(function)
-
-
-def _close_connections() -> None:
-    for connection in connections.all(initialized_only=True):
-        if not connection.in_atomic_block:  # that transaction is the app's, or a test's
-            connection.close()
+            await self.call(function, turn)
 
 
 def _copy_body(request: HttpRequest, write: Callable[[bytes], None]) -> None:
@@ -118,13 +99,13 @@ def _response(request: HttpRequest, response: WebResponse) -> HttpResponseBase:
     return result
 
 
-def _stream(broadcast: Broadcast) -> Iterator[bytes]:
-    _close_connections()  # a middleware may have opened one after the view, to save the session
-    yield from broadcast.read()
+def _stream(body: Stream) -> Iterator[bytes]:
+    close_connections()  # a middleware may have opened one after the view, to save the session
+    yield from body.read()
 
 
-async def _async_stream(broadcast: Broadcast) -> AsyncIterator[bytes]:
-    await sync_to_async(_close_connections)()  # on the request's thread, as in `_stream`
-    async with contextlib.aclosing(broadcast.read_async()) as stream:
+async def _async_stream(body: Stream) -> AsyncIterator[bytes]:
+    await sync_to_async(close_connections)()  # on the request's thread, as in `_stream`
+    async with contextlib.aclosing(body.read_async()) as stream:
         async for data in stream:
             yield data

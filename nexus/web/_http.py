@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Callable, Mapping
 from typing import Any, Final
 
 import attrs
 
 from nexus._core.serde.jsontext import dumps
-from nexus.web._broadcast import Broadcast
+from nexus.web._stream.broadcast import Stream
 
-ID_PARAMETER: Final = "nexus_chat"
-"""The URL parameter for the chat's `id`. Its name must differ from those in an app's prefix."""
+# The URL parameters for ids. Their names must differ from those in an app's prefix.
+CHAT_PARAMETER: Final = "nexus_chat"
+MESSAGE_PARAMETER: Final = "nexus_message"
 
 _NOT_CACHED: Final = {"Cache-Control": "no-store"}
 
@@ -35,7 +37,7 @@ class WebRequest:
         host: The host, with any port, that the browser addressed.
         path: The path that the browser addressed.
         is_secure: Whether the framework knows that the request came over HTTPS.
-        parameters: The URL's parameters: those of the app's prefix, and `ID_PARAMETER`.
+        parameters: The URL's parameters: those of the app's prefix, and our own.
         header: Returns a header, if it was sent. `cookie` and `query` are alike.
         session: Returns an entry of the session, if the framework has sessions.
         copy_body: Passes the body, piece by piece, to the function that it is given.
@@ -54,6 +56,11 @@ class WebRequest:
     copy_body: Callable[[Callable[[bytes], None]], object]
     with_body: Callable[[bytes], object]
 
+    @property
+    def prefix_parameters(self) -> dict[str, object]:
+        ours = CHAT_PARAMETER, MESSAGE_PARAMETER
+        return {name: value for name, value in self.parameters.items() if name not in ours}
+
 
 @attrs.frozen
 class WebResponse:
@@ -61,7 +68,7 @@ class WebResponse:
 
     status: int
     headers: Mapping[str, str]
-    body: bytes | Broadcast = b""
+    body: bytes | Stream = b""
 
 
 NO_CONTENT: Final = WebResponse(204, _NOT_CACHED)
@@ -72,7 +79,18 @@ def json_response(value: object) -> WebResponse:
     return WebResponse(200, headers, dumps(value).encode())
 
 
-def stream_response(body: bytes | Broadcast, chat_id: str | None) -> WebResponse:
+def revalidated(response: WebResponse, request: WebRequest) -> WebResponse:
+    """`response` with an `ETag`, or a 304 if the browser has the same body already."""
+    assert isinstance(response.body, bytes)
+    tag = f'"{hashlib.sha256(response.body).hexdigest()[:32]}"'
+    headers = {"ETag": tag, "Cache-Control": "private, no-cache"}
+    # A list of tags, each of which a compressing proxy may have marked as weak.
+    if tag in (request.header("If-None-Match") or ""):
+        return WebResponse(304, headers)
+    return attrs.evolve(response, headers={**response.headers, **headers})
+
+
+def stream_response(body: bytes | Stream, chat_id: str | None) -> WebResponse:
     named = {"X-Nexus-Chat-Id": chat_id} if chat_id else {}
     return WebResponse(200, {**_STREAM_HEADERS, **named}, body)
 

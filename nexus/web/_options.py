@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Awaitable, Callable, Iterable
-from functools import partial
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from typing import Any, Final, Generic, TypeAlias, TypedDict, TypeVar
 from uuid import UUID
 
 from nexus._core.flow.callbacks import check_callback
-from nexus._core.flow.steps import Flow
 from nexus._core.http.urls import fill_route
-from nexus.web._hooks import ChatTurn, FinishedTurn, UserId
-from nexus.web._steps import AnyDriver, Invoke
+from nexus.web._hooks import ChatTurn, Feedback, FinishedTurn, UserId
+from nexus.web._runtime import AnyDriver, Runtime
 
 R = TypeVar("R")
 T = TypeVar("T")
@@ -20,14 +18,15 @@ T = TypeVar("T")
 PerRequest: TypeAlias = T | Callable[[R], T | Awaitable[T]]
 """A value, or a function of the request that returns it."""
 
+_HOOKS: Final = ("user", "before_turn", "after_turn", "on_feedback")
 _DEFAULT_PATH: Final = "/api/chat"
 _DEFAULT_MAX_BODY: Final = 32 * 2**20
 
 
 class ChatOptions(TypedDict, Generic[R], total=False):
-    """The options of `chat_blueprint`, `chat_urls` and `chat_routes`.
+    """The options of `chat_blueprint`, `chat_urls`, `chat_router` and `chat_routes`.
 
-    Only the Starlette routes take functions that are `async def`.
+    Only the last two take functions that are `async def`.
     """
 
     user: Callable[[R], UserId | Awaitable[UserId | None] | None] | None
@@ -44,6 +43,15 @@ class ChatOptions(TypedDict, Generic[R], total=False):
 
     after_turn: Callable[[FinishedTurn], object] | None
     """Runs once for each turn, when its answer is stored. If it raises, that is logged."""
+
+    on_feedback: Callable[[Feedback], object] | None
+    """Runs when a visitor's feedback on an answer changes. If it raises, that is logged."""
+
+    tool_details: bool | Iterable[str]
+    """Let the browser see the input and output of all tools, or of those with these names."""
+
+    inbox: bool
+    """Show what people send from the Nexus inbox. With `False`, no conversation is ever read."""
 
     identity_secret: PerRequest[str | None, R]
     """The deployment's secret. Nexus ignores a user id that is not signed with it."""
@@ -70,13 +78,14 @@ class RouteSettings:
         self.user = options.get("user")
         self.before_turn = options.get("before_turn")
         self.after_turn = options.get("after_turn")
-        self.anonymous = options.get("anonymous", False)
+        self.on_feedback = options.get("on_feedback")
+        self.anonymous = _checked_flag("anonymous", options.get("anonymous", False))
+        self.inbox = _checked_flag("inbox", options.get("inbox", True))
+        self.is_tool_public = _tool_test(options.get("tool_details", False))
         self.trusted_origins = options.get("trusted_origins", ())
         self.max_body = options.get("max_body", _DEFAULT_MAX_BODY)
         self.path = _checked_path(options.get("path", _DEFAULT_PATH))
 
-        if not isinstance(self.anonymous, bool):  # "false", from the environment, would be true
-            raise TypeError(f"anonymous must be True or False, not {self.anonymous!r}")
         if self.user is None and not self.anonymous:
             raise TypeError("Nobody could chat: pass user=, or anonymous=True to let everybody in")
         if not isinstance(self.max_body, int) or self.max_body < 1:
@@ -87,7 +96,7 @@ class RouteSettings:
         self.deployment_id = _Choice(deployment_id, _checked_deployment_id)
         self.identity_secret = _Choice(secret, _checked_secret)
 
-        hooks = {"user": self.user, "before_turn": self.before_turn, "after_turn": self.after_turn}
+        hooks = {name: options.get(name) for name in _HOOKS}
         for name, hook in hooks.items():
             if hook is not None and not callable(hook):
                 raise TypeError(f"{name} must be a function, not {type(hook).__name__}")
@@ -110,9 +119,26 @@ class _Choice(Generic[T]):
         if not callable(given):
             check(given)
 
-    def for_request(self, request: object) -> Flow[T]:
+    async def choose(self, runtime: Runtime, request: object) -> T:
         given = self._given
-        return self._check((yield Invoke(partial(given, request))) if callable(given) else given)
+        return self._check(await runtime.call(given, request) if callable(given) else given)
+
+
+def _checked_flag(name: str, value: object) -> bool:
+    if not isinstance(value, bool):  # "false", from the environment, would be true
+        raise TypeError(f"{name} must be True or False, not {value!r}")
+    return value
+
+
+def _tool_test(tool_details: object) -> Callable[[object], bool]:
+    """Tells from a tool's name whether the browser may see its details."""
+    if isinstance(tool_details, bool):
+        return lambda name: tool_details
+    if isinstance(tool_details, Iterable) and not isinstance(tool_details, str | Mapping):
+        names = tuple(tool_details)
+        if all(isinstance(name, str) for name in names):
+            return lambda name: name in names
+    raise TypeError(f"tool_details must be True, False or a list of names, not {tool_details!r}")
 
 
 def _driver_of(client: Any, client_type: type[Any]) -> AnyDriver:

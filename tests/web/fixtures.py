@@ -169,7 +169,7 @@ def skip_ahead(monkeypatch):
     """Moves the wall clock on by so many seconds. The watchdog looks at it often."""
     real, skipped = time.time, []
     monkeypatch.setattr(time, "time", lambda: real() + sum(skipped))
-    monkeypatch.setattr("nexus.web._live.TICK_SECONDS", 0.02)
+    monkeypatch.setattr("nexus.web._turn.watchdog.TICK_SECONDS", 0.02)
     return skipped.append
 
 

@@ -17,7 +17,8 @@ from tests.web.visitor import (
 REGENERATE = "regenerate-message"
 
 
-def test_the_history_has_the_ids_and_parts_of_the_live_stream(ada, server):
+def test_the_history_has_the_ids_and_parts_of_the_live_stream(ada, server, mount):
+    mount(tool_details=True)
     call = {"toolCallId": "t", "toolName": "find", "input": {"q": 1}}
     source = {"type": "source-url", "sourceId": "s", "url": "https://example.com"}
     server.reply(
@@ -91,7 +92,7 @@ def test_an_attachment_is_stored_without_its_content(ada, server, rows):
 
 
 def test_chats_are_listed_newest_first_in_pages(ada, monkeypatch):
-    monkeypatch.setattr("nexus.web._routes._PAGE_SIZE", 2)
+    monkeypatch.setattr("nexus.web._routes.routes._PAGE_SIZE", 2)
     assert ada.chats() == {"chats": [], "next": None}
     for chat in "abcda":
         ada.ask(f" About {chat} " + "x" * 100, chat=chat)
@@ -108,8 +109,8 @@ def test_chats_are_listed_newest_first_in_pages(ada, monkeypatch):
 
 
 def test_chats_that_were_updated_at_the_same_time_are_all_listed(ada, monkeypatch):
-    monkeypatch.setattr("nexus.web._routes._PAGE_SIZE", 1)
-    monkeypatch.setattr("nexus.web._store.records._now", lambda: 1)
+    monkeypatch.setattr("nexus.web._routes.routes._PAGE_SIZE", 1)
+    monkeypatch.setattr("nexus.web._turn.states.now", lambda: 1)
     for chat in "abc":
         ada.ask("Hi", chat=chat)
 

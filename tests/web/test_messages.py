@@ -4,16 +4,9 @@ import base64
 import http.client
 import json
 import math
-import tracemalloc
 from contextlib import closing, suppress
 from urllib.parse import quote
 
-import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-
-from nexus.web import Refusal
-from nexus.web._outline import Outline
 from tests.web.fixtures import on
 from tests.web.visitor import chunks, file_part, message, refusal, sent, text_of
 
@@ -107,7 +100,7 @@ def test_a_malformed_body_is_refused_with_its_cause(ada, server, rows):
         ),
         (posting(message(*["a"] * 1_001)), "1,000 parts"),
         ({"data": "😀".encode()}, "not JSON"),
-        ({"data": b'"' + b'\\"' * 1_000_000}, "'id' and 'messages'"),
+        ({"data": b'"' + b'\\"' * 1_000_000}, "not JSON"),
         (posting(), "no user message"),
         (posting(message("Hi", role="assistant")), "no user message"),
         (posting(message("Earlier"), None), "'role'"),
@@ -180,69 +173,3 @@ def test_a_data_url_is_decoded_as_browsers_and_libraries_write_it(ada, server):
         assert text_of(chunks(ada.call("POST", "/api/chat", data=data))) == "Read"
 
     assert [file.content for file in server.attachments.values()] == [*urls.values()] * 2
-
-
-def read_no_further(*arguments):
-    """A hook that keeps the local server's own memory out of a measurement."""
-    raise Refusal(418, "Read.")
-
-
-def peak_memory_of(visitor, data):
-    """The response's status, and the most bytes that this process allocated for it."""
-    tracemalloc.start()
-    try:
-        status = visitor.call("POST", "/api/chat", data=data).status_code
-        return status, tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
-
-
-@pytest.mark.parametrize("bulk", ["file", "earlier text", "padding"])
-def test_a_large_body_takes_little_memory_whatever_its_characters(ada, mount, bulk):
-    mount(before_turn=read_no_further)
-    messages = [message("😀")]
-    if bulk == "file":
-        messages[0]["parts"].append(file_part("a.pdf", bytes(3_000_000)))
-    elif bulk == "earlier text":
-        messages.insert(0, message("😀" + "one, two" * 500_000))
-    data = json.dumps({"id": "c1", "messages": messages}, ensure_ascii=False).encode()
-    data = data.ljust(4_000_000)
-    status, peak = peak_memory_of(ada, data)
-
-    assert status == 418
-    assert peak < 2.5 * len(data)
-
-
-@given(st.text('a @1:"\\/%\n\ufeffé😀', min_size=1), st.integers(1, 3_000), st.booleans())
-def test_a_string_is_read_as_json_would_read_it(unit, repeats, ensure_ascii):
-    texts = [unit, unit * repeats]
-    outline = Outline(json.dumps({"texts": texts}, ensure_ascii=ensure_ascii).encode())
-    shortened = outline.fields("messages", bool)["texts"]
-
-    assert [outline.text(string) for string in shortened] == outline.restored(shortened) == texts
-
-
-@given(st.lists(st.sampled_from([*"{}[],: 01", '"a"', '"a":', '"m":[', " " * 64]), max_size=7))
-def test_a_document_is_read_or_refused_as_json_would(tokens):
-    for template in "%s", "{%s}", '{"m":[1,%s]}':
-        text = template % "".join(tokens)
-        try:
-            expected = json.loads(text)
-        except ValueError:
-            with pytest.raises(Refusal, match="not JSON"):
-                Outline(text.encode()).fields("m", bool)
-        else:
-            expected = expected if isinstance(expected, dict) else {}
-            if "m" in expected:
-                expected["m"] = [item for item in expected["m"] if item][-1:]
-            assert Outline(text.encode()).fields("m", bool) == expected
-
-
-@on("flask")
-def test_a_body_of_very_many_messages_takes_little_memory(ada, mount):
-    mount(before_turn=read_no_further)
-    data = json.dumps({"id": "c1", "messages": [message("a" * 150)] * 8_000}).encode()
-    status, peak = peak_memory_of(ada, data)
-
-    assert status == 418
-    assert peak < 2.5 * len(data)

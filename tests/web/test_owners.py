@@ -118,7 +118,7 @@ def test_a_chat_is_not_left_to_the_next_user_of_a_browser(visit, server, mount):
 
 
 def test_a_worker_keeps_only_the_tokens_that_it_used_last(ada, server, monkeypatch):
-    monkeypatch.setattr("nexus.web._tokens.MAX_TOKENS", 2)
+    monkeypatch.setattr("nexus.web._turn.tokens.MAX_TOKENS", 2)
     mints = []
     for chat in "abacab":
         ada.ask(chat, chat=chat)

@@ -76,7 +76,7 @@ def test_a_slow_worker_is_not_taken_for_a_dead_one(ada, mount, pause, pool, rows
 def test_a_worker_that_was_taken_for_dead_sends_nothing(
     ada, server, mount, pause, pool, monkeypatch
 ):
-    monkeypatch.setattr("nexus.web._state.LEASE_SECONDS", 0)
+    monkeypatch.setattr("nexus.web._store.records.LEASE_SECONDS", 0)
     mount(before_turn=pause)
     late = pool.submit(ada.send, "Hi", id="m1")
     assert pause.reached.wait(30)
@@ -165,7 +165,9 @@ def test_a_turn_that_ignores_a_stop_is_stored_as_stopped(ada, server, mount, fin
     assert ada.texts() == ["Hi"]
     skip_ahead(10)
 
-    assert types_of(stream) == types_of(replay) == ["message-metadata", "abort"]
+    assert types_of(replay) == ["message-metadata", "abort"]
+    wait_until(lambda: skip_ahead(15) or server.open_streams == 0)  # the first worker finds out
+    assert types_of(stream) == ["message-metadata", "abort"]
     assert [(turn.message.text, turn.outcome) for turn in finished] == [("one ", "stopped")]
     assert ada.ask("Next") == "Next"
 

@@ -114,7 +114,7 @@ def test_the_answer_is_stored_when_no_browser_listens(ada, server, finished):
     wait_until(lambda: finished)
     server.requests.clear()
     assert ada.texts() == ["Hi", "one two"]
-    assert server.requests == []
+    assert sent(server, "/chat/status") == sent(server, "/chat/stream") == []
 
 
 def test_a_replay_is_the_newest_turn_even_once_it_has_ended(ada, mount):

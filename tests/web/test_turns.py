@@ -23,8 +23,7 @@ SEND = "POST /deployments/{id}/chat"
 
 
 def wait_silently_for(seconds, monkeypatch):
-    for module in "_sending", "_replay":
-        monkeypatch.setattr(f"nexus.web.{module}.SILENT_WAIT_SECONDS", seconds)
+    monkeypatch.setattr("nexus.web._turn.chat.SILENT_WAIT_SECONDS", seconds)
 
 
 @pytest.fixture
@@ -178,7 +177,7 @@ def test_a_replay_that_waited_for_a_refused_message_is_empty(
     response = pool.submit(ada.send, "Hi")
     assert pause.reached.wait(30)
     waiting = threading.Event()
-    monkeypatch.setattr("nexus.web._recovery.poll_delays", lambda: waiting.set() or repeat(0.01))
+    monkeypatch.setattr("nexus.web._turn.chat.poll_delays", lambda: waiting.set() or repeat(0.01))
     replay = pool.submit(ada.replay)
     assert waiting.wait(30)
     pause.refusal = Refusal(429, "No more today.")

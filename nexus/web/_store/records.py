@@ -10,15 +10,11 @@ from collections.abc import Mapping
 from typing import Any, Final, Literal
 
 import attrs
-from attrs import evolve
 
 from nexus.web._hooks import TurnFile
 
 LEASE_SECONDS: Final = 20.0
-STOP_SECONDS: Final = 29.0
-"""How long a stopped turn may go on. With the watchdog's interval, that makes 30 seconds."""
-
-_TITLE_LENGTH: Final = 80
+_SETTLING_SECONDS: Final = 3.0
 
 
 def new_id() -> str:
@@ -61,6 +57,7 @@ class OpenTurn:
         lease_end: When the sending worker counts as dead, unless it renews the lease.
         chat_id: The Nexus chat that the message goes to, once that is known.
         previous_turn_id: Nexus's newest turn before the message was sent. Any other is this one.
+        fingerprint: Finds the message in Nexus's transcript.
         stop_deadline: When the turn ends at the latest, if a stop was accepted.
         stopped_early: Whether that stop came before Nexus had the message.
         discarded: Whether the chat was deleted, so that nothing of the turn is kept.
@@ -76,6 +73,7 @@ class OpenTurn:
     lease_end: float = attrs.Factory(lambda: time.time() + LEASE_SECONDS)
     chat_id: str | None = None
     previous_turn_id: str | None = None
+    fingerprint: str = ""
     stop_deadline: float | None = None
     stopped_early: bool = False
     discarded: bool = False
@@ -83,8 +81,13 @@ class OpenTurn:
 
     @property
     def is_being_sent(self) -> bool:
-        """Whether a live worker is busy getting the message to Nexus."""
-        return self.stage != "running" and time.time() < self.lease_end
+        """Whether a live worker is busy getting the message to Nexus, and may go on with that."""
+        return self.stage != "running" and time.time() < self.lease_end and not self.is_overdue()
+
+    @property
+    def is_settling(self) -> bool:
+        """Whether the stage has begun so lately that Nexus may not show the turn yet."""
+        return time.time() < self.since + _SETTLING_SECONDS
 
     def is_overdue(self, by: float = 0) -> bool:
         """Whether the turn should have ended by now, because it was stopped."""
@@ -135,79 +138,6 @@ class StoredChat:
         """Whether there is nothing to store."""
         return self.updated_at is None and self.turn is None and not self.was_deleted
 
-    def adopted(self, chat_id: str) -> StoredChat:
-        """The chat is one that Nexus already has."""
-        return evolve(self, chat_id=chat_id, updated_at=_now())
-
-    def claimed(self, turn: OpenTurn) -> StoredChat:
-        """A turn opens. A new chat is listed from now on, so that a reloaded page finds it."""
-        if self.updated_at is None and turn.question:
-            return evolve(self, turn=turn, title=_title(turn.question), updated_at=_now())
-        return evolve(self, turn=turn)
-
-    def with_turn(self, **changes: Any) -> StoredChat:
-        return evolve(self, turn=evolve(self._turn, **changes))
-
-    def released(self) -> StoredChat:
-        """The message never reached Nexus, so the chat is as it was before the claim."""
-        if self.message_count or self.chat_id:
-            return evolve(self, turn=None)
-        return StoredChat(key=self.key, was_deleted=self.was_deleted)
-
-    def accepted(self, chat_id: str) -> StoredChat:
-        """Nexus has the message. Another worker may have found that out first."""
-        if self._turn.stage == "running":
-            return self
-        chat = self._with_question().with_turn(stage="running", since=time.time(), chat_id=chat_id)
-        return chat if self._turn.discarded else evolve(chat, chat_id=chat_id)
-
-    def stopping(self) -> StoredChat:
-        """A stop is accepted. A second stop does not move the deadline."""
-        if self._turn.stop_deadline is not None:
-            return self
-        is_early = self._turn.stage != "running"
-        return self.with_turn(stop_deadline=time.time() + STOP_SECONDS, stopped_early=is_early)
-
-    def answered(self, answer: StoredMessage, replay: bytes, turn_id: str | None) -> StoredChat:
-        """The turn ends. If it was stopped before it was sent, its question is stored too."""
-        if self._turn.discarded:
-            return self.released()
-        chat = self if self._turn.stage == "running" else self._with_question()
-        return evolve(
-            chat,
-            turn=None,
-            new_messages=(*chat.new_messages, answer),
-            message_count=chat.message_count + 1,
-            updated_at=_now(),
-            last_turn_id=turn_id,
-            replay=replay,
-        )
-
-    def deleted(self) -> StoredChat:
-        """Only the key remains, and what is needed to end an open turn exactly once."""
-        remains = StoredChat(key=self.key, was_deleted=True, turn=self.turn)
-        if self.turn is None:
-            return remains
-        return remains.stopping().with_turn(question=None, files=[], discarded=True)
-
-    @property
-    def _turn(self) -> OpenTurn:
-        assert self.turn is not None
-        return self.turn
-
-    def _with_question(self) -> StoredChat:
-        question, position = self._turn.question, self._turn.position
-        if question is None:
-            return self
-        return evolve(
-            self,
-            new_messages=(question,),
-            message_count=position + 1,
-            title=self.title if position and self.title else _title(question),
-            updated_at=_now(),
-            replay=None,
-        )
-
 
 @attrs.frozen
 class ChatSummary:
@@ -222,11 +152,3 @@ class ChatSummary:
 def column_text(text: str) -> str:
     """`text` without what a database refuses: NUL, and half of a surrogate pair."""
     return text.replace("\0", "").encode(errors="replace").decode()
-
-
-def _title(question: StoredMessage) -> str:
-    return column_text(question.text.strip()[:_TITLE_LENGTH])
-
-
-def _now() -> int:
-    return time.time_ns() // 1000

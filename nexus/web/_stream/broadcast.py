@@ -15,7 +15,9 @@ import zlib
 from collections.abc import AsyncGenerator, Callable, Iterator
 from typing import Final
 
-KEEP_ALIVE: Final = b": keep-alive\n\n"
+import attrs
+
+from nexus.web._stream.events import KEEP_ALIVE
 
 # A WSGI server learns that the browser has left only when a write fails, and the first write after
 # a hang-up still succeeds. So a request's thread is free after twice this many seconds.
@@ -49,9 +51,9 @@ class Broadcast:
             wake()
 
     def close(self, last: bytes) -> None:
-        """End the log with `last`."""
+        """End the log with `last`, unless it has ended already."""
         with self._lock:
-            self._tail += last
+            self._tail += b"" if self.closed else last
             self.closed = True
         self.write(KEEP_ALIVE)  # which wakes the readers
 
@@ -69,7 +71,7 @@ class Broadcast:
             older = b"".join(zlib.decompress(block) for _, block in self._blocks[first:])
             return older[position - self._blocks[first][0] :] + self._tail, self.closed
 
-    def read(self) -> Iterator[bytes]:
+    def read(self, view: Callable[[bytes], bytes]) -> Iterator[bytes]:
         """The stream from its start, for a WSGI server."""
         grown, position, is_last = threading.Event(), 0, False
         self._wakers.append(grown.set)
@@ -78,15 +80,15 @@ class Broadcast:
                 grown.clear()
                 data, is_last = self.after(position)
                 position += len(data)
-                yield data or KEEP_ALIVE
+                yield view(data) or KEEP_ALIVE
                 if not is_last:
                     grown.wait(_PROBE_INTERVAL)
         finally:
             self._wakers.remove(grown.set)
         if self._sequel:
-            yield from self._sequel.read()
+            yield from self._sequel.read(view)
 
-    async def read_async(self) -> AsyncGenerator[bytes]:
+    async def read_async(self, view: Callable[[bytes], bytes]) -> AsyncGenerator[bytes]:
         """The stream from its start, for an ASGI server."""
         loop, loop_thread = asyncio.get_running_loop(), threading.get_ident()
         grown, position, is_last = loop.create_future(), 0, False
@@ -104,12 +106,26 @@ class Broadcast:
                 grown = loop.create_future()
                 data, is_last = self.after(position)
                 position += len(data)
-                yield data or KEEP_ALIVE
+                yield view(data) or KEEP_ALIVE
                 if not is_last:
                     await grown
         finally:
             self._wakers.remove(wake)
         if self._sequel:
-            async with contextlib.aclosing(self._sequel.read_async()) as sequel:
+            async with contextlib.aclosing(self._sequel.read_async(view)) as sequel:
                 async for data in sequel:
                     yield data
+
+
+@attrs.frozen
+class Stream:
+    """A broadcast as one browser gets it: `view` may change the events on their way."""
+
+    broadcast: Broadcast
+    view: Callable[[bytes], bytes]
+
+    def read(self) -> Iterator[bytes]:
+        return self.broadcast.read(self.view)
+
+    def read_async(self) -> AsyncGenerator[bytes]:
+        return self.broadcast.read_async(self.view)

@@ -31,7 +31,7 @@ class Gate:
         """Refuse a request that another site's page made with the visitor's cookies.
 
         This replaces a CSRF token, which `ai` does not send. A browser sets at least one of the
-        two headers on every POST and DELETE, and no page can change them.
+        two headers on every request but a GET, and no page can change them.
         """
         site, origin = request.header("Sec-Fetch-Site"), request.header("Origin")
         if site is not None:

@@ -1,0 +1,1 @@
+"""The routes: who may use them, what is taken from a request, and what each responds."""

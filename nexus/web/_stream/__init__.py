@@ -1,0 +1,1 @@
+"""The stream that a browser reads: its chunks, what it hides, and its broadcast."""
