@@ -7,7 +7,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 EXTRAS := async,testing,notebook,flask,django,starlette,pydantic
 
-.PHONY: help demo test test-floors test-newest lint spec generate interop bench fuzz soak constraints
+.PHONY: help demo test test-floors test-newest lint spec generate interop bench fuzz soak live constraints
 .PHONY: flask-example django-example fastapi-example
 
 help: ## List the targets
@@ -62,6 +62,9 @@ fuzz: $(VENV)/.fuzz ## Fuzz the event splitter and the error reader
 
 soak: $(VENV)/.base ## Run a burst, a 1 GB upload, and 2,000 chat turns through cuts and rate limits
 	$(BIN)/python -m tools.soak
+
+live: $(VENV)/.base ## Check what we assume of the service: locally, or with ARGS=--account on yours
+	@$(BIN)/python -m tests.live $(ARGS)
 
 constraints: ## Pin the newest releases of everything that development needs
 	rm -rf build/pins

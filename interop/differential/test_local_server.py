@@ -2,8 +2,10 @@
 
 import functools
 import re
+import threading
 
 import pytest
+import requests
 
 from interop.differential import official
 from interop.differential.official import METHODS, sample
@@ -28,13 +30,14 @@ def result_of(theirs):
 @pytest.fixture
 def existing(result_of, server):
     """Makes, on demand, the thing that an argument or field of each name has to refer to."""
+    test_ended = threading.Event()
 
     @functools.cache
     def agent():
         return result_of("agents.create", body=AGENT)["id"]
 
     def agent_tool():
-        body = {"label": "Mail", "type": "PLUGIN"}
+        body = {"label": "Mail", "type": "PLUGIN", "agentInputSchema": {}}
         return result_of("agents.tools.create", agentId=agent(), body=body)["id"]
 
     def version():
@@ -72,7 +75,61 @@ def existing(result_of, server):
         conversation()
         return result_of("tracing.listGenerations")["data"][0]
 
+    @functools.cache
+    def workflow():
+        return server.workflow(lambda _: test_ended.wait())
+
+    def trigger():
+        return result_of("workflows.get", workflowId=workflow())["nodes"][0]["id"]
+
+    def execution():
+        return result_of("workflows.testWorkflow", workflowId=workflow(), body={})["executionId"]
+
+    def polling_token():
+        return requests.post(f"{server.url}/webhooks/{trigger()}", timeout=30).json()[
+            "pollingToken"
+        ]
+
+    @functools.cache
+    def variant():
+        return result_of("promptVariants.create", agentId=agent(), body={"name": "Short"})["id"]
+
+    def golden():
+        """A ready conversation, whose second question has a candidate."""
+        body = {"agentId": server.agent_id, "deploymentId": server.deployment_id, "title": "Hi"}
+        made = result_of("goldenConversations.create", body=body)["id"]
+        for step in "addUserTurn", "generate", "accept", "ready", "addUserTurn", "generate":
+            body = {"body": {"text": "Hi"}} if step == "addUserTurn" else {}
+            result_of(f"goldenConversations.{step}", conversationId=made, **body)
+        return made
+
+    def main():
+        result_of("agents.update", agentId=server.agent_id, body={"prompt": "Help."})
+        return ["main"]
+
+    @functools.cache
+    def run():
+        body = {"conversationIds": [golden()], "variants": main()}
+        server.reply("This run never ends", hold_after=0)
+        return result_of("promptEvalRuns.create", body=body)["run"]["id"]
+
     makers = {
+        r".*:taskId": lambda: server.task(str),
+        r".*:workflowId": workflow,
+        r".*:nodeId": trigger,
+        r".*:executionId": execution,
+        r".*:pollingToken": polling_token,
+        r".*:scorableType": lambda: "CHAT",
+        r".*:scorableId": conversation,
+        r"promptVariants\..*:(variantRef|a|b)": variant,
+        r"goldenConversations\..*:agentId": lambda: server.agent_id,
+        r"goldenConversations\..*:conversationId": golden,
+        r"goldenConversations\..*:index": lambda: 1,
+        r"promptEvalRuns\..*:conversationIds": lambda: [golden()],
+        r"promptEvalRuns\..*:variants": main,
+        r"promptEvalRuns\..*:runId": run,
+        r".*:caseId": lambda: result_of("promptEvalRuns.results", runId=run())["cases"][0]["id"],
+        r".*:agentInputSchema": dict,
         r"deployments\.create:type": lambda: "API",
         r".*:documentId": document,
         r".*:documentIds": lambda: [document()],
@@ -111,7 +168,8 @@ def existing(result_of, server):
                 real[key] = existing(name, value) if isinstance(value, dict) else value
         return real
 
-    return existing
+    yield existing
+    test_ended.set()
 
 
 @pytest.mark.parametrize("name", METHODS)
