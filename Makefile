@@ -5,7 +5,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
-EXTRAS := async,testing,notebook,flask,django,starlette,pydantic
+EXTRAS := async,testing,notebook,flask,django,starlette,fastapi,pydantic
 
 .PHONY: help demo test test-floors test-newest lint spec generate interop bench fuzz soak live constraints
 .PHONY: flask-example django-example fastapi-example
