@@ -59,13 +59,14 @@ def pull(
         NexusError: The agent is unknown, or a request failed.
     """
     agent = read_agent(client, agent_id)
+    live_tools = read_tools(client, agent.id)
     with trying_to(f"read agent {agent.id}"):
-        prompt = pull_prompt(read_prompt(client, agent))
+        prompt = pull_prompt(read_prompt(client, agent), live_tools)
         collections = client.agent_collections.list(agent.id)
     if not prompt:
         raise GitOpsError(f"Agent {agent.id} has no prompt. Write {PROMPT_FILE}, and apply it.")
     settings, setting_notes = pull_settings(agent)
-    tools, tool_notes = pull_tools(client, read_tools(client, agent.id))
+    tools, tool_notes = pull_tools(client, live_tools)
     collection_notes = [
         f"collection {collection.name!r}: it stays attached, but its documents are not in kb/."
         for collection in collections

@@ -1,4 +1,4 @@
-"""A client that dies at a chosen request."""
+"""A client that dies at a chosen write."""
 
 import threading
 
@@ -12,21 +12,19 @@ class Death(BaseException):
 
 
 class Mortal(requests.adapters.HTTPAdapter):
-    """Dies once the server has done the work of one request."""
+    """Dies once the server has done one write. A death at a read leaves nothing new behind."""
 
     def __init__(self, fatal):
         super().__init__()
         self.left = fatal
-        self.has_written = False
         self.lock = threading.Lock()
 
     def send(self, request, **options):
         with self.lock:
-            self.left -= 1
-            if self.left >= 0:
-                self.has_written |= request.method != "GET"
+            if self.left:
+                self.left -= request.method != "GET"
                 response = super().send(request, **options)
-                if self.left > 0:
+                if self.left:
                     return response
                 response.close()
         raise Death

@@ -42,7 +42,7 @@ def assert_matches(project, commit):
     assert not project.plan()
 
 
-# A death before one request leaves what a death after the previous one does.
+# A death before one write leaves what a death after the previous one does.
 @pytest.mark.parametrize(
     ("old", "new", "latest"),
     [
@@ -52,28 +52,22 @@ def assert_matches(project, commit):
         pytest.param(FIRST, SECOND, FIRST, id="reverted"),
     ],
 )
-def test_a_run_dies_at_each_request_in_turn(server, client, tmp_path, old, new, latest):
-    project, deaths_after_a_write = None, 0
+def test_a_run_dies_at_each_write_in_turn(server, client, tmp_path, old, new, latest):
     for fatal in itertools.count(1):
-        if project is None:
-            agent = client.agents.create(first_name="A", last_name="B", role="C")
-            project = Project(server, client, tmp_path, agent.id)
-            if old:
-                check_out(project, old)
-                project.apply()
-            check_out(project, new)
-        adapter = Mortal(fatal)
-        if survives(server, adapter, lambda mortal, one=project: one.plan(mortal).apply()):
-            break
-        if adapter.has_written:  # otherwise the agent is untouched, and serves for the next death
-            deaths_after_a_write += 1
-            assert_works(project, old, new)
-            check_out(project, latest)
+        agent = client.agents.create(first_name="A", last_name="B", role="C")
+        project = Project(server, client, tmp_path, agent.id)
+        if old:
+            check_out(project, old)
             project.apply()
-            assert_matches(project, latest)
-            project = None
+        check_out(project, new)
+        if survives(server, Mortal(fatal), lambda mortal, one=project: one.plan(mortal).apply()):
+            break
+        assert_works(project, old, new)
+        check_out(project, latest)
+        project.apply()
+        assert_matches(project, latest)
     assert_matches(project, new)
-    assert deaths_after_a_write >= 8
+    assert fatal > 7
 
 
 @pytest.mark.parametrize(

@@ -137,6 +137,15 @@ def test_it_replaces_a_file_only_with_force_and_leaves_kb_alone(applied, command
     assert command("pull").stdout == "No file has changed.\n"
 
 
+def test_tools_that_people_gave_an_applied_agent_are_adopted_without_a_change(applied):
+    applied.plan()  # the service's clock counts in milliseconds, and the tool must be newer
+    add_tool(applied, "Sum", "TASK", {"toolId": "skill-task"})
+    pull(applied, force=True)
+    assert str(applied.plan()) == "No changes: the agent matches the folder."
+    applied.client.skills.delete_collection(applied.collection.id)
+    assert applied.changes()[-1] == ("prompt", "update", "prompt.md")
+
+
 def test_it_does_not_write_through_a_link(by_hand, tmp_path):
     (tmp_path / "other").write_text("Mine.")
     by_hand.folder.mkdir(parents=True)

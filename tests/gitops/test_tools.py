@@ -88,6 +88,13 @@ def test_only_the_given_keys_are_compared_and_sent(applied, entry):
     assert not applied.plan()
 
 
+def test_a_label_that_looks_the_same_is_the_same(applied):
+    add_tool(applied, label="Café au lait ")
+    applied.write({"agent.toml": '[[tools]]\nlabel = "Cafe\u0301\u00a0au  lait"'})
+    plan = applied.plan()
+    assert ([one for one in plan.changes if one.kind == "tool"], plan.unmanaged) == ([], [])
+
+
 def test_config_is_merged_over_the_live_one_and_never_shown(applied, entry):
     add_tool(applied)
     entry('config.parameters.subject = { handler = "manual", value = "s3cret" }')

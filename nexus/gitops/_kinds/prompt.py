@@ -20,7 +20,7 @@ from nexus.gitops._errors import GitOpsError, trying_to
 from nexus.gitops._files import MAX_CHARACTERS, PROMPT_FILE
 from nexus.gitops._kinds import markup
 from nexus.gitops._stamps import VERSION_PREFIX, collection_name, version_description
-from nexus.models import AgentDetail
+from nexus.models import AgentDetail, AgentToolConfig
 
 
 @attrs.frozen
@@ -36,6 +36,19 @@ class LivePrompt:
     text: str
     description: str = ""
     saved_at: datetime | None = None
+
+    @property
+    def is_from_a_run(self) -> bool:
+        """Whether a run published it."""
+        return VERSION_PREFIX in self.description
+
+    def has_hash_of(self, text: str) -> bool:
+        """Whether a run published it from exactly `text`."""
+        return version_description(text) in self.description
+
+    def is_older_than(self, moment: datetime) -> bool:
+        """Whether it was saved before `moment`."""
+        return self.saved_at is not None and self.saved_at < moment
 
 
 @attrs.frozen
@@ -84,9 +97,9 @@ def compare_prompt(
     """What must change for `prompt`, which was read from `path`, to be live."""
     place = markup.with_marker if has_documents else markup.without_marker
     text = place(prompt, live.marker)
-    has_hash = version_description(text) in live.description
+    has_hash = live.has_hash_of(text)
     if has_hash or markup.unwrapped(text) == markup.unwrapped(live.text):
-        newer = next((one for one in mentionables if _is_stale(live, one)), None)
+        newer = next((one for one in mentionables if _is_stale(live, has_hash, one)), None)
         if newer is None:
             return PromptWork([], text)
         detail = f"it must be saved after {newer.title} was made"
@@ -120,19 +133,23 @@ def write_prompt(client: NexusClient, agent_id: str, work: PromptWork, report: P
     report(f"Published version {version.id}")
 
 
-def pull_prompt(live: LivePrompt) -> str:
-    """The live prompt as `prompt.md` holds it."""
+def pull_prompt(live: LivePrompt, tools: list[AgentToolConfig]) -> str:
+    """The live prompt as `prompt.md` holds it, such that it needs no new save beside `tools`."""
     plain = markup.unwrapped(live.text)
-    text = live.text.strip() if markup.has_markup(plain) else plain
-    return markup.with_placeholder(re.sub(r"\r\n?", "\n", text), live.marker)
+    # The text that a run sent would be stale if people have added a tool since. The service's own
+    # text has no hash, and so is not.
+    is_stale = any(live.is_older_than(tool.created_at) for tool in tools)
+    is_verbatim = markup.has_markup(plain) or (is_stale and live.has_hash_of(plain))
+    text = re.sub(r"\r\n?", "\n", live.text).strip() if is_verbatim else plain
+    return markup.with_placeholder(text, live.marker)
 
 
-def _is_stale(live: LivePrompt, other: Mentionable) -> bool:
+def _is_stale(live: LivePrompt, has_hash: bool, other: Mentionable) -> bool:
     """Whether the prompt was saved too early for a mention of `other` to be resolved."""
-    if VERSION_PREFIX in live.description:
-        return other.created_at is None or bool(live.saved_at and live.saved_at < other.created_at)
-    # Each save can damage the Markdown, so a prompt that people saved is left alone if possible.
-    return other.created_at is None and _letters(other.mention) in _letters(live.text)
+    if other.created_at and not (live.is_from_a_run and live.is_older_than(other.created_at)):
+        return False
+    # Text that was read back can get worse with each save, so it needs a mention as a reason.
+    return has_hash or _letters(other.mention) in _letters(live.text)
 
 
 def _letters(text: str) -> str:

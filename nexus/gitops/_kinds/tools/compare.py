@@ -10,7 +10,7 @@ from nexus import NexusClient
 from nexus.errors import NexusNotFoundError
 from nexus.gitops._changes import Change, Progress, difference
 from nexus.gitops._errors import GitOpsError, trying_to
-from nexus.gitops._kinds.tools.entries import PLAIN_KEYS, SCHEMA, ToolEntry, flat, id_key
+from nexus.gitops._kinds.tools.entries import PLAIN_KEYS, SCHEMA, ToolEntry, as_read, flat, id_key
 from nexus.gitops._toml import Table, as_table, without_nulls
 from nexus.models import AgentToolConfig, CollectionSummary, TaskSummary, WfSummary
 
@@ -72,8 +72,8 @@ def compare_tools(
     client: NexusClient, entries: list[ToolEntry], tools: list[AgentToolConfig]
 ) -> ToolsWork:
     """What must change for an agent with `tools` to match `entries`. This looks up their names."""
-    labels = {entry.label for entry in entries}
-    unlisted = [tool.label for tool in tools if tool.label.strip() not in labels]
+    labels = {as_read(entry.label) for entry in entries}
+    unlisted = [tool.label for tool in tools if as_read(tool.label) not in labels]
     return ToolsWork([_compare(client, entry, _find(entry, tools)) for entry in entries], unlisted)
 
 
@@ -90,7 +90,7 @@ def write_tools(client: NexusClient, agent_id: str, work: ToolsWork, report: Pro
 
 
 def _find(entry: ToolEntry, tools: list[AgentToolConfig]) -> AgentToolConfig | None:
-    found = [tool for tool in tools if tool.label.strip() == entry.label]
+    found = [tool for tool in tools if as_read(tool.label) == as_read(entry.label)]
     if len(found) > 1:
         raise GitOpsError(f"{entry.where}: the agent has {len(found)} tools with this label.")
     if found and found[0].type == "MEMORY":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import unicodedata
 from pathlib import Path
 from typing import Any, get_type_hints
 
@@ -53,7 +54,7 @@ def parse_tools(array: object, path: Path) -> list[ToolEntry]:
     by_label: dict[str, ToolEntry] = {}
     for table, where in entries(array, "tools", "label", path):
         entry = parse_tool(table, where)
-        if by_label.setdefault(entry.label, entry) is not entry:
+        if by_label.setdefault(as_read(entry.label), entry) is not entry:
             raise GitOpsError(f"{where}: an earlier entry has the same label.")
     return list(by_label.values())
 
@@ -84,6 +85,11 @@ def parse_tool(table: Table, where: str) -> ToolEntry:
             "agent stops replying."
         )
     return entry
+
+
+def as_read(label: str) -> str:
+    """A label without the differences that nobody can see, such as a no-break space."""
+    return " ".join(unicodedata.normalize("NFC", label).split())
 
 
 def id_key(tool_type: str | None) -> str:
