@@ -211,10 +211,11 @@ class _Builder:
             raise GenerationError(f"The body of {method.official} has no fields to be keywords.")
         if len(members) > 1:
             method.overloads = [[*method.keywords, *map(self.keyword, m.fields)] for m in members]
-        keywords = [self.keyword(field) for field in _merged(members)]
+        fields = list(_merged(members))
+        keywords = [self.keyword(field) for field in fields]
         method.keywords += keywords
         method.imports |= self.arguments.imports([body])
-        values = _dict({keyword.name: keyword.name for keyword in keywords})
+        values = _dict({names.snake(field.wire): _value(field) for field in fields})
         method.call["body"] = f"encode({names.param(body)}, {values})"
         if nullable := [f"`{keyword.name}`" for keyword in keywords if keyword.is_nullable]:
             method.notes.append(f"`None` is sent as null for {', '.join(nullable)}.")
@@ -281,6 +282,14 @@ class _Builder:
             method.notes.append("Not retried if the server may already have acted on it.")
         elif not by_verb:
             method.notes.append("Safe to repeat, so it is retried like a GET.")
+
+
+def _value(field: Field) -> str:
+    """What is sent for a field of a body, as source."""
+    name = names.snake(field.wire)
+    if "default" not in field.facts:
+        return name
+    return f"{literal(field.facts['default'])} if {name} is UNSET else {name}"
 
 
 def _with_advice(keyword: Parameter, advice: str) -> Parameter:

@@ -46,11 +46,11 @@ class CreateAgentToolBodyParam(TypedDict):
     """
 
     agent_input_schema: NotRequired[Annotated[Any, Wire("agentInputSchema")]]
-    """The arguments that the agent supplies, such as `{"order": {"type": "string"}}`. The vendor
-    says that it is required; pass `{}` for no arguments, or to derive them from
-    `config["parameters"]`. Otherwise it must name every parameter there whose handler is
-    `"prompt"`. For a workflow, use only names from its `agent_input_schema`. A dict with only a
-    `"properties"` key is misread as one argument, and the agent stops replying.
+    """The arguments that the agent supplies, such as `{"order": {"type": "string"}}`. The
+    default, `{}`, means no arguments, or derives them from `config["parameters"]`. Otherwise it
+    must name every parameter there whose handler is `"prompt"`. For a workflow, use only names
+    from its `agent_input_schema`. A dict with only a `"properties"` key is misread as one
+    argument, and the agent stops replying.
     """
 
     config: NotRequired[Any]

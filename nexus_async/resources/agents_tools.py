@@ -94,11 +94,11 @@ class AsyncAgentToolsResource(AsyncResource):
             type: What the tool runs: a marketplace action (`PLUGIN`), or one of your workflows, AI
                 tasks, collections or document templates.
             agent_input_schema: The arguments that the agent supplies, such as `{"order": {"type":
-                "string"}}`. The vendor says that it is required; pass `{}` for no arguments, or to
-                derive them from `config["parameters"]`. Otherwise it must name every parameter
-                there whose handler is `"prompt"`. For a workflow, use only names from its
-                `agent_input_schema`. A dict with only a `"properties"` key is misread as one
-                argument, and the agent stops replying.
+                "string"}}`. The default, `{}`, means no arguments, or derives them from
+                `config["parameters"]`. Otherwise it must name every parameter there whose handler
+                is `"prompt"`. For a workflow, use only names from its `agent_input_schema`. A dict
+                with only a `"properties"` key is misread as one argument, and the agent stops
+                replying.
             config: What to run, under the API's own keys: `"workflowId"` for a workflow,
                 `"collectionId"` for a collection, and `"toolId"` for a task, template or
                 marketplace tool. The other keys are `"action"`, `"toolCredentialId"` (from
@@ -121,7 +121,9 @@ class AsyncAgentToolsResource(AsyncResource):
                         "icon_url": icon_url,
                         "icon_type": icon_type,
                         "type": type,
-                        "agent_input_schema": agent_input_schema,
+                        "agent_input_schema": {}
+                        if agent_input_schema is UNSET
+                        else agent_input_schema,
                         "config": config,
                         "is_active": is_active,
                         "fire_and_forget": fire_and_forget,

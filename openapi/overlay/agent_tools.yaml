@@ -14,7 +14,7 @@ methods:
   delete: Take a tool away from an agent, and keep the resource or account behind it.
   attachCollection: Give an agent a tool that searches a knowledge collection.
 
-# The official type requires this, but the official examples leave it out.
+# The service requires this, but the official examples leave it out. So `{}` is sent in its place.
 fields:
   CreateAgentToolBody:
-    agentInputSchema: { required: false }
+    agentInputSchema: { required: false, schema: { default: {} } }

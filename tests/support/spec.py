@@ -96,7 +96,9 @@ class Method:
             schema = SCHEMAS[self.facts["body"]]
             kwargs |= sample(schema, full=full, pick=pick, rename=snake)
             if "application/json" in self.operation["requestBody"]["content"]:
-                body = sample(schema, full=full, pick=pick)
+                fields = schema.get("properties", {}).items()
+                defaults = {key: field["default"] for key, field in fields if "default" in field}
+                body = defaults | sample(schema, full=full, pick=pick)
         if "file" in kwargs:
             kwargs["file_name"] = "rows.csv"
         return args, kwargs, body

@@ -23,8 +23,8 @@ types:
     fireAndForget: Whether the agent starts the tool and ends its turn without seeing the result.
   CreateAgentToolBody:
     agentInputSchema: >-
-      The arguments that the agent supplies, such as `{"order": {"type": "string"}}`. The vendor says that it is required; pass `{}` for no arguments, or to
-      derive them from `config["parameters"]`. Otherwise it must name every parameter there whose handler is `"prompt"`. For a workflow, use only names from its
+      The arguments that the agent supplies, such as `{"order": {"type": "string"}}`. The default, `{}`, means no arguments, or
+      derives them from `config["parameters"]`. Otherwise it must name every parameter there whose handler is `"prompt"`. For a workflow, use only names from its
       `agent_input_schema`. A dict with only a `"properties"` key is misread as one argument, and the agent stops replying.
     config: >-
       What to run, under the API's own keys: `"workflowId"` for a workflow, `"collectionId"` for a collection, and `"toolId"` for a task, template or
