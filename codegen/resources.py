@@ -8,6 +8,8 @@ from codegen import methods, names, waiters
 from codegen.api import Api, mentions
 from codegen.methods import Method
 
+_BASES = {"skills": "TaskRunner", "workflows": "WorkflowRunner"}
+
 
 @define
 class Resource:
@@ -26,6 +28,11 @@ class Resource:
     def attribute(self) -> str:
         """Its name on its parent."""
         return self.accessor.rpartition(".")[2]
+
+    @property
+    def base(self) -> str | None:
+        """The hand-written class in `_jobs/<module>.py` that it inherits methods from, if any."""
+        return _BASES.get(self.accessor)
 
     @property
     def is_nested(self) -> bool:

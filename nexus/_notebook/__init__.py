@@ -1,4 +1,4 @@
 """DataFrames, HTML tables and live answers.
 
-Only `frames` imports pandas and only `rows` imports tqdm. Both wait until a table is asked for.
+Only `frames` imports pandas and only `progress` imports tqdm. Both wait until they are needed.
 """

@@ -7,7 +7,7 @@ value into a float and `True` into 1.
 
 from __future__ import annotations
 
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from datetime import UTC, datetime
 from typing import Any, Final
 
@@ -40,6 +40,12 @@ def frame_of_records(rows: Sequence[object], names: Sequence[str]) -> pandas.Dat
         values = [record.get(name) for record in records]
         series[name] = _series(values, {type(value) for value in values if value is not None})
     return pandas.DataFrame(series, index=pandas.RangeIndex(len(rows)))
+
+
+def frame_of_columns(columns: Mapping[str, tuple[list[Any], type]], index: Any) -> pandas.DataFrame:
+    """The values and the type of each column, under `index` if there is one."""
+    frame = pandas.DataFrame({name: _series(v, {kind}) for name, (v, kind) in columns.items()})
+    return frame if index is None else frame.set_axis(index)
 
 
 def _series(values: list[Any], kinds: Set[Any]) -> pandas.Series[Any]:

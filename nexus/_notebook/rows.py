@@ -7,12 +7,11 @@ from collections.abc import AsyncGenerator, Iterable, Iterator
 from contextlib import aclosing, contextmanager
 from typing import TYPE_CHECKING, Any
 
-from nexus._lazy import needs_extra
 from nexus._notebook.frames import frame_of_models
+from nexus._notebook.progress import progress_bar
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-    from tqdm import tqdm
 
 
 class RowCollector:
@@ -26,7 +25,7 @@ class RowCollector:
         self._max_rows = None if max_rows is None else _checked(max_rows)
         if expected is not None and self._max_rows is not None:
             expected = min(expected, self._max_rows)
-        self._bar = _bar(expected) if progress else None
+        self._bar = progress_bar(expected, "rows") if progress else None
 
     def collect(self, pages: Iterable[list[Any]]) -> DataFrame:
         with self._closing_bar():
@@ -68,10 +67,3 @@ def _checked(max_rows: int) -> int:
     if max_rows < 0:
         raise ValueError(f"max_rows must not be negative, and is {max_rows}")
     return operator.index(max_rows)
-
-
-def _bar(total: int | None) -> tqdm[Any]:
-    # Not `tqdm.auto`: it warns in each kernel that lacks ipywidgets, and a text bar shows anywhere.
-    with needs_extra("notebook"):
-        from tqdm import tqdm
-    return tqdm(total=total, unit=" rows")

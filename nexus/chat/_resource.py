@@ -3,14 +3,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import os
+from collections.abc import Iterable, Mapping
 from typing import Any, Unpack
 from uuid import UUID
 
 from nexus._core.chat import chunks, conversation
 from nexus._core.chat.access import ChatAccess
 from nexus._core.signatures import keywords_of
+from nexus._requests.parallel import run_all
 from nexus._stream import RawStream
+from nexus.chat._answers import Answers
 from nexus.chat._conversation import Conversation
 from nexus.chat._stream import ChatStream
 from nexus.params import CreateChatSessionBodyParam, SendChatMessageBodyParam
@@ -33,6 +36,38 @@ class Chat(ChatResource):
         """
         access = self._driver.run(conversation.begin(self._driver.config, deployment_id, session))
         return Conversation(self._driver, access)
+
+    def ask_many(
+        self,
+        deployment_id: str | UUID,
+        questions: Iterable[str | None],
+        *,
+        concurrency: int = 8,
+        checkpoint: str | os.PathLike[str] | None = None,
+        progress: bool = False,
+    ) -> Answers:
+        """Ask each question in a new chat, and return the answers in the same order.
+
+        Each question is a billed turn. One that fails does not stop the others: its answer has an
+        `error`, and a warning gives the count. An interrupt stops no turn that has started.
+
+        Args:
+            deployment_id: The deployment to ask.
+            questions: A list, a pandas Series or any other iterable of texts.
+            concurrency: How many questions are asked at a time, up to 1,000.
+            checkpoint: A file that records the progress. With it, the same call after an interrupt
+                or a crash pays for no answer twice, and asks again only what failed. After you
+                change the agent, use a new file.
+            progress: Whether to show a progress bar. Needs the `notebook` extra.
+        """
+        from nexus._core.jobs.batch import Batch  # most chats do not need it
+
+        with Batch(self._driver.config, deployment_id, questions, concurrency) as batch:
+            self._driver.run(batch.start(checkpoint, progress))
+            run_all(self._driver, batch.workers())
+        answers = Answers(self._driver, *batch.result())
+        answers._warn_of_failures()
+        return answers
 
     @keywords_of(SendChatMessageBodyParam)
     def stream(

@@ -13,7 +13,7 @@ from nexus._core.model import Model
 from nexus._core.paging.styles import ByNumber, ByOffset
 from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
-from nexus._resource import Resource
+from nexus._jobs.skills import TaskRunner
 from nexus.models._common import ModelProvider
 from nexus.models._documents import AttachCollectionDocumentsResponse
 from nexus.models._skills import (
@@ -69,7 +69,7 @@ from nexus.params._skills import (
 __all__ = ["SkillsResource"]
 
 
-class SkillsResource(Resource):
+class SkillsResource(TaskRunner):
     """AI tasks, knowledge collections, document templates and external tools."""
 
     def list_workflows(

@@ -14,8 +14,8 @@ from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
 from nexus._core.waiters import conditions
 from nexus._core.waiters.polling import Poll
+from nexus._jobs.workflows import WorkflowRunner
 from nexus._page import Page
-from nexus._resource import Resource
 from nexus.models._workflows import (
     ApiTriggerType,
     AvailableVariables,
@@ -68,7 +68,7 @@ from nexus.params._workflows import (
 __all__ = ["WorkflowsResource"]
 
 
-class WorkflowsResource(Resource):
+class WorkflowsResource(WorkflowRunner):
     """Building, testing and publishing workflows."""
 
     def list(

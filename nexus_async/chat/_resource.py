@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import os
+from collections.abc import Iterable, Mapping
 from typing import Any, Unpack
 from uuid import UUID
 
@@ -10,7 +11,9 @@ from nexus._core.chat import chunks, conversation
 from nexus._core.chat.access import ChatAccess
 from nexus._core.signatures import keywords_of
 from nexus.params import CreateChatSessionBodyParam, SendChatMessageBodyParam
+from nexus_async._aiohttp.parallel import run_all
 from nexus_async._stream import AsyncRawStream
+from nexus_async.chat._answers import AsyncAnswers
 from nexus_async.chat._conversation import AsyncConversation
 from nexus_async.chat._stream import AsyncChatStream
 from nexus_async.resources.chat import AsyncChatResource
@@ -34,6 +37,38 @@ class AsyncChat(AsyncChatResource):
             conversation.begin(self._driver.config, deployment_id, session)
         )
         return AsyncConversation(self._driver, access)
+
+    async def ask_many(
+        self,
+        deployment_id: str | UUID,
+        questions: Iterable[str | None],
+        *,
+        concurrency: int = 8,
+        checkpoint: str | os.PathLike[str] | None = None,
+        progress: bool = False,
+    ) -> AsyncAnswers:
+        """Ask each question in a new chat, and return the answers in the same order.
+
+        Each question is a billed turn. One that fails does not stop the others: its answer has an
+        `error`, and a warning gives the count. An interrupt stops no turn that has started.
+
+        Args:
+            deployment_id: The deployment to ask.
+            questions: A list, a pandas Series or any other iterable of texts.
+            concurrency: How many questions are asked at a time, up to 1,000.
+            checkpoint: A file that records the progress. With it, the same call after an interrupt
+                or a crash pays for no answer twice, and asks again only what failed. After you
+                change the agent, use a new file.
+            progress: Whether to show a progress bar. Needs the `notebook` extra.
+        """
+        from nexus._core.jobs.batch import Batch  # most chats do not need it
+
+        with Batch(self._driver.config, deployment_id, questions, concurrency) as batch:
+            await self._driver.run(batch.start(checkpoint, progress))
+            await run_all(self._driver, batch.workers())
+        answers = AsyncAnswers(self._driver, *batch.result())
+        answers._warn_of_failures()
+        return answers
 
     @keywords_of(SendChatMessageBodyParam)
     async def stream(

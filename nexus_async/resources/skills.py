@@ -64,12 +64,12 @@ from nexus.params._skills import (
     UpdateTaskBodyGenerationParam,
     UpdateTaskBodyParam,
 )
-from nexus_async._resource import AsyncResource
+from nexus_async._jobs.skills import AsyncTaskRunner
 
 __all__ = ["AsyncSkillsResource"]
 
 
-class AsyncSkillsResource(AsyncResource):
+class AsyncSkillsResource(AsyncTaskRunner):
     """AI tasks, knowledge collections, document templates and external tools."""
 
     async def list_workflows(

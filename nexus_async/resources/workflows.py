@@ -62,13 +62,13 @@ from nexus.params._workflows import (
     UpdateNodeBodyParam,
     UpdateWorkflowBodyParam,
 )
+from nexus_async._jobs.workflows import AsyncWorkflowRunner
 from nexus_async._page import AsyncPage
-from nexus_async._resource import AsyncResource
 
 __all__ = ["AsyncWorkflowsResource"]
 
 
-class AsyncWorkflowsResource(AsyncResource):
+class AsyncWorkflowsResource(AsyncWorkflowRunner):
     """Building, testing and publishing workflows."""
 
     async def list(

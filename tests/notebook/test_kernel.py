@@ -88,13 +88,15 @@ def test_the_example_notebook_runs(isolated):
         )
 
     assert "5 of this page's 5" in shown("limit=5", "text/html")
-    assert "45/45" in shown("progress=True", "stderr")
-    assert "Billing" in shown("groupby", "text/html")
+    assert "45/45" in shown("page.to_dataframe", "stderr")
+    assert "Billing" in shown("traces.groupby", "text/html")
     assert shown("plot.bar", "image/png")
     assert "412" in shown("analytics.query", "text/html")
     assert shown("Why do traces fail?", "stdout").endswith("none of them produced output.\n")
     assert shown("await", "stdout") == "Start with the tools that Support calls.\n"
     assert "ACTIVE" in shown("await", "text/html")
+    assert "cost_usd" in shown("ask_many", "text/html")
+    assert "question 0 for Billing" in shown("get_messages", "text/html")  # a closed conversation
     assert "Warning" not in str([cell.outputs for cell in code])
 
 

@@ -20,7 +20,8 @@ WAITERS = [
     for operation in item.values()
     for waiter in operation.get("x-waiters", ())
 ]
-NAMES = [method.name for method in METHODS] + WAITERS
+HAND_WRITTEN = ["chat.ask_many", "skills.run_task", "workflows.run"]
+NAMES = [method.name for method in METHODS] + WAITERS + HAND_WRITTEN
 CLIENTS = {"sync": NexusClient(api_key="key"), "async": AsyncNexusClient(api_key="key")}
 
 
@@ -42,6 +43,12 @@ def test_every_argument_has_an_entry_in_its_docstring(flavour):
         section = inspect.getdoc(method).partition("\nArgs:\n")[2].partition("\n\n")[0]
         entries = re.findall(r"^    (\w+): \S", section, re.MULTILINE)
         assert entries == list(inspect.signature(method).parameters), name
+
+
+def test_the_manual_has_every_waiter_and_the_method_that_it_polls():
+    page = (ROOT / "docs/reference/jobs.md").read_text("utf-8")
+    polled = {n: re.search(r"Polls\s+`(\w+)`", method_named(n).__doc__)[1] for n in WAITERS}
+    assert dict(re.findall(r"\| `(\w+\.wait\w*)` \| `(\w+)` \|", page)) == polled
 
 
 def attribute_docstrings(package):
@@ -69,11 +76,18 @@ def test_a_model_field_has_the_description_in_the_document():
     assert "unpriced_generation_count" in docstrings["TracingSummary", "total_cost_usd"]
 
 
-@pytest.mark.parametrize("package", ["models", "params"])
-def test_the_reference_shows_the_fields_of_every_type(package):
+def test_the_reference_shows_the_fields_of_every_model():
     sections = re.findall(r"^### `(\w+)`\n(.*?)(?=^#|\Z)", "".join(REFERENCE.values()), re.M | re.S)
     shown = {(name, row) for name, text in sections for row in re.findall(r"\n\| `(\w+)`", text)}
-    assert dict(attribute_docstrings(package)).keys() <= shown
+    assert dict(attribute_docstrings("models")).keys() <= shown
+
+
+def test_the_reference_explains_each_dict_type_that_it_names_as_an_annotation_and_no_other():
+    text = "".join(REFERENCE.values())
+    shown = set(re.findall(r"^### `(\w+Param)`", text, re.M))
+    signatures = "".join(re.findall(r"```text\n(.*?)```", text, re.S))
+    assert set(re.findall(r"\b[A-Z]\w+Param\b", signatures)) <= shown
+    assert "CreateAgentBodyParam" not in shown
 
 
 def test_every_link_of_the_reference_leads_to_a_heading_or_to_the_manual():
@@ -103,6 +117,7 @@ def ids(server, tmp_path, monkeypatch):
         agent = client.agents.create(first_name="A", last_name="B", role="C", prompt="Help.")
         document = client.documents.create_text(name="Refunds", content="A refund takes a week.")
         collection = client.skills.create_collection(name="help")
+        execution = client.workflows.test_workflow(server.workflow(lambda given: given))
         session = client.chat.create_session(server.deployment_id)
         with client.chat.stream(server.deployment_id, token=session.token, content="Hi") as stream:
             list(stream)
@@ -113,7 +128,9 @@ def ids(server, tmp_path, monkeypatch):
         "deployment_id": server.deployment_id,
         "document_id": document.id,
         "token": session.token,
-        **dict.fromkeys(["execution_id", "server_id", "session_id", "task_id"], "sample-id"),
+        "execution_id": execution.execution_id,
+        "task_id": server.task(str),
+        **dict.fromkeys(["server_id", "session_id"], "sample-id"),
     }
 
 

@@ -31,6 +31,7 @@ def finish(result):
         ("agents.versions.create_checkpoint", ["a1"], {"name": "v1"}),
         ("chat.history", ["d1"], {"token": "t"}),
         ("chat.stream", ["d1"], {"token": "t", "content": "Hi"}),
+        ("workflows.run", ["w1"], {"output_type": int}),
         ("documents.wait", ["d1"], {"timeout": 5}),
     ],
 )

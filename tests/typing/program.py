@@ -4,8 +4,10 @@ Each `type: ignore` marks a mistake that must be flagged: strict mode fails on o
 """
 
 from datetime import datetime
-from typing import Literal, assert_type
+from typing import Any, Literal, assert_type
 from uuid import uuid4
+
+from pandas import DataFrame
 
 import nexus
 from nexus import models, params
@@ -54,7 +56,20 @@ def chunks(client: nexus.NexusClient) -> None:
         assert_type([event.delta for event in events if event.type == "token"], list[str])
 
 
+def jobs(client: nexus.NexusClient, questions: DataFrame) -> None:
+    assert_type(client.skills.run_task("t1", "Hi"), Any)
+    assert_type(client.skills.run_task("t1", "Hi", output_type=datetime), datetime)
+    assert_type(client.skills.run_task("t1", "Hi", output_type=Literal["a"]), Literal["a"])
+    assert_type(client.workflows.run("w1", {}, output_type=list[int]), list[int])
+    assert_type(client.workflows.run("w1", output_type=int | None), int | None)
+    answers = client.chat.ask_many("d1", questions["text"], checkpoint="run.jsonl")
+    assert_type(answers[0].text, str | None)
+    assert_type(answers.to_dataframe(cost=True), DataFrame)
+
+
 async def awaited(client: AsyncNexusClient) -> None:
+    assert_type(await client.workflows.run("w1", output_type=int), int)
+    assert_type(await (await client.chat.ask_many("d1", ["Hi"])).to_dataframe(), DataFrame)
     assert_type((await client.agents.versions.get("a1", "v1")).created_at, datetime)
     assert_type(await client.agents.list(), AsyncPage[models.AgentSummary])
     async for agent in await client.agents.list():

@@ -117,6 +117,7 @@ class Poll(Generic[T]):
         try:
             return (yield from within(self.timeout, keep_polling()))
         except DeadlineError:
-            path = fill_route(self.call.route, self.call.path or {})
+            route, values = self.call.route, self.call.path
+            path = fill_route(route, values) if values else route
             message = f"Gave up on {path} after {self.timeout:g} s: {seen}. It may yet finish."
             raise NexusTimeoutError(message, timeout=self.timeout, last=last) from failure

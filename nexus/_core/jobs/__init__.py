@@ -1,0 +1,1 @@
+"""Whole jobs in one call: a task, a workflow, or many questions."""

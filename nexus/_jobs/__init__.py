@@ -1,0 +1,1 @@
+"""The hand-written methods that two generated resources inherit."""
