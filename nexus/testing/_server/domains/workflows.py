@@ -185,7 +185,7 @@ def _set_trigger(row: JsonObject, kind: str) -> JsonObject:
 
 
 def _instructions(row: JsonObject) -> object:
-    """The output of a workflow that has no function: its output node's instructions, as they are."""
+    """The output of a workflow that has no function: its output node's instructions."""
     outputs = (node["data"] for node in row["nodes"] if node["type"] == "outputNode")
     return next((data.get("instructions") for data in outputs), None)
 
