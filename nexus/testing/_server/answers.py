@@ -23,7 +23,12 @@ def start(
     script = script or AnswerScript(text_chunks(text))
     if callable(script.answer):
         script = attrs.evolve(script, answer=_with_prompt(script.answer, prompt or ""))
-    turn = TurnLog(script, text, on_end)
+
+    def end(turn: TurnLog) -> None:
+        state.turns.remove(turn)
+        on_end(turn)
+
+    turn = TurnLog(script, text, end)
     state.turns.add(turn)
     return turn
 

@@ -7,33 +7,13 @@ from the test, and last the route's handler or, if it has none, its sample.
 from __future__ import annotations
 
 import contextlib
+import importlib
 import inspect
+import pkgutil
 import threading
 
-from nexus.testing._server import callbacks, overrides, rules, samples
-from nexus.testing._server.domains import (
-    agent_tools,
-    agents,
-    catalogue,
-    chat,
-    chat_tokens,
-    collections,
-    conversations,
-    deployments,
-    document_sources,
-    documents,
-    eval_runs,
-    executions,
-    folders,
-    golden,
-    scores,
-    tasks,
-    trace_reports,
-    traces,
-    variants,
-    versions,
-    workflows,
-)
+from nexus.testing._server import callbacks, domains, overrides, rules, samples
+from nexus.testing._server.domains import chat_tokens
 from nexus.testing._server.messages import (
     OutgoingResponse,
     ReceivedRequest,
@@ -42,19 +22,14 @@ from nexus.testing._server.messages import (
     success,
 )
 from nexus.testing._server.overrides import Override, PayloadSource, PlannedFailure
-from nexus.testing._server.routes import ServedRoute, table
+from nexus.testing._server.routes import HANDLERS, ServedRoute, table
 from nexus.testing._server.state import ServerState
 from nexus.testing._server.turns import TurnStream
 
 API_KEY = "nxs_local_key"
 
-_DOMAINS = (
-    *(agents, agent_tools, versions, folders, catalogue, deployments),
-    *(variants, golden, eval_runs),
-    *(documents, document_sources, collections, tasks, workflows, executions),
-    *(chat_tokens, chat, conversations, scores, traces, trace_reports),
-)
-_HANDLERS = {shape: handler for domain in _DOMAINS for shape, handler in domain.handles.items()}
+for domain in pkgutil.iter_modules(domains.__path__):
+    importlib.import_module(f"{domains.__name__}.{domain.name}")  # which registers its handlers
 
 
 class Dispatcher:
@@ -112,6 +87,6 @@ class Dispatcher:
     def _handle(
         self, request: ReceivedRequest, route: ServedRoute, parameters: list[str]
     ) -> object:
-        if route.shape not in _HANDLERS:
+        if route.shape not in HANDLERS:
             return samples.response(route, request, parameters)
-        return _HANDLERS[route.shape](self.state, request, *parameters)
+        return HANDLERS[route.shape](self.state, request, *parameters)

@@ -21,6 +21,7 @@ from nexus.testing._server.messages import JsonObject
 
 PREFIX = "/api/public/v1"
 WEBHOOKS = "/webhooks/"  # outside the API: it has no prefix, and is not in the OpenAPI document
+HANDLERS: dict[str, Callable[..., Any]] = {}  # by shape
 
 _PARAMETER = re.compile(r"\{[^/{}]*\}|(?<=/):[^/]+")
 _Handler = TypeVar("_Handler", bound=Callable[..., Any])
@@ -59,15 +60,14 @@ class ServedRoute:
         return _PARAMETER.sub("{}", self.name)
 
 
-class Handlers(dict[str, Callable[..., Any]]):
-    """The functions that keep state, by shape. Each takes `(state, request, *path_parameters)`."""
+def handles(route: str) -> Callable[[_Handler], _Handler]:
+    """Register the function that serves a route. It takes `(state, request, *path_parameters)`."""
 
-    def __call__(self, route: str) -> Callable[[_Handler], _Handler]:
-        def register(handler: _Handler) -> _Handler:
-            self[_PARAMETER.sub("{}", route)] = handler
-            return handler
+    def register(handler: _Handler) -> _Handler:
+        HANDLERS[_PARAMETER.sub("{}", route)] = handler
+        return handler
 
-        return register
+    return register
 
 
 class RouteTable:

@@ -15,18 +15,19 @@ from typing import Any, Literal, Self
 
 import attrs
 
+from nexus.testing._server import people
+from nexus.testing._server.arguments import check_count, check_function, check_name, check_seconds
 from nexus.testing._server.callbacks import json_copy
 from nexus.testing._server.dispatcher import API_KEY, Dispatcher
-from nexus.testing._server.domains import agents, deployments, people, tasks, traces, workflows
+from nexus.testing._server.domains import tasks, traces, workflows
 from nexus.testing._server.domains.chat_tokens import IDENTITY_SECRET
 from nexus.testing._server.messages import ReceivedFile, ReceivedRequest, Rejection, with_status
 from nexus.testing._server.overrides import Override, PayloadSource, PlannedFailure, wrap
 from nexus.testing._server.routes import table
+from nexus.testing._server.seed import DEPLOYMENT_ID, seed
 from nexus.testing._server.state import PersonScript, ServerState
 from nexus.testing._server.turns import STOP_SHAPES, AnswerScript, to_chunks
 from nexus.testing._server.web import WebServer
-
-_DEPLOYMENT_ID = "00000000-0000-4000-8000-0000000000de"
 
 _Chunks = Iterable[Mapping[str, Any]]
 
@@ -34,9 +35,10 @@ _Chunks = Iterable[Mapping[str, Any]]
 class LocalNexus:
     """The Nexus API over real HTTP on a loopback port, for as long as a `with` block lasts.
 
-    It keeps agents with their tools and versions, folders, deployments, documents, collections,
-    chats and traces. Every other route responds with a sample that fits the API's types. The
-    methods may be called from any thread, and from inside a running event loop.
+    It keeps agents with their tools, prompts and evaluations, folders, deployments, documents,
+    collections, tasks, workflows, chats, scores and traces. Every other route responds with a
+    sample that fits the API's types. The methods may be called from any thread, and from inside a
+    running event loop.
 
     Args:
         port: The port to listen on; 0 takes a free one.
@@ -55,9 +57,9 @@ class LocalNexus:
     def __init__(
         self, *, port: int = 0, keep_alive: float = 15.0, processing_time: float = 0.3
     ) -> None:
-        _check_count("port", port, 0, 65_535)
-        _check_seconds("keep_alive", keep_alive)
-        _check_seconds("processing_time", processing_time)
+        check_count("port", port, 0, 65_535)
+        check_seconds("keep_alive", keep_alive)
+        check_seconds("processing_time", processing_time)
         if keep_alive == 0:
             raise ValueError("keep_alive must be more than 0 seconds.")
         self._port = port
@@ -67,9 +69,8 @@ class LocalNexus:
         self._web: WebServer | None = None
         self._running = False
         self.api_key: str = API_KEY
-        self.deployment_id: str = _DEPLOYMENT_ID
-        self.agent_id: str = _add_first_agent(self._state)
-        _add_first_skills(self._state)
+        self.deployment_id: str = DEPLOYMENT_ID
+        self.agent_id: str = seed(self._state)
         self.identity_secret: str = IDENTITY_SECRET
         self.requests: list[ReceivedRequest] = self._dispatcher.requests
 
@@ -152,14 +153,14 @@ class LocalNexus:
                 `error`. The real service does either, depending on the model's provider.
         """
         source = answer if callable(answer) else to_chunks(answer)
-        _check_seconds("delay", delay)
-        _check_seconds("stop_delay", stop_delay)
+        check_seconds("delay", delay)
+        check_seconds("stop_delay", stop_delay)
         for name, frames in (("hold_after", hold_after), ("drop_after", drop_after)):
             if frames is not None and callable(source):
-                _check_count(name, frames, 0, math.inf)
+                check_count(name, frames, 0, math.inf)
             elif frames is not None and isinstance(source, list):
                 label = f"{name} (this reply has {len(source)} frames)"
-                _check_count(label, frames, 0, len(source))
+                check_count(label, frames, 0, len(source))
         if stop_shape not in STOP_SHAPES:
             raise ValueError(f"stop_shape must be 'abort' or 'error', not {stop_shape!r}.")
         script = AnswerScript(source, delay, hold_after, drop_after, stop_delay, stop_shape)
@@ -177,8 +178,10 @@ class LocalNexus:
                 the response is a 500.
             name: The task's name in the lists.
         """
+        check_function(function)
+        check_name(name)
         with self._dispatcher.lock:
-            fields = _skill_fields(function, name, f"Task {len(self._state.tasks) + 1}")
+            fields = {"name": name or f"Task {len(self._state.tasks) + 1}"}
             return str(tasks.add(self._state, fields, function)["id"])
 
     def workflow(
@@ -197,8 +200,10 @@ class LocalNexus:
             name: The workflow's name, which no other workflow may have.
             input_schema: Its `agent_input_schema`: the inputs that an agent's tool may use.
         """
+        check_function(function)
+        check_name(name)
         with self._dispatcher.lock:
-            fields = _skill_fields(function, name, f"Workflow {len(self._state.workflows) + 1}")
+            fields = {"name": name or f"Workflow {len(self._state.workflows) + 1}"}
             fields["agentInputSchema"] = json_copy(input_schema)
             try:
                 return str(workflows.add_published(self._state, fields, function)["id"])
@@ -212,7 +217,7 @@ class LocalNexus:
             function: Gets the expected and the given answer, in a thread of its own, and returns
                 whether the given one passes. If it raises, the verdict is `INCONCLUSIVE`.
         """
-        _check_function(function)
+        check_function(function)
         with self._dispatcher.lock:
             self._state.judge = function
 
@@ -228,8 +233,8 @@ class LocalNexus:
                 switches its chat to `MANUAL`, before the agent can answer it.
             delay: The seconds before each reply.
         """
-        _check_function(function)
-        _check_seconds("delay", delay)
+        check_function(function)
+        check_seconds("delay", delay)
         pattern = None if when is None else re.compile(when, re.IGNORECASE)
         with self._dispatcher.lock:
             self._state.person = PersonScript(function, pattern, delay)
@@ -261,7 +266,7 @@ class LocalNexus:
             raise ValueError(
                 f"silent_turn must be 'finish', 'done' or 'empty', not {silent_turn!r}."
             )
-        _check_count("closed_status", closed_status, 400, 499)
+        check_count("closed_status", closed_status, 400, 499)
         with self._dispatcher.lock:
             self._state.silent_turn, self._state.closed_status = silent_turn, closed_status
 
@@ -295,7 +300,7 @@ class LocalNexus:
         Args:
             days: How many days earlier each trace starts and ends.
         """
-        _check_count("days", days, 1, 365)
+        check_count("days", days, 1, 365)
         with self._dispatcher.lock:
             traces.age(self._state, timedelta(days=days))
 
@@ -318,8 +323,8 @@ class LocalNexus:
             after: Carry out the request first, as when a gateway loses the service's response.
         """
         target, parameters = table().named(route)
-        _check_count("status", status, 400, 599)
-        _check_count("times", times, 1, math.inf)
+        check_count("status", status, 400, 599)
+        check_count("times", times, 1, math.inf)
         response = with_status(status, f"LocalNexus was told to fail {target.name}.").response
         if retry_after is not None:
             if not str(retry_after).isprintable():
@@ -339,7 +344,7 @@ class LocalNexus:
         if not isinstance(name, str):
             raise TypeError(f"name must be a document's name, as a string, not {name!r}.")
         if times is not None:
-            _check_count("times", times, 1, math.inf)
+            check_count("times", times, 1, math.inf)
         with self._dispatcher.lock:
             self._state.failing_documents[name] = times or math.inf
 
@@ -368,53 +373,3 @@ class LocalNexus:
         )
         with self._dispatcher.lock:
             self._dispatcher.payloads.insert(0, Override(target, parameters, sources, math.inf))
-
-
-def _add_first_agent(state: ServerState) -> str:
-    """Create the agent and the deployment that every server starts with. Return the agent's id."""
-    agent = agents.add(state, {"firstName": "Local", "lastName": "Agent", "role": "Echo"})
-    agent_id: str = agent.row["id"]
-    settings = {
-        "embedSettings": {"identityVerificationEnabled": True},
-        "securitySettings": {"visibility": "public"},
-        "assistantSettings": {},
-        "advancedSettings": {},
-    }
-    deployment = {"name": "Local chat", "type": "EMBED", "agentId": agent_id, "settings": settings}
-    deployments.add(state, deployment, _DEPLOYMENT_ID)
-    return agent_id
-
-
-def _add_first_skills(state: ServerState) -> None:
-    """Create the task and the workflow that every server starts with. Both return their input."""
-    task = {"name": "Ticket summary", "description": "Summarizes a support ticket."}
-    tasks.add(state, task, task_id="skill-task")
-    workflow = {"name": "Customer onboarding", "description": "Welcomes a new customer."}
-    workflows.add_published(state, workflow, lambda given: given, "skill-workflow")
-
-
-def _skill_fields(function: object, name: object, default_name: str) -> dict[str, Any]:
-    _check_function(function)
-    if not (name is None or (isinstance(name, str) and name)):
-        raise ValueError(f"name must be a string that is not empty, not {name!r}.")
-    return {"name": name or default_name}
-
-
-def _check_function(function: object) -> None:
-    if not callable(function):
-        raise TypeError(f"The first argument must be a function, not {function!r}.")
-
-
-def _check_count(name: str, value: object, least: int, most: float) -> None:
-    if isinstance(value, bool) or not isinstance(value, int):
-        raise TypeError(f"{name} must be a whole number, not {value!r}.")
-    if not least <= value <= most:
-        bounds = f"at least {least}" if most == math.inf else f"from {least} to {most}"
-        raise ValueError(f"{name} must be {bounds}, not {value}.")
-
-
-def _check_seconds(name: str, value: object) -> None:
-    if not isinstance(value, int | float):
-        raise TypeError(f"{name} must be a number of seconds, not {value!r}.")
-    if not 0 <= value < math.inf:
-        raise ValueError(f"{name} must be a finite number of seconds, not negative: {value}.")

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import asyncio
 import re
-import weakref
 from collections import deque
 from collections.abc import Callable
 
@@ -232,7 +231,7 @@ class ServerState:
 
     Attributes:
         processing_time: The seconds that a document takes to become `READY`, and a run to start.
-        turns: The agent's turns, for `LocalNexus.release`.
+        turns: The agent's running turns, for `LocalNexus.release`.
         failing_documents: How many more documents of each name will end as `ERROR`.
         queued_answers: The scripts of the next turns.
         default_answer: The script of a turn that finds the queue empty.
@@ -251,7 +250,7 @@ class ServerState:
     polling_tokens: Rows[str] = attrs.Factory(lambda: Rows("Execution"))
     golden: Rows[GoldenRecord] = attrs.Factory(lambda: Rows("Golden conversation"))
     runs: Rows[RunRecord] = attrs.Factory(lambda: Rows("Run"))
-    turns: weakref.WeakSet[TurnLog] = attrs.Factory(weakref.WeakSet)
+    turns: set[TurnLog] = attrs.Factory(set)
     tokens: dict[str, IssuedToken] = attrs.Factory(dict)
     chats: Rows[ConversationRecord] = attrs.Factory(lambda: Rows("Conversation"))
     attachments: dict[str, ReceivedFile] = attrs.Factory(dict)

@@ -87,7 +87,7 @@ def api(server):
     with requests.Session() as session:
         session.opened = []
         api = Http(session, f"{server.url}/api/public/v1", {"api-key": server.api_key})
-        api.server, api.closed = server, threading.Event()
+        api.server, api.closed, api.shared_rows = server, threading.Event(), {}
         yield api
         api.closed.set()
         for response in session.opened:

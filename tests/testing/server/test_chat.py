@@ -117,9 +117,6 @@ def test_a_token_is_no_api_key(api, visitor):
 
 
 def test_a_token_lasts_900_seconds_and_its_session_twelve_hours(visitor, wait):
-    fresh = {"Connection": "close"}  # the moving clock would time out a kept connection
-    visitor.headers |= fresh
-    visitor.session.close()
     wait(800)
     assert visitor.send("GET /chat/status").ok
     wait(100)

@@ -167,7 +167,11 @@ def trace_ids(api):
 
 def call(api, visit, method, path, full):
     operation = OPERATIONS[method, path]
-    known, visitor = known_ids(api, visit, path)
+    # Reads change nothing, so those below one path share their rows.
+    group = (*path.split("/")[:3], "/prompt-" in path, path.endswith("/children"))
+    if method == "GET" and group not in api.shared_rows:
+        api.shared_rows[group] = known_ids(api, visit, path)
+    known, visitor = api.shared_rows[group] if method == "GET" else known_ids(api, visit, path)
     values = {
         one["name"]: known.get(one["name"]) or example(one["schema"], {}, False)
         for one in operation.get("parameters", ())
@@ -210,7 +214,7 @@ def test_responses_are_valid(api, visit, tag):
         (route, full): response_faults(call(api, visit, *route, full), operation)
         for route, operation in OPERATIONS.items()
         if operation["tags"][0] == tag
-        for full in (False, True)
+        for full in {False, "requestBody" in operation}
     }
     assert {route: faults for route, faults in found.items() if faults} == {}
 

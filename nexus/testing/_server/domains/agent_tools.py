@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from nexus.testing._server.domains import catalogue
 from nexus.testing._server.messages import JsonObject, ReceivedRequest, invalid
-from nexus.testing._server.routes import Handlers
+from nexus.testing._server.routes import handles
 from nexus.testing._server.rows import change, new_row, update, without
 from nexus.testing._server.state import AgentRecord, ServerState
 
@@ -21,8 +21,6 @@ _NEW_TOOL: JsonObject = {
 }
 _TARGET_KEYS = {"WORKFLOW": "workflowId", "COLLECTION": "collectionId"}
 _CONFIG_KEYS = ("action", "toolCredentialId", "instructions", "parameters")
-
-handles = Handlers()
 
 
 def add(agent: AgentRecord, body: JsonObject) -> JsonObject:

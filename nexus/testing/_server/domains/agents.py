@@ -7,7 +7,7 @@ from urllib.parse import quote
 from nexus.testing._server import listing, rules
 from nexus.testing._server.domains import agent_tools, variants, versions
 from nexus.testing._server.messages import JsonObject, OutgoingResponse, ReceivedRequest, Rejection
-from nexus.testing._server.routes import Handlers
+from nexus.testing._server.routes import handles
 from nexus.testing._server.rows import new_row, only, update, without
 from nexus.testing._server.state import AgentRecord, ServerState
 
@@ -19,8 +19,6 @@ _DETAILS = (
     *("modelConfig", *_MODEL_FIELDS),
 )
 _REMOVED_FIELDS = ("objective", "tone", "explanation", "behaviour")
-
-handles = Handlers()
 
 
 def add(state: ServerState, body: JsonObject) -> AgentRecord:

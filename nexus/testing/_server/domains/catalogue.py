@@ -7,7 +7,7 @@ import collections
 from nexus.testing._server import listing
 from nexus.testing._server.domains import workflows
 from nexus.testing._server.messages import JsonObject, ReceivedRequest, not_found
-from nexus.testing._server.routes import Handlers
+from nexus.testing._server.routes import handles
 from nexus.testing._server.rows import only, without
 from nexus.testing._server.state import ServerState
 
@@ -49,8 +49,6 @@ COLLECTION: JsonObject = {
     "createdAt": _CREATED,
     "updatedAt": _CREATED,
 }
-
-handles = Handlers()
 
 
 @handles("GET /tools/search")

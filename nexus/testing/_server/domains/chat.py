@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from urllib.parse import quote
 
-from nexus.testing._server import answers, listing, prompts, transcript
-from nexus.testing._server.domains import conversations, people, traces
+from nexus.testing._server import answers, listing, people, prompts, transcript
+from nexus.testing._server.domains import conversations, traces
 from nexus.testing._server.domains.chat_tokens import claims_of
 from nexus.testing._server.messages import JsonObject, ReceivedFile, ReceivedRequest, invalid
-from nexus.testing._server.routes import Handlers
+from nexus.testing._server.routes import handles
 from nexus.testing._server.rows import new_id
 from nexus.testing._server.state import ConversationRecord, ServerState, TranscriptEntry
 from nexus.testing._server.turns import AnswerScript, TurnLog, TurnStream
@@ -18,8 +18,6 @@ _MAX_ITEMS = {"knowledgeIds": 50, "images": 10}
 _MESSAGE_KEYS = {"content", "messages", "id", "trigger", "messageId", *_MAX_ITEMS}
 _REFUSED_FILES = (".bat", ".dll", ".exe", ".msi")
 _SILENCE = AnswerScript([{"type": "start"}, {"type": "finish", "finishReason": "stop"}])
-
-handles = Handlers()
 
 
 @handles("POST /deployments/{id}/chat")

@@ -16,7 +16,7 @@ from nexus.testing._server.messages import (
     not_found,
     with_status,
 )
-from nexus.testing._server.routes import Handlers
+from nexus.testing._server.routes import handles
 from nexus.testing._server.rows import new_id
 from nexus.testing._server.state import IssuedToken, ServerState, TokenClaims
 
@@ -25,8 +25,6 @@ IDENTITY_SECRET = "local-identity-secret"
 _TOKEN_HEADER = "x-chat-session-token"
 _TOKEN_SECONDS = 900
 _RENEWABLE_SECONDS = 12 * 3600
-
-handles = Handlers()
 
 
 def authenticate(state: ServerState, request: ReceivedRequest, deployment_id: str) -> None:

@@ -7,15 +7,13 @@ import collections
 from nexus.testing._server import listing, retrieval, rules
 from nexus.testing._server.domains import documents
 from nexus.testing._server.messages import JsonObject, ReceivedRequest, conflict
-from nexus.testing._server.routes import Handlers
+from nexus.testing._server.routes import handles
 from nexus.testing._server.rows import change, new_row, only, update, without
 from nexus.testing._server.state import CollectionRecord, DocumentRecord, ServerState
 
 _RETRIEVAL = {"k": 10, "reranker": None, "preciseResponses": False, "includeMetadata": False}
 _EDITABLE = ("displayName", "description", *_RETRIEVAL)
 _SEARCH_LIMIT = 10
-
-handles = Handlers()
 
 
 @handles("GET /skills/collections")

@@ -16,7 +16,7 @@ from nexus.testing._server.messages import (
     not_found,
     success,
 )
-from nexus.testing._server.routes import Handlers
+from nexus.testing._server.routes import handles
 from nexus.testing._server.rows import new_id, new_row, now, only, update, without
 from nexus.testing._server.state import ConversationRecord, ServerState, TokenClaims
 
@@ -29,8 +29,6 @@ _NO_SCORES: dict[str | None, JsonObject] = {
     "summary": {"latest": None, "totalCount": 0},
     "all": {"latest": None, "totalCount": 0, "all": []},
 }
-
-handles = Handlers()
 
 
 def add(state: ServerState, claims: TokenClaims) -> ConversationRecord:

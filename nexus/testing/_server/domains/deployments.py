@@ -12,7 +12,7 @@ from nexus.testing._server.messages import (
     Rejection,
     invalid,
 )
-from nexus.testing._server.routes import Handlers, table
+from nexus.testing._server.routes import handles, table
 from nexus.testing._server.rows import change, new_row, only, update, without
 from nexus.testing._server.state import DeploymentRecord, ServerState
 
@@ -20,8 +20,6 @@ _EMBED_GROUPS = ("embedSettings", "securitySettings", "assistantSettings", "adva
 _MAX_SETTINGS_KEYS = 50
 _MAX_SETTINGS_BYTES = 50 * 1024
 _MAX_COUNTED_SESSIONS = 500
-
-handles = Handlers()
 
 
 def add(state: ServerState, body: JsonObject, deployment_id: str | None = None) -> DeploymentRecord:

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 from nexus.testing._server import rules
 from nexus.testing._server.domains import documents
 from nexus.testing._server.messages import JsonObject, ReceivedFile, ReceivedRequest, invalid
-from nexus.testing._server.routes import Handlers
+from nexus.testing._server.routes import handles
 from nexus.testing._server.rows import only
 from nexus.testing._server.state import DocumentRecord, ServerState
 
@@ -31,8 +31,6 @@ _TYPES = {
 _IMPORTED_TYPES = {"google-drive": "GOOGLE_DRIVE", "sharepoint": "SHAREPOINT"}
 _TABS = ("Sheet1", "Sheet2")
 _FRONT_MATTER = re.compile(rb"(?:\xef\xbb\xbf)?---\r?\n(.*?\n)---\r?(?:\n|\Z)", re.DOTALL)
-
-handles = Handlers()
 
 
 @handles("POST /documents/file")

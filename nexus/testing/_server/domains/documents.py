@@ -20,7 +20,7 @@ from nexus.testing._server.messages import (
     invalid,
     not_found,
 )
-from nexus.testing._server.routes import Handlers
+from nexus.testing._server.routes import handles
 from nexus.testing._server.rows import new_row, only, update, without
 from nexus.testing._server.state import DocumentRecord, ServerState
 
@@ -35,8 +35,6 @@ _BLANK: JsonObject = {
     "status": "READY",
     "tags": [],
 }
-
-handles = Handlers()
 
 
 def add(state: ServerState, fields: JsonObject, content: bytes = b"") -> DocumentRecord:

@@ -8,14 +8,12 @@ import math
 from nexus.testing._server import evaluation, listing, rules
 from nexus.testing._server.domains import variants
 from nexus.testing._server.messages import JsonObject, ReceivedRequest, conflict, invalid
-from nexus.testing._server.routes import Handlers
+from nexus.testing._server.routes import handles
 from nexus.testing._server.rows import new_row, only, without
 from nexus.testing._server.state import CaseRecord, GoldenRecord, RunRecord, ServerState
 
 _JUDGE = {"model": "local-judge", "provider": "OPEN_AI", "repetitions": 1}
 _BUDGET = "budgetCapUsdTenThousandths"
-
-handles = Handlers()
 
 
 @handles("POST /prompt-eval/runs/preview")

@@ -14,14 +14,12 @@ from nexus.testing._server.messages import (
     invalid,
     not_found,
 )
-from nexus.testing._server.routes import WEBHOOKS, Handlers
+from nexus.testing._server.routes import WEBHOOKS, handles
 from nexus.testing._server.rows import milliseconds_since, new_id, now, only, without
 from nexus.testing._server.state import ExecutionRecord, ServerState, SkillRecord
 
 _DETAILS = ("triggerType", "triggerData", "error", "outputData", "pollingToken")
 _NO_NODES = dict.fromkeys(["completed", "failed", "pending", "running", "skipped"], 0)
-
-handles = Handlers()
 
 
 @handles(f"POST {WEBHOOKS}{{id}}")

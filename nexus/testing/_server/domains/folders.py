@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from nexus.testing._server import rules
 from nexus.testing._server.messages import JsonObject, ReceivedRequest, invalid
-from nexus.testing._server.routes import Handlers
+from nexus.testing._server.routes import handles
 from nexus.testing._server.rows import change, new_row, update
 from nexus.testing._server.state import ServerState
-
-handles = Handlers()
 
 
 @handles("GET /folders")

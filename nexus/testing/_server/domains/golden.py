@@ -7,14 +7,12 @@ from collections.abc import Awaitable
 from nexus.testing._server import answers, listing, prompts, rules
 from nexus.testing._server.domains import variants
 from nexus.testing._server.messages import JsonObject, ReceivedRequest, invalid, not_found
-from nexus.testing._server.routes import Handlers
+from nexus.testing._server.routes import handles
 from nexus.testing._server.rows import new_row, only, update, without
 from nexus.testing._server.state import GoldenRecord, ServerState
 
 _ALL = "/prompt-eval/golden-conversations"
 _ONE = _ALL + "/{id}"
-
-handles = Handlers()
 
 
 @handles(f"GET {_ALL}")

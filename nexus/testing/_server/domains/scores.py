@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from nexus.testing._server import listing, rules
 from nexus.testing._server.messages import JsonObject, ReceivedRequest, not_found
-from nexus.testing._server.routes import Handlers
+from nexus.testing._server.routes import handles
 from nexus.testing._server.rows import new_id, now
 from nexus.testing._server.state import ServerState
-
-handles = Handlers()
 
 
 @handles("POST /scores")

@@ -6,7 +6,7 @@ from collections.abc import Awaitable
 
 from nexus.testing._server import callbacks, listing, rules
 from nexus.testing._server.messages import JsonObject, ReceivedRequest
-from nexus.testing._server.routes import Handlers
+from nexus.testing._server.routes import handles
 from nexus.testing._server.rows import change, new_row, only, update, without
 from nexus.testing._server.state import ServerState, SkillRecord
 
@@ -23,8 +23,6 @@ _NEW_TASK = _DETAILS | {
     "modelProvider": "OPEN_AI",
     "modelName": "gpt-5.6-sol",
 }
-
-handles = Handlers()
 
 
 def add(

@@ -10,15 +10,13 @@ from nexus.testing._server import listing
 from nexus.testing._server.domains.traces import started_between
 from nexus.testing._server.listing import period
 from nexus.testing._server.messages import JsonObject, ReceivedRequest, invalid
-from nexus.testing._server.routes import Handlers
+from nexus.testing._server.routes import handles
 from nexus.testing._server.rows import only, timestamp
 from nexus.testing._server.state import ServerState, TraceRecord
 
 _SUMS = ("totalCostUsd", "totalInputTokens", "totalOutputTokens")
 _WITH_BUCKETS = ("deployment", "customer", "workflowExecution")
 _DIMENSIONS = ("model", "agent", "workflow", *_WITH_BUCKETS)
-
-handles = Handlers()
 
 
 @handles("GET /tracing/analytics/summary")

@@ -15,7 +15,7 @@ from datetime import UTC, datetime, timedelta
 
 from nexus.testing._server import listing, rules, transcript
 from nexus.testing._server.messages import JsonObject, OutgoingResponse, ReceivedRequest, invalid
-from nexus.testing._server.routes import Handlers
+from nexus.testing._server.routes import handles
 from nexus.testing._server.rows import milliseconds_since, new_id, now, only, timestamp
 from nexus.testing._server.state import AgentRecord, ConversationRecord, ServerState, TraceRecord
 from nexus.testing._server.turns import TurnLog
@@ -38,8 +38,6 @@ _CSV_COLUMNS = (
     *("traceId", "id", "provider", "modelName", "status", "inputTokens", "outputTokens"),
     *("costUsd", "durationMs", "startedAt", "completedAt"),
 )
-
-handles = Handlers()
 
 
 def start(

@@ -7,11 +7,9 @@ import difflib
 from nexus.testing._server import listing, prompts, rules
 from nexus.testing._server.domains import versions
 from nexus.testing._server.messages import JsonObject, ReceivedRequest, conflict, invalid, not_found
-from nexus.testing._server.routes import Handlers
+from nexus.testing._server.routes import handles
 from nexus.testing._server.rows import new_row, only, update, without
 from nexus.testing._server.state import AgentRecord, ServerState, VariantRecord
-
-handles = Handlers()
 
 
 def add_main(agent: AgentRecord) -> None:

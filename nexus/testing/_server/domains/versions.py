@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from nexus.testing._server import listing, prompts, rules
 from nexus.testing._server.messages import JsonObject, OutgoingResponse, ReceivedRequest, Rejection
-from nexus.testing._server.routes import Handlers
+from nexus.testing._server.routes import handles
 from nexus.testing._server.rows import Rows, new_id, now, only, update, without
 from nexus.testing._server.state import AgentRecord, ServerState
 
 _MAX_CHARACTERS = 1_000_000
-
-handles = Handlers()
 
 
 def check_prompt(body: JsonObject) -> None:

@@ -15,7 +15,7 @@ from nexus.testing._server.messages import (
     invalid,
     not_found,
 )
-from nexus.testing._server.routes import WEBHOOKS, Handlers
+from nexus.testing._server.routes import WEBHOOKS, handles
 from nexus.testing._server.rows import change, new_id, new_row, only, update, without
 from nexus.testing._server.state import ServerState, SkillRecord
 
@@ -33,8 +33,6 @@ _TRIGGER_TYPES = {
     "scheduleTrigger": "SCHEDULE",
 }
 _COMPLETE: JsonObject = {"configStatus": "complete", "missingFields": [], "errors": []}
-
-handles = Handlers()
 
 
 def add_published(
