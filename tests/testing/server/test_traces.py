@@ -151,3 +151,12 @@ def test_an_export_stops_at_its_limit_without_saying_so(api, visitor):
     assert [row["status"] for row in csv.DictReader(table.splitlines())] == ["COMPLETED"] * 101
     assert api("POST /tracing/export", {"agentId": "other"})["content"] == "[]"
     assert api.refused("POST /tracing/export", {"limit": 501})[0] == 400
+
+
+def test_a_custom_model_answers_until_a_model_config_clears_it(api, server, visitor):
+    named = {"modelName": "gpt-4.1", "modelProvider": "OPEN_AI"}
+    for body in {"modelConfig": named | {"customModelId": "m1"}}, named, {"modelConfig": named}:
+        api(f"PATCH /agents/{server.agent_id}", body)
+        list(visitor.say())
+    models = [one["modelName"] for one in api("GET /tracing/generations?order=asc")]
+    assert models == ["m1", "m1", "gpt-4.1"]
