@@ -14,7 +14,7 @@ from nexus.contract import ContractLog
 from nexus.contract.v1 import V1_RESPONSE_CONTRACT
 from nexus.testing import LocalNexus
 from tests.live import report
-from tests.live.account import Account, signals_held
+from tests.live.account import SIGNALS, Account, signals_held
 from tests.live.checks import chat, gitops, jobs, web
 
 AREAS = {"chat": chat, "web": web, "jobs": jobs, "gitops": gitops}
@@ -22,7 +22,7 @@ LOOPBACK = re.compile(r"https?://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(/.*)?")
 NOTICE = """\
 These checks create an agent with a deployment, chats, tools, variants and golden conversations, a
 task, a workflow, a collection and documents. Look for {tag} in your dashboard.
-On a real account this costs money: about 20 short turns of the default model, and one judged run.
+On a real account this costs money: about 20 short turns of the default model, and two small evals.
 Nothing else is changed, and what they create is deleted at the end, also after Ctrl-C. Nexus keeps
 the workflow (archived), the chats (closed) with a file and a score, the runs and the traces.
 """
@@ -82,6 +82,7 @@ def run(account, areas, target, log):
             print(f"{len(rows)} of {len(checks)}: {rows[-1].result}", file=sys.stderr)
     except KeyboardInterrupt:
         interrupted = True
+        print("Interrupted. Deleting what was created.", file=sys.stderr)
     finally:
         with contextlib.suppress(KeyboardInterrupt), signals_held():
             rows += [report.not_run(area, check) for area, check in checks[len(rows) :]]
@@ -95,8 +96,8 @@ def run(account, areas, target, log):
 
 if __name__ == "__main__":
     logging.disable()  # a log line may have an id or a URL, and would be pasted with the table
-    for name in {"SIGTERM", "SIGHUP"} & vars(signal).keys():
-        signal.signal(getattr(signal, name), signal.default_int_handler)
+    for number in SIGNALS:
+        signal.signal(number, signal.default_int_handler)
     try:
         sys.exit(main())
     except (KeyboardInterrupt, EOFError):  # before anything was created

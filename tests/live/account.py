@@ -10,7 +10,7 @@ import signal
 
 from nexus import NexusNotFoundError
 
-_SIGNALS = [getattr(signal, name) for name in {"SIGINT", "SIGTERM", "SIGHUP"} & vars(signal).keys()]
+SIGNALS = [getattr(signal, name) for name in {"SIGINT", "SIGTERM", "SIGHUP"} & vars(signal).keys()]
 
 
 class Inconclusive(Exception):
@@ -21,7 +21,7 @@ class Inconclusive(Exception):
 def signals_held():
     """Let the block end before Ctrl-C takes effect."""
     received = []
-    handlers = {one: signal.signal(one, lambda *_: received.append(True)) for one in _SIGNALS}
+    handlers = {one: signal.signal(one, lambda *_: received.append(True)) for one in SIGNALS}
     try:
         yield
     finally:

@@ -1,6 +1,5 @@
 """The live suite passes on `LocalNexus`, and keeps its promises. No test here leaves loopback."""
 
-import os
 import re
 import signal
 import socket
@@ -135,7 +134,7 @@ def test_it_cleans_up_after_a_signal_and_a_second_one(server, client, number):
     server.respond("GET /deployments", lambda _: process.send_signal(number) or [])
     root = Path(__file__).parents[2]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, cwd=root, env=os.environ, **pipes) as process:
+    with subprocess.Popen(command, cwd=root, **pipes) as process:
         table, errors = process.communicate()
     ended.set()
     assert (process.returncode, "Traceback" in errors) == (130, False)
