@@ -7,10 +7,10 @@ from pathlib import Path
 
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
-from hooks import after_turn, before_turn
+from hooks import after_turn, before_turn, on_feedback
 
 from nexus_async import AsyncNexusClient
-from nexus_async.starlette import chat_routes
+from nexus_async.fastapi import chat_router
 
 client = AsyncNexusClient()
 
@@ -23,13 +23,16 @@ async def lifespan(app: FastAPI) -> AsyncIterator[None]:
 
 app = FastAPI(lifespan=lifespan)
 
-app.router.routes += chat_routes(
-    client,
-    os.environ["NEXUS_DEPLOYMENT_ID"],
-    anonymous=True,  # with accounts: user=lambda request: request.session.get("uid")
-    store=f"sqlite:///{os.environ.get('CHAT_DATABASE', 'fastapi.sqlite3')}",
-    before_turn=before_turn,
-    after_turn=after_turn,
+app.include_router(
+    chat_router(
+        client,
+        os.environ["NEXUS_DEPLOYMENT_ID"],
+        anonymous=True,  # with accounts: user=lambda request: request.session.get("uid")
+        store=f"sqlite:///{os.environ.get('CHAT_DATABASE', 'fastapi.sqlite3')}",
+        before_turn=before_turn,
+        after_turn=after_turn,
+        on_feedback=on_feedback,
+    )
 )
 
 # This comes last, because it matches every path.

@@ -3,7 +3,7 @@
 import os
 
 from flask import Flask, Response
-from hooks import after_turn, before_turn
+from hooks import after_turn, before_turn, on_feedback
 
 from nexus import NexusClient
 from nexus.flask import chat_blueprint
@@ -18,6 +18,7 @@ app.register_blueprint(
         store=f"sqlite:///{os.environ.get('CHAT_DATABASE', 'flask.sqlite3')}",
         before_turn=before_turn,
         after_turn=after_turn,
+        on_feedback=on_feedback,
     )
 )
 

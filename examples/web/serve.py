@@ -7,44 +7,17 @@ that CHAT_DATABASE names.
 
 import argparse
 import contextlib
-import itertools
 import logging
 import os
 import secrets
 import shutil
 import subprocess
-from collections.abc import Iterator
 from pathlib import Path
+
+from stand_in import local_nexus
 
 HERE = Path(__file__).resolve().parent
 PAGE = HERE / "page"
-ANSWERS = [
-    """\
-I am a **stand-in** for your agent. My answers are scripted, but they take the same route as real \
-ones: from Nexus, through your backend, to this page.
-
-| Try this | What happens |
-|---|---|
-| Reload while I write | The answer comes back whole |
-| Press Stop | The turn ends, and is marked as stopped |
-| Attach an `.exe` file | It is refused, and your message is kept |
-| Restart the server | Your chats are still here |""",
-    """\
-To talk to a real agent, start the example with your key and a deployment:
-
-```sh
-export NEXUS_API_KEY=...
-export NEXUS_DEPLOYMENT_ID=...
-```
-
-Neither of them reaches the browser.""",
-    """\
-To make this page your own:
-
-1. Copy `examples/web/page`, and the app for your framework.
-2. Replace `anonymous=True` with `user=`, so that chats follow a user to every device.
-3. Put your quota in `before_turn`, in `hooks.py`.""",
-]
 
 
 def build_page() -> None:
@@ -55,25 +28,6 @@ def build_page() -> None:
     if not installed.exists() or installed.stat().st_mtime < locked.stat().st_mtime:
         subprocess.run([npm, "ci"], cwd=PAGE, check=True)
     subprocess.run([npm, "run", "--silent", "build"], cwd=PAGE, check=True)
-
-
-@contextlib.contextmanager
-def local_agent() -> Iterator[None]:
-    """Point the environment at a local server that answers slowly enough to watch.
-
-    It forgets its chats when it stops. The app's database still has them, and the routes start a
-    new chat in Nexus for one that Nexus no longer has, so an old chat goes on after a restart.
-    """
-    from nexus.testing import LocalNexus
-
-    answers = itertools.cycle(ANSWERS)
-    with LocalNexus() as server:
-        server.reply(lambda text: next(answers), delay=0.08)
-        os.environ["NEXUS_BASE_URL"] = server.url
-        os.environ["NEXUS_API_KEY"] = server.api_key
-        os.environ["NEXUS_DEPLOYMENT_ID"] = server.deployment_id
-        os.environ["no_proxy"] = "127.0.0.1"  # a proxy could not reach it
-        yield
 
 
 def run_flask(port: int) -> None:
@@ -108,7 +62,7 @@ def main() -> None:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("chat").setLevel(logging.INFO)
     os.environ.setdefault("CHAT_DATABASE", str(HERE / f"{arguments.framework}.sqlite3"))
-    with contextlib.nullcontext() if os.environ.get("NEXUS_DEPLOYMENT_ID") else local_agent():
+    with contextlib.nullcontext() if os.environ.get("NEXUS_DEPLOYMENT_ID") else local_nexus():
         runners[arguments.framework](arguments.port)
 
 

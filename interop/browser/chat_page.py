@@ -1,5 +1,6 @@
 """The example's page, in the terms of somebody who uses it."""
 
+import contextlib
 import re
 
 from playwright.sync_api import expect
@@ -51,6 +52,18 @@ class ChatPage:
     def fire(self, event):
         """Playwright keeps every tab focused and online, so a test sends such events itself."""
         self.tab.evaluate("name => dispatchEvent(new Event(name))", event)
+
+    def poll_until(self, locator, texts, every=4):
+        """Let the time between two polls pass, as often as the backend needs to ask Nexus."""
+
+        def has_appeared():
+            self.tab.clock.fast_forward(every * 1000)
+            with contextlib.suppress(AssertionError):
+                expect(locator).to_have_text(texts, timeout=1000)
+                return True
+            return False
+
+        wait_until(has_appeared)
 
     def hold_next_post(self):
         """Keep the next message from the network. Returns a function that waits for its route."""

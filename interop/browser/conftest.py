@@ -13,6 +13,7 @@ from playwright.sync_api import expect, sync_playwright
 from interop.browser.chat_page import ChatPage
 from interop.browser.proxy import Proxy
 from interop.browser.servers import EXAMPLE, Workers
+from nexus import NexusClient
 from nexus.testing import LocalNexus
 
 expect.set_options(timeout=30_000)
@@ -38,6 +39,13 @@ def nexus():
         yield nexus
 
 
+@pytest.fixture
+def inbox(nexus):
+    """What the support team does in Nexus."""
+    with NexusClient(nexus.api_key, base_url=nexus.url) as client:
+        yield client.conversations
+
+
 @pytest.fixture(scope="module")
 def backend():
     return "fastapi"
@@ -59,7 +67,7 @@ def site(workers, nexus):
 
 @pytest.fixture
 def open_page(chromium):
-    """Opens a URL in a new browser, with the cookies of `like` or none, or in a tab `beside` a page.
+    """Opens a URL in a tab `beside` a page, or in a new browser with any cookies of `like`.
 
     The browser's clock runs, and a test can move it forward. No script may fail.
     """

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from interop.browser.servers import COMMANDS
-from tests.web.visitor import sent
+from tests.web.visitor import sent, wait_until
 
 
 @pytest.fixture(scope="module", params=COMMANDS)
@@ -12,8 +12,76 @@ def backend(request):
     return request.param
 
 
+def scores(nexus):
+    """The scores that the example's `on_feedback` has recorded for the newest chat."""
+    chat_id = list(nexus.chats)[-1]
+    return [score for score in sent(nexus, "/scores") if score.json["scorableId"] == chat_id]
+
+
 def newest_chat(nexus):
     return list(nexus.chats.values())[-1]
+
+
+def test_a_persons_replies_appear_once_and_in_order_and_outlive_a_restart(
+    page, nexus, inbox, workers
+):
+    page.ask("Hello")
+    chat_id = list(nexus.chats)[-1]
+    inbox.update_statuses(chat_id, response_handling="MANUAL")
+    page.send("Anyone?")
+    expect(page.person_notice).to_be_visible()
+    page.expect_answers("Hello")
+
+    inbox.add_comment(chat_id, content="An internal note")
+    inbox.send_agent_message(chat_id, content="Sam here.")
+    inbox.send_agent_message(chat_id, content="How can I help?")
+    page.poll_until(page.replies, ["Sam here.", "How can I help?"])
+    with page.tab.expect_response(lambda response: response.request.method == "POST"):
+        page.send("A refund")
+    page.expect_idle()
+    inbox.send_agent_message(chat_id, content="Done.")
+    conversation = [
+        "Hello",
+        "Hello",
+        "Anyone?",
+        "Sam here.",
+        "How can I help?",
+        "A refund",
+        "Done.",
+    ]
+    page.poll_until(page.texts, conversation)
+
+    workers.restart()
+    page.tab.reload()
+    expect(page.texts).to_have_text(conversation)
+    expect(page.replies).to_have_count(3)
+    expect(page.person_notice).to_be_visible()
+
+    inbox.update_statuses(chat_id, response_handling="AUTO")
+    page.ask("Thanks")
+    expect(page.texts).to_have_text([*conversation, "Thanks", "Thanks"])
+    expect(page.person_notice).to_be_hidden()
+
+
+def test_a_title_and_a_comment_are_kept_as_text(page, nexus):
+    markup = '<img src=x onerror="throw 1"> **bold**'
+    page.ask("Hello")
+    page.button("Rename Hello").click()
+    page.tab.keyboard.type(f"{markup}\n")
+    expect(page.tab.get_by_role("link", name=markup)).to_be_focused()
+    with page.tab.expect_response("**/feedback"):
+        page.button("Bad answer").click()
+    page.tab.get_by_label("What was wrong?").fill(markup)
+    with page.tab.expect_response("**/feedback"):
+        page.tab.keyboard.press("Enter")
+
+    page.tab.reload()
+    expect(page.chats).to_have_text([markup])
+    expect(page.tab.get_by_role("heading")).to_have_text(markup)
+    expect(page.tab.locator("q")).to_have_text(markup)
+    expect(page.button("Bad answer")).to_have_attribute("aria-pressed", "true")
+    expect(page.tab.locator("img")).to_have_count(0)
+    wait_until(lambda: any(score.json["reasoning"] == markup for score in scores(nexus)))
 
 
 def test_a_closed_tab_finds_its_chat_in_mid_answer(page, open_page, site, nexus):

@@ -194,7 +194,8 @@ def test_the_page_fits_a_phone(open_page, site, nexus):
         assert page.tab.locator(selector).evaluate("element => element.scrollWidth") <= 320
 
     expect(page.chats).to_be_hidden()
-    page.button("Bad answer").wait_for()
+    page.button("Bad answer").tap()
+    expect(page.button("Save the comment")).to_be_visible()
     page.button("Show chats").tap()
     for button in page.tab.get_by_role("button").all():
         size = button.bounding_box()

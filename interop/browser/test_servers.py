@@ -1,6 +1,8 @@
 """The examples under load, across workers, and started as a user starts them."""
 
 import contextlib
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from playwright.sync_api import expect
@@ -59,6 +61,25 @@ def test_one_command_starts_an_example_and_a_restart_loses_no_chat(framework, op
         page.send("After")
         expect(page.tab.locator("article").nth(5)).to_contain_text("I am a stand-in")
         expect(page.questions).to_have_text(["Before", "During", "After"])
+
+
+def test_a_takeover_can_be_tried_without_an_account(open_page, tmp_path):
+    with started("flask", free_port(), tmp_path / "chats.sqlite3") as url:
+        page = open_page(url)
+        page.send("Where is my order?")
+        expect(page.answers).to_contain_text(["left our warehouse"])
+        page.send("Can I talk to a person?")
+        expect(page.person_notice).to_be_visible()
+        expect(page.replies).to_contain_text(["this is Sam"])
+
+
+def test_overlapping_turns_on_two_workers_keep_to_the_quota(nexus):
+    def send(url):
+        with contextlib.closing(Visitor(url)) as visitor:
+            return visitor.send("Hi").status_code
+
+    with Workers("flask", nexus, count=2, TURNS_PER_DAY="5") as app, ThreadPoolExecutor(16) as pool:
+        assert Counter(pool.map(send, app.urls * 8)) == {200: 5, 429: 11}
 
 
 def test_the_environment_points_an_example_at_another_service(nexus, tmp_path):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
-from hooks import after_turn, before_turn
+from hooks import after_turn, before_turn, on_feedback
 
 from nexus import NexusClient
 from nexus.django import chat_urls
@@ -27,5 +27,6 @@ urlpatterns = [
         anonymous=True,  # with accounts: user=lambda request: request.user.pk
         before_turn=before_turn,
         after_turn=after_turn,
+        on_feedback=on_feedback,
     ),
 ]

@@ -48,7 +48,7 @@ class Conversation extends Store {
       this.#postNext();
     } else if (last.id !== followedId) {
       this.#follow(last);
-    } else if (this.turn.lastMessage.metadata?.outcome !== "completed") {
+    } else if (this.turn.lastMessage?.metadata?.outcome !== "completed") {
       this.#report(CUT, this.retry); // to follow it again at once could loop for ever
     }
   }

@@ -1,4 +1,4 @@
-import { useRef } from "react";
+import { useRef, useTransition } from "react";
 import { isLost } from "../unsent.js";
 import { FileChip } from "./FileChip.jsx";
 import { IconButton } from "./Icon.jsx";
@@ -7,6 +7,7 @@ import { IconButton } from "./Icon.jsx";
 export function Composer({ box, draft, canSend, isBusy, onEdit, onSend, onStop }) {
   const { text, files } = draft;
   const picker = useRef(null);
+  const [isStopping, startStopping] = useTransition();
 
   function setFiles(files) {
     onEdit({ files });
@@ -77,7 +78,15 @@ export function Composer({ box, draft, canSend, isBusy, onEdit, onSend, onStop }
         }}
       />
       {/* Stop does not take the place of Send, where the second click of a double click lands. */}
-      {isBusy && <IconButton icon="stop" label="Stop" className="outlined" onClick={onStop} />}
+      {isBusy && (
+        <IconButton
+          icon="stop"
+          label="Stop"
+          className="outlined"
+          data-waiting={isStopping}
+          onClick={() => startStopping(onStop)}
+        />
+      )}
       <IconButton
         icon="send"
         label="Send"

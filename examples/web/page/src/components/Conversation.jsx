@@ -13,8 +13,8 @@ export function Conversation({ conversation, updatedAt }) {
 
   // Each of these buttons goes away or is disabled by its click, and would take the focus with it.
   const thenFocus = (action) => () => {
-    action();
     box.current.focus();
+    return action();
   };
   const { notice, draft } = chat;
   const lost = draft.files.filter(isLost).map((file) => file.name);
@@ -36,7 +36,9 @@ export function Conversation({ conversation, updatedAt }) {
           </Problem>
         )}
         {lost.length > 0 && (
-          <Problem text={`A reload cannot keep files. Attach again or remove: ${lost.join(", ")}`} />
+          <Problem
+            text={`A reload cannot keep files. Attach again or remove: ${lost.join(", ")}`}
+          />
         )}
         <Composer
           box={box}

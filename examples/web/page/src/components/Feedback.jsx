@@ -1,13 +1,15 @@
-import { startTransition, useOptimistic, useRef } from "react";
+import { startTransition, useOptimistic, useRef, useState } from "react";
 import { IconButton } from "./Icon.jsx";
 
 /** An answer's thumbs. A second click takes a rating back, and a thumb down asks why. */
 export function Feedback({ stored, onRate }) {
   const [feedback, show] = useOptimistic(stored);
   const { rating, comment } = feedback ?? {};
+  const [isAsking, setAsking] = useState(false);
   const down = useRef(null);
 
   function save(next) {
+    setAsking(next.rating === "down" && !next.comment);
     startTransition(async () => {
       show(next);
       await onRate(next);
@@ -17,8 +19,8 @@ export function Feedback({ stored, onRate }) {
   function saveComment(event) {
     event.preventDefault();
     const comment = new FormData(event.target).get("comment").trim();
-    if (!comment) return;
-    save({ rating, comment });
+    if (comment) save({ rating, comment });
+    else setAsking(false);
     down.current.focus();
   }
 
@@ -34,12 +36,12 @@ export function Feedback({ stored, onRate }) {
       <IconButton label="Good answer" {...thumb("up")} />
       <IconButton label="Bad answer" ref={down} {...thumb("down")} />
       {comment && <q dir="auto">{comment}</q>}
-      {rating === "down" && (
-        <form onSubmit={saveComment} hidden={!!comment}>
+      {isAsking && rating === "down" && (
+        <form onSubmit={saveComment}>
           <input
             name="comment"
             aria-label="What was wrong?"
-            placeholder="What was wrong? (optional)"
+            placeholder="What was wrong?"
             maxLength={2000}
             autoComplete="off"
             dir="auto"

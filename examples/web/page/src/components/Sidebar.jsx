@@ -97,10 +97,16 @@ function Row({ chat, isOpen, onOpen, onDelete }) {
     <li>
       <a ref={link} href={chatHref(chat.id)} aria-current={isOpen || undefined} onClick={onOpen}>
         <span dir="auto">{chat.title}</span>
-        <small>{chat.hasFailed ? "Not sent" : chat.hasDraft ? "Draft" : when(chat.updatedAt)}</small>
+        <small>
+          {chat.hasFailed ? "Not sent" : chat.hasDraft ? "Draft" : when(chat.updatedAt)}
+        </small>
       </a>
       {chat.updatedAt && (
-        <IconButton icon="pencil" label={`Rename ${chat.title}`} onClick={() => setRenaming(true)} />
+        <IconButton
+          icon="pencil"
+          label={`Rename ${chat.title}`}
+          onClick={() => setRenaming(true)}
+        />
       )}
       <IconButton icon="trash" label={`Delete ${chat.title}`} onClick={onDelete} />
     </li>
