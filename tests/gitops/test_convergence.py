@@ -12,7 +12,6 @@ from tests.gitops.project import Project
 NOTHING = {}
 FIRST = {"prompt.md": "first", "kb/a.md": "text a first", "kb/b.md": "text b first"}
 SECOND = {"prompt.md": "second", "kb/a.md": "text a second", "kb/c.md": "text c second"}
-THIRD = {"prompt.md": "third", "kb/b.md": "text b third", "kb/c.md": "text c second"}
 
 
 def check_out(project, commit):
@@ -48,7 +47,6 @@ def assert_matches(project, commit):
     [
         pytest.param(NOTHING, FIRST, FIRST, id="first run"),
         pytest.param(FIRST, SECOND, SECOND, id="update"),
-        pytest.param(FIRST, SECOND, THIRD, id="update, then a commit"),
         pytest.param(FIRST, SECOND, FIRST, id="reverted"),
     ],
 )

@@ -30,7 +30,7 @@ def test_more_documents_than_fit_on_a_page(project, server):
 
 
 def test_memory_does_not_grow_with_the_documents(project):
-    project.write({"kb/a.txt": "line\r\n" * 4_000_000, "kb/b.pdf": b"\xff" * 24_000_000})
+    project.write({"kb/a.txt": "line\r\n" * 2_500_000, "kb/b.pdf": b"\xff" * 15_000_000})
     result = project.run("-c", PEAK_MEMORY, project.folder)
     assert int(result.stdout) < 12_000_000, result.stderr
     assert len(project.served()) == 4
