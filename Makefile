@@ -45,8 +45,9 @@ lint: $(VENV)/.dev ## Run ruff on all code, and mypy --strict and import-linter 
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-spec: openapi/derive/node_modules ## Derive openapi/nexus.json from the official package
+spec: $(VENV)/.dev openapi/derive/node_modules ## Derive openapi/nexus.json from the official package
 	npm --prefix openapi/derive run --silent derive
+	$(BIN)/python -m openapi_spec_validator openapi/nexus.json
 
 generate: $(VENV)/.generate ## Write the models, resources and reference from the spec
 	$(BIN)/python -m codegen
