@@ -48,9 +48,10 @@ def chat_blueprint(
         # Background work gets an app context, so that `after_turn` can use the app's extensions.
         runtime = ThreadRuntime(current_app.app_context)
         response = run(routes.serve(endpoint, _web_request(settings.max_body), runtime))
-        _with_body(b"")  # that work keeps the request alive, with its context variables
-        body = response.body if isinstance(response.body, bytes) else response.body.read()
-        return current_app.response_class(body, response.status, dict(response.headers))
+        if not isinstance(body := response.body, bytes):
+            _with_body(b"")  # that work keeps the request alive, among its context variables
+        content = body if isinstance(body, bytes) else body.read()
+        return current_app.response_class(content, response.status, dict(response.headers))
 
     # Named after the path, so that an app can register several.
     blueprint = Blueprint("nexus" + settings.path.replace(".", "_"), __name__)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
+from typing import TypeAlias
 
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response, StreamingResponse
@@ -14,8 +15,10 @@ from nexus.web._http import Refusal, WebRequest
 from nexus.web._routes.routes import ChatRoutes, Endpoint
 from nexus_async._web_runtime import LoopRuntime, start_task
 
+View: TypeAlias = Callable[[Request], Awaitable[Response]]
 
-def view_of(routes: ChatRoutes, endpoint: Endpoint) -> Callable[[Request], Awaitable[Response]]:
+
+def view_of(routes: ChatRoutes, endpoint: Endpoint) -> View:
     async def view(request: Request) -> Response:
         serving = start_task(routes.serve(endpoint, _web_request(request), LoopRuntime()))
         # It goes on if the request is cancelled, so that no message is left half sent.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Any, Unpack
 from uuid import UUID
 
@@ -15,10 +15,10 @@ from nexus_async._client import AsyncNexusClient
 with needs_extra("starlette"):
     from starlette.requests import Request
     from starlette.routing import BaseRoute, Route
-    from starlette.types import ASGIApp, Receive, Scope, Send
+    from starlette.types import ASGIApp
 
     from nexus.web._store.sql import SqlStore, StoreOption
-    from nexus_async._web_routes import view_of
+    from nexus_async._web_routes import View, view_of
 
 __all__ = ["chat_routes"]
 
@@ -46,9 +46,9 @@ def chat_routes(
     settings = RouteSettings(AsyncNexusClient, client, deployment_id, options)
     routes = ChatRoutes(settings, SqlStore(store))
     return [
-        _GuardedRoute(
+        Route(
             endpoint.path("{{{}}}"),
-            view_of(routes, endpoint),
+            _guarded(view_of(routes, endpoint)),
             methods=[endpoint.method],
             name=f"nexus_{endpoint.name}",
         )
@@ -56,20 +56,20 @@ def chat_routes(
     ]
 
 
-class _GuardedRoute(Route):
-    """Runs the dependencies of a FastAPI app, such as a login, which a plain route would skip."""
+def _guarded(view: View) -> Callable[[Request], Awaitable[ASGIApp]]:
+    """In a FastAPI app, a plain route would skip the app's dependencies, such as a login."""
 
-    async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
-        router = getattr(scope.get("app"), "router", None)
-        if getattr(router, "dependencies", None) and scope["method"] in (self.methods or ()):
-            guarded = _with_dependencies(scope["app"], self.endpoint, *scope["path_params"])
-            await guarded(scope, receive, send)
-        else:
-            await super().handle(scope, receive, send)
+    async def guarded(request: Request) -> ASGIApp:
+        app = request.scope.get("app")
+        if getattr(getattr(app, "router", None), "dependencies", None):
+            return _with_dependencies(app, view, *request.path_params)
+        return await view(request)
+
+    return guarded
 
 
 @functools.lru_cache
-def _with_dependencies(app: Any, view: Callable[..., Any], *path_parameters: str) -> ASGIApp:
+def _with_dependencies(app: Any, view: View, *path_parameters: str) -> ASGIApp:
     from fastapi.routing import APIRoute
 
     # The URL is matched already. This path only tells FastAPI which parameters came from it.

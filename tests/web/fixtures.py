@@ -13,6 +13,7 @@ import sqlalchemy
 from django.core.management import call_command
 from django.db import connections
 
+from nexus import NexusClient
 from nexus.testing import LocalNexus
 from tests.web.sites import build_site, set_up_django
 from tests.web.visitor import Visitor
@@ -21,8 +22,11 @@ SITES = ["flask", "wsgi", "asgi", "starlette"]
 
 
 def on(*names):
-    """Runs a test on some of the sites only."""
+    """Runs a test on these sites."""
     return pytest.mark.parametrize("site", names, indirect=True)
+
+
+everywhere = on(*SITES)
 
 
 @pytest.fixture(scope="session")
@@ -48,8 +52,9 @@ def _never_wait_for_the_disk(connection, _):
     connection.execute("PRAGMA synchronous=OFF")
 
 
-@pytest.fixture(params=SITES)
+@pytest.fixture(params=["wsgi", "starlette"])
 def site(request, sites):
+    """Unless a test names its sites, it runs on one of each store and runtime."""
     site = sites[request.param]
     with site.engine.begin() as connection:
         for table in "nexus_messages", "nexus_chats":
@@ -171,6 +176,21 @@ def skip_ahead(monkeypatch):
     monkeypatch.setattr(time, "time", lambda: real() + sum(skipped))
     monkeypatch.setattr("nexus.web._turn.watchdog.TICK_SECONDS", 0.02)
     return skipped.append
+
+
+@pytest.fixture(autouse=True)
+def outlast_any_stall(monkeypatch):
+    """No short time limit of the routes decides a test, unless the test sets it."""
+    for limit in "agent.INBOX_TIMEOUT", "inbox.INBOX_TIMEOUT", "chat.SILENT_WAIT_SECONDS":
+        monkeypatch.setattr(f"nexus.web._turn.{limit}", 30)
+    monkeypatch.setattr("nexus.web._turn.turn._STREAM_WAITS_FOR_STORE", 600)
+
+
+@pytest.fixture
+def support(server):
+    """The client of a support team, which works in the inbox."""
+    with NexusClient(server.api_key, server.url) as client:
+        yield client.conversations
 
 
 @pytest.fixture

@@ -40,7 +40,7 @@ class FlaskSite:
     def __init__(self, store):
         self.store = store
         self.app = None
-        self.serving = _threaded(make_server("127.0.0.1", 0, self._call, threaded=True))
+        self.serving = serving(make_server("127.0.0.1", 0, self._call, threaded=True))
 
     def _call(self, environ, start_response):
         return self.app(environ, start_response)
@@ -83,7 +83,7 @@ class DjangoSite:
             server = ThreadedWSGIServer(("127.0.0.1", 0), WSGIRequestHandler)
             server.socket.listen(128)
             server.set_app(get_wsgi_application())
-            self.serving = _threaded(server)
+            self.serving = serving(server)
 
     @staticmethod
     def user(request):
@@ -212,7 +212,7 @@ def set_up_django(database_url):
 
 
 @contextlib.contextmanager
-def _threaded(server):
+def serving(server):
     # Accepted sockets inherit it. Without it each small response waits 40 ms for an ACK.
     server.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     thread = threading.Thread(target=server.serve_forever, args=[0.01], daemon=True)

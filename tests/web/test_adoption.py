@@ -109,3 +109,17 @@ def test_no_other_user_or_tenant_adopts_a_chat(ada, visit, mount, upgraded):
     mount(tenants=True)
     upgraded(ada)
     assert ada.replay(path="/org/red/api/chat").status_code == 204
+
+
+def test_only_a_chat_that_a_session_could_bring_back_leaves_a_row(ada, visit, upgraded, rows):
+    phone = visit("ada")
+    ada.ask("Hi", chat="c2")
+    upgraded(ada)
+    assert (ada.delete("c2").status_code, rows()) == (204, [])
+
+    ada.ask("adopted")
+    phone.delete()
+    assert len(rows()) == 1
+    ada.ask("named in the session")
+    ada.delete()
+    assert (len(rows()), ada.replay().status_code) == (1, 204)

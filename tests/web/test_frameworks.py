@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import contextvars
 import http.client
 import json
 import subprocess
@@ -19,7 +20,7 @@ from django.db.backends.signals import connection_created
 from django.test import Client, modify_settings, override_settings
 from werkzeug.routing import BaseConverter
 
-from tests.web.fixtures import on
+from tests.web.fixtures import everywhere, on
 from tests.web.visitor import chunks, first_words, message, text_of, wait_until
 
 
@@ -273,3 +274,72 @@ def test_djangos_site_wide_cache_gives_nobody_anothers_chats(mount):
         for path in "/api/chat", "/api/chat/c1/messages", "/api/chat/c1/stream":
             assert b"secret" in ada.get(path).getvalue()
             assert b"secret" not in bob.get(path).getvalue()
+
+
+TENANT = contextvars.ContextVar("tenant", default=None)
+
+
+@everywhere
+def test_background_work_sees_the_requests_context_variables(visit, site, mount):
+    async def async_user(request):
+        return user(request)
+
+    def user(request):
+        TENANT.set("red")
+        return "ada"
+
+    seen = []
+    mount(
+        user=async_user if site.name == "starlette" else user,
+        after_turn=lambda turn: seen.append(TENANT.get()),
+    )
+    visit().ask("Hi")
+
+    assert seen == ["red"]
+
+
+def test_djangos_background_work_uses_the_requests_database(server, tmp_path):
+    program = f"""
+import contextvars, threading, django
+from django.conf import settings
+from django.core.management import call_command
+from django.test import Client
+from nexus import NexusClient
+from nexus.django import chat_urls
+
+variable, local = contextvars.ContextVar("database", default=None), threading.local()
+
+class Router:
+    def db_for_write(self, model, **hints):
+        return variable.get() or getattr(local, "database", None)
+
+settings.configure(
+    ALLOWED_HOSTS=["testserver"],
+    ROOT_URLCONF="__main__",
+    INSTALLED_APPS=["nexus.django"],
+    DATABASE_ROUTERS=[Router()],
+    DATABASES={{
+        name: dict(ENGINE="django.db.backends.sqlite3", NAME=name)
+        for name in ("default", "red", "blue")
+    }},
+)
+django.setup()
+from nexus.django.models import MessageRecord
+
+client = NexusClient({server.api_key!r}, {server.url!r})
+urlpatterns = chat_urls(
+    client, {server.deployment_id!r}, anonymous=True, after_turn=lambda turn: print(variable.get())
+)
+for name in "red", "blue":
+    call_command("migrate", database=name, verbosity=0)
+    variable.set("red" if name == "red" else None)
+    local.database = name
+    body = {{"id": "c1", "messages": [{message("Hi")!r}]}}
+    response = Client().post("/api/chat", body, "application/json")
+    variable.set(None)
+    response.getvalue()
+    print(MessageRecord.objects.using(name).count())
+"""
+    run = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True)
+
+    assert (run.stdout.split(), run.stderr) == ([b"red", b"2", b"None", b"2"], b"")

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 from nexus.web import Refusal
+from tests.web.fixtures import everywhere
 from tests.web.visitor import (
     chunks,
     file_part,
@@ -91,6 +92,7 @@ def test_an_attachment_is_stored_without_its_content(ada, server, rows):
     assert (len(sent(server, "/chat")), len(server.attachments)) == (3, 1)
 
 
+@everywhere
 def test_chats_are_listed_newest_first_in_pages(ada, monkeypatch):
     monkeypatch.setattr("nexus.web._routes.routes._PAGE_SIZE", 2)
     assert ada.chats() == {"chats": [], "next": None}
@@ -209,5 +211,4 @@ def test_a_chat_can_be_deleted_before_its_message_is_sent(ada, server, mount, pa
     assert ada.delete().status_code == 204
     pause.resume.set()
     assert "abort" in types_of(chunks(response.result()))
-    assert (server.chats, ada.chats()["chats"]) == ({}, [])
-    assert "private" not in str(rows())
+    assert (server.chats, ada.chats()["chats"], rows()) == ({}, [], [])

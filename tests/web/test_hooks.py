@@ -5,6 +5,7 @@ import json
 import pytest
 
 from nexus.web import ChatTurn, Refusal, TurnFile
+from tests.web.fixtures import everywhere
 from tests.web.visitor import chunks, file_part, first_words, message, refusal, text_of, wait_until
 
 FILE = TurnFile("a.txt", "application/octet-stream", 3)
@@ -26,6 +27,7 @@ def test_before_turn_sees_the_message_and_may_change_what_is_sent(ada, server, m
     assert (ada.texts()[0], ada.chats()["chats"][0]["title"]) == ("Hi", "Hi")
 
 
+@everywhere
 def test_before_turn_may_read_the_fields_that_the_page_adds_to_the_body(ada, site, mount):
     async def with_starlette(request, turn):
         return (await request.json())["tone"]
@@ -52,6 +54,7 @@ def test_before_turn_does_not_run_for_a_duplicate_or_a_409(ada, server, mount):
 
 
 @pytest.mark.parametrize("name", ["user", "before_turn", "client"])
+@everywhere
 def test_a_function_that_raises_starts_no_turn(ada, server, mount, rows, name):
     errors = [Refusal(429, "No more today.", {"Retry-After": 60}), KeyError("plan")]
 
@@ -79,6 +82,7 @@ def test_a_refusal_cannot_be_a_success():
         Refusal(200, "Fine.")
 
 
+@everywhere
 def test_after_turn_gets_the_turn_once_before_the_stream_ends(ada, server, mount, finished):
     server.reply("one two", hold_after=3)
     streams = [chunks(ada.send(file_part("a.txt", b"abc"), "Hi"))]

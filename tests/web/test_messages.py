@@ -7,7 +7,7 @@ import math
 from contextlib import closing, suppress
 from urllib.parse import quote
 
-from tests.web.fixtures import on
+from tests.web.fixtures import everywhere, on
 from tests.web.visitor import chunks, file_part, message, refusal, sent, text_of
 
 UPLOAD = "POST /deployments/{id}/chat/attachments"
@@ -47,6 +47,7 @@ def test_files_are_uploaded_and_named_in_the_turn(ada, server):
     }
 
 
+@everywhere
 def test_a_file_may_be_larger_than_the_frameworks_own_limit(ada, server):
     content = bytes(range(256)) * 12_000
     ada.ask(file_part("big.pdf", content), "Read")
@@ -120,6 +121,7 @@ def test_a_malformed_body_is_refused_with_its_cause(ada, server, rows):
     assert server.requests == rows() == []
 
 
+@everywhere
 def test_a_body_is_taken_up_to_max_body(ada, server, mount):
     mount(max_body=1_000)
     body = (
@@ -145,6 +147,7 @@ def test_a_body_that_would_swell_in_memory_is_refused(ada):
     assert (status, "JSON values" in text) == (413, True)
 
 
+@everywhere
 def test_the_refusal_of_a_large_file_gives_the_largest_size(ada):
     with closing(http.client.HTTPConnection(ada.url.removeprefix("http://"))) as browser:
         cookie = "; ".join(f"{name}={value}" for name, value in ada.cookies.items())

@@ -4,6 +4,7 @@ import pytest
 
 from nexus import NexusClient
 from nexus.web import Refusal
+from tests.web.fixtures import everywhere
 from tests.web.visitor import chunks, first_words, refusal, sent, text_of
 
 MINT = "POST /deployments/{id}/chat-session"
@@ -103,6 +104,7 @@ def test_nobody_else_can_read_stop_delete_or_join_a_chat_by_its_id(visit, server
     assert list(server.chats.values()) == [["mine"], ["theirs"], ["theirs"]]
 
 
+@everywhere
 def test_a_chat_is_not_left_to_the_next_user_of_a_browser(visit, server, mount):
     mount(anonymous=True)
     browser = visit()
@@ -148,6 +150,7 @@ def test_the_identity_secret_signs_the_user(visit, server, mount):
     assert sent(server, "/chat-session")[-1].json == {}
 
 
+@everywhere
 def test_an_app_can_have_several_chats(ada, site, routes, server, sales):
     nested = "/api/chat/v1.sales"
     site.install(routes(), routes(deployment_id=sales, path="api/chat/v1.sales/"), routes(path="/"))
@@ -161,6 +164,7 @@ def test_an_app_can_have_several_chats(ada, site, routes, server, sales):
     assert text_of(chunks(ada.replay("c2", path=""))) == "root"
 
 
+@everywhere
 def test_an_id_is_only_text(ada):
     ada.ask("Hi", chat="a b?c#d%✅")
 
@@ -179,6 +183,7 @@ def test_a_second_device_has_the_same_chats(visit, server):
     assert text_of(replay) == "one "
 
 
+@everywhere
 def test_tenants_share_nothing_even_with_equal_users_and_deployments(ada, server, mount):
     mount(tenants=True)
     red, blue = "/org/red/api/chat", "/org/blue/api/chat"
@@ -194,6 +199,7 @@ def test_tenants_share_nothing_even_with_equal_users_and_deployments(ada, server
     assert ada.texts(path=red) == ["red", "top secret"]
 
 
+@everywhere
 def test_each_request_can_choose_its_client_deployment_and_secret(
     ada, site, server, mount, client, sales
 ):
@@ -222,6 +228,7 @@ def cookie_attributes(response):
     return set(attributes)
 
 
+@everywhere
 def test_any_route_gives_an_anonymous_visitor_one_cookie(visit, mount, rows):
     mount(anonymous=True)
     usual = {"HttpOnly", "SameSite=Lax", "Path=/", "Max-Age=31536000"}
@@ -240,6 +247,7 @@ def test_any_route_gives_an_anonymous_visitor_one_cookie(visit, mount, rows):
     assert "Set-Cookie" not in visit("ada").send("Hi").headers
 
 
+@everywhere
 def test_the_cookie_suits_https_and_a_trusted_site(visit, site, mount):
     mount(anonymous=True, trusted_origins=["https://app.example"])
     usual = {"HttpOnly", "Path=/", "Max-Age=31536000", "Secure"}

@@ -1,11 +1,14 @@
 """No answer is lost and no chat stays locked when a worker, a connection or Nexus's pod dies."""
 
+import http.server
 import json
+import threading
 import time
 
 import pytest
 
-from tests.web.fixtures import on
+from tests.web.fixtures import everywhere
+from tests.web.sites import serving
 from tests.web.visitor import (
     chunks,
     first_words,
@@ -153,7 +156,10 @@ def test_a_message_in_doubt_is_settled_by_the_next_request(ada, server, mount, a
     assert ada.texts() == ["Earlier", "Earlier", "Hi", "Hi"]
 
 
-def test_a_turn_that_ignores_a_stop_is_stored_as_stopped(ada, server, mount, finished, skip_ahead):
+def test_a_turn_that_ignores_a_stop_is_stored_as_stopped(
+    ada, server, mount, finished, skip_ahead, monkeypatch
+):
+    monkeypatch.setattr("nexus.web._turn.turn._LAST_FRAMES", 0)
     server.reply("one two", hold_after=3, stop_delay=600)
     stream = chunks(ada.send("Hi"))
     first_words(stream)
@@ -165,14 +171,11 @@ def test_a_turn_that_ignores_a_stop_is_stored_as_stopped(ada, server, mount, fin
     assert ada.texts() == ["Hi"]
     skip_ahead(10)
 
-    assert types_of(replay) == ["message-metadata", "abort"]
-    wait_until(lambda: skip_ahead(15) or server.open_streams == 0)  # the first worker finds out
-    assert types_of(stream) == ["message-metadata", "abort"]
+    assert types_of(stream) == types_of(replay) == ["message-metadata", "abort"]
     assert [(turn.message.text, turn.outcome) for turn in finished] == [("one ", "stopped")]
     assert ada.ask("Next") == "Next"
 
 
-@on("wsgi", "starlette")  # one site for each store and runner, as a process is slow to start
 def test_a_stopped_turn_ends_even_if_its_worker_and_its_pod_are_dead(
     ada, visit, server, worker, skip_ahead
 ):
@@ -189,3 +192,45 @@ def test_a_stopped_turn_ends_even_if_its_worker_and_its_pod_are_dead(
     assert ada.texts() == ["Hi", "one ", "Next", "Next"]
     server.fail(STATUS, 500)
     assert ada.messages("c2")[1]["metadata"] == {"outcome": "stopped"}
+
+
+@everywhere
+def test_every_history_has_an_answer_that_nexus_has_finished(visit, server, lose_nexus, pool):
+    tabs, barrier = [visit("ada") for _ in range(4)], threading.Barrier(4)
+
+    def history(number):
+        barrier.wait(30)
+        time.sleep(0.002 * number)  # so that each meets another stage of the first one's work
+        return tabs[number].texts()[-1]
+
+    for _ in range(4):
+        lose_nexus()
+        assert list(pool.map(history, range(4))) == ["one two three"] * 4
+
+
+class NotFoundPage(http.server.BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        self.send_error(404)
+
+    do_POST = do_GET
+
+    def log_message(self, *arguments):
+        pass
+
+
+@everywhere
+def test_a_gateways_404_costs_neither_the_conversation_nor_an_answer(
+    ada, site, server, client, mount, lose_nexus, skip_ahead
+):
+    gateway = http.server.ThreadingHTTPServer(("127.0.0.1", 0), NotFoundPage)
+    with serving(gateway) as url, site.connect(server.api_key, url) as behind_gateway:
+        mount(client=lambda request: behind_gateway if "X-Broken" in request.headers else client)
+        ada.ask("one")
+        assert refusal(ada.send("lost", headers={"X-Broken": "1"}))[0] == 502
+        lose_nexus()
+        skip_ahead(5)
+        assert refusal(ada.send("lost", headers={"X-Broken": "1"}))[0] == 502
+
+    assert ada.texts() == ["one", "one", "Hi", "one two three"]
+    assert list(server.chats.values()) == [["one", "Hi"]]

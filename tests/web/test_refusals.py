@@ -6,13 +6,14 @@ import uuid
 import pytest
 
 from nexus import ChatClient
-from tests.web.fixtures import on
+from tests.web.fixtures import everywhere, on
 from tests.web.visitor import chunks, first_words, refusal, sent, wait_until
 
 SEND = "POST /deployments/{id}/chat"
 ELSEWHERE = "https://elsewhere.example"
 
 
+@everywhere
 def test_the_routes_are_closed_to_a_visitor_who_is_not_signed_in(visit, server):
     nobody = visit()
     reads = [nobody.call("GET", path) for path in ("/api/chat", "/api/chat/c1/messages")]
@@ -39,6 +40,7 @@ def test_only_an_id_counts_as_a_user(visit, server, mount, caplog):
     wait_until(lambda: "user must return an id" in caplog.text)
 
 
+@everywhere
 def test_a_post_from_another_origin_is_refused(ada, server):
     for headers in [
         {"Sec-Fetch-Site": "cross-site", "Origin": ELSEWHERE},
@@ -75,6 +77,7 @@ def test_a_post_from_the_apps_own_or_a_trusted_origin_is_taken(ada, mount):
     assert ada.send("Hi", headers={"Origin": "http://app.example"}).status_code == 403
 
 
+@everywhere
 def test_a_link_can_neither_stop_nor_delete(ada):
     for path in "/api/chat/c1", "/api/chat/c1/stop":
         assert ada.call("GET", path).status_code == 405
@@ -129,6 +132,10 @@ def test_a_mistaken_option_is_refused_at_start_up(routes, server):
             ({"trusted_origins": ELSEWHERE}, "list of origins"),
             ({"trusted_origins": ["app.example"]}, "scheme"),
             ({"trusted_origins": ["https://*.example"]}, "wildcard"),
+            ({"on_feedback": "log"}, "on_feedback must be"),
+            ({"inbox": "false"}, "True or False"),
+            ({"tool_details": "crm"}, "list of names"),
+            ({"tool_details": [1]}, "list of names"),
             ({"max_body": 0}, "max_body"),
         ]:
             with pytest.raises((TypeError, ValueError), match=cause):
@@ -136,7 +143,7 @@ def test_a_mistaken_option_is_refused_at_start_up(routes, server):
 
 
 @on("flask", "wsgi")
-@pytest.mark.parametrize("name", ["user", "client", "deployment_id", "before_turn", "after_turn"])
+@pytest.mark.parametrize("name", ["user", "client", "before_turn", "after_turn", "on_feedback"])
 def test_only_starlette_takes_async_functions(routes, name):
     async def awaited(*arguments):
         return "ada"

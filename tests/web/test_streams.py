@@ -2,11 +2,13 @@
 
 import pytest
 
+from tests.web.fixtures import everywhere
 from tests.web.visitor import chunks, first_words, lines, outcome, sent, text_of, wait_until
 
 START, FINISH = {"type": "start", "messageId": "m"}, {"type": "finish"}
 
 
+@everywhere
 def test_the_first_words_arrive_before_the_turn_ends(ada, server):
     server.reply("one two ✅", hold_after=3)
     response = ada.send("Hi", headers={"Accept-Encoding": "gzip"})
@@ -26,6 +28,7 @@ def test_the_first_words_arrive_before_the_turn_ends(ada, server):
     assert [response.headers["X-Nexus-Chat-Id"]] == list(server.chats)
 
 
+@everywhere
 def test_slow_turns_do_not_wait_for_each_other(ada, server):
     streams = []
     for number in range(12):  # twice what asyncio's default pool takes on two cores
@@ -38,6 +41,7 @@ def test_slow_turns_do_not_wait_for_each_other(ada, server):
     assert [text_of(stream) for stream in streams] == ["two"] * 12
 
 
+@everywhere
 def test_keep_alives_are_passed_on(ada, server):
     server.reply("one", hold_after=0)
     stream = lines(ada.send("Hi"))
@@ -45,6 +49,7 @@ def test_keep_alives_are_passed_on(ada, server):
     assert [next(stream)[:1] for _ in range(3)] == [b"d", b":", b":"]
 
 
+@everywhere
 def test_there_is_nothing_to_replay_or_stop_before_the_first_message(ada, server):
     response = ada.replay()
 
@@ -90,6 +95,7 @@ def test_what_ai_would_fail_on_is_dropped_and_logged(ada, server, caplog):
     assert "finishReason" in caplog.text
 
 
+@everywhere
 def test_reloads_share_one_connection_to_nexus_and_the_turn_goes_on(ada, server):
     server.reply("one two three", hold_after=3)
     response = ada.send("Hi")

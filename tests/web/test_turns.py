@@ -7,6 +7,7 @@ from itertools import repeat
 import pytest
 
 from nexus.web import Refusal
+from tests.web.fixtures import everywhere
 from tests.web.visitor import (
     chunks,
     first_words,
@@ -22,18 +23,8 @@ from tests.web.visitor import (
 SEND = "POST /deployments/{id}/chat"
 
 
-def wait_silently_for(seconds, monkeypatch):
-    monkeypatch.setattr("nexus.web._turn.chat.SILENT_WAIT_SECONDS", seconds)
-
-
 @pytest.fixture
-def patient(monkeypatch):
-    """On a slow machine too, a request waits for another's message and then gets its stream."""
-    wait_silently_for(30, monkeypatch)
-
-
-@pytest.fixture
-def together(site, routes, visit, pool, patient):
+def together(site, routes, visit, pool):
     """Posts one message for each set of options at the same moment, over three workers."""
     site.install(*(routes(path=f"/w{number}") for number in range(3)))
 
@@ -122,6 +113,7 @@ def test_a_message_waits_for_a_stopped_turn_but_not_for_a_running_one(ada, serve
 
 
 @pytest.mark.parametrize("shape", ["abort", "error"])
+@everywhere
 def test_stop_ends_the_turn_with_abort(ada, server, mount, shape):
     server.reply("one two", hold_after=3, stop_delay=0, stop_shape=shape)
     stream = chunks(ada.send("Hi"))
@@ -151,7 +143,7 @@ def test_a_first_turn_can_be_stopped_before_its_first_frame(ada, server, mount):
 
 
 def test_before_the_first_byte_the_history_has_the_message_and_a_replay_waits(
-    ada, mount, pause, pool, patient
+    ada, mount, pause, pool
 ):
     mount(before_turn=pause)
     response = pool.submit(ada.send, "Hi")
@@ -168,7 +160,7 @@ def test_before_the_first_byte_the_history_has_the_message_and_a_replay_waits(
 
 @pytest.mark.parametrize("earlier", [[], ["Earlier"]], ids=["new chat", "old chat"])
 def test_a_replay_that_waited_for_a_refused_message_is_empty(
-    ada, mount, pause, pool, rows, earlier, patient, monkeypatch
+    ada, mount, pause, pool, rows, earlier, monkeypatch
 ):
     for text in earlier:
         ada.ask(text)
@@ -188,10 +180,11 @@ def test_a_replay_that_waited_for_a_refused_message_is_empty(
 
 
 @pytest.mark.parametrize("fate", ["sent", "stopped", "refused"])
+@everywhere
 def test_no_request_waits_long_for_a_slow_message_without_a_response(
     ada, server, mount, pause, pool, monkeypatch, fate
 ):
-    wait_silently_for(0, monkeypatch)
+    monkeypatch.setattr("nexus.web._turn.chat.SILENT_WAIT_SECONDS", 0)
     ada.ask("Earlier")
     server.reply("one two", hold_after=3)
     mount(before_turn=pause)
@@ -259,6 +252,7 @@ def test_a_page_that_loads_at_any_moment_shows_each_message_once(ada, server, mo
         assert text_of(rest) == "one two three four five six"
 
 
+@everywhere
 def test_random_requests_to_three_workers_keep_every_rule(
     site, routes, visit, server, pool, finished
 ):

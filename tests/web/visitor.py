@@ -48,6 +48,13 @@ class Visitor:
     def delete(self, chat="c1", path="/api/chat", **options):
         return self.call("DELETE", f"{path}/{chat}", **options)
 
+    def rename(self, title, chat="c1", **options):
+        return self.call("PATCH", f"/api/chat/{chat}", json={"title": title}, **options)
+
+    def rate(self, message_id, rating, chat="c1", headers=None, **fields):
+        path = f"/api/chat/{chat}/messages/{message_id}/feedback"
+        return self.call("POST", path, json={"rating": rating, **fields}, headers=headers)
+
     def chats(self, path="/api/chat", **query):
         return self.call("GET", path, params=query).json()
 

@@ -187,6 +187,15 @@ class Agent:
         return await self.runtime.ask(self.driver, flow)
 
 
+def is_bodiless_success(error: NexusError) -> bool:
+    """Whether the response to a message was a 2xx that is neither a stream nor a gateway's page."""
+    return (
+        isinstance(error, NexusApiError)
+        and error.code == "PARSE_ERROR"
+        and "html" not in error.headers.get("content-type", "")
+    )
+
+
 def _is_not_found(error: NexusError) -> bool:
     """Whether Nexus itself has sent a 404. One from a gateway says nothing about the chat."""
     return (

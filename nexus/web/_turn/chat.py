@@ -27,7 +27,7 @@ from nexus.web._turn.cursor import InboxCursor
 from nexus.web._turn.prompt import Prompt
 from nexus.web._turn.turn import Turn
 
-SILENT_WAIT_SECONDS = 1.5
+SILENT_WAIT_SECONDS: Final = 1.5
 """How long a request waits for another request's message before it must respond."""
 
 _STOP_MARGIN: Final = 5.0  # seconds to wait beyond a stop's deadline, for the turn to be stored

@@ -22,7 +22,7 @@ from nexus.web._turn.cursor import Conversation, InboxCursor, fingerprint
 
 _Entry: TypeAlias = dict[str, Any]
 
-POLL_SECONDS = 2.0
+POLL_SECONDS: Final = 2.0
 _MAX_PAGES: Final = 40
 
 

@@ -32,6 +32,7 @@ from nexus.web._stream.broadcast import Broadcast
 from nexus.web._stream.events import CUT, DONE, TOO_LONG, Chunk, ending, opening
 from nexus.web._stream.transcriber import Transcriber
 from nexus.web._turn import states
+from nexus.web._turn.agent import is_bodiless_success
 from nexus.web._turn.context import ChatContext
 from nexus.web._turn.cursor import fingerprint
 from nexus.web._turn.prompt import Prompt
@@ -97,14 +98,13 @@ class Turn:
                 logger.warning("The chat %s is gone from Nexus, so a new one starts.", chat_id)
                 await self._deliver(None, text, prompt)
         except Exception:
-            self._end_stream()
             if self._is_in_doubt:  # the turn stays, for the next request to ask Nexus again
                 await self._context.apply(states.set_lease, self._chat, 0)
             else:
                 await self._context.apply(states.release, self._chat)
             raise
         finally:
-            if not self.has_started:  # also if it is cancelled
+            if not self.has_started:
                 self._end_stream()
 
     async def _deliver(self, chat_id: str | None, text: str, prompt: Prompt) -> None:
@@ -138,11 +138,10 @@ class Turn:
         try:
             return await self._agent.start_turn(access, body)
         except NexusError as error:
-            status = error.status if isinstance(error, NexusApiError) else 0
-            if status // 100 == 2 and await self._is_handed_off():
+            if is_bodiless_success(error) and await self._is_handed_off():
                 return None
             try:
-                if status // 100 != 4 and await self._has_begun_despite(error, access):
+                if await self._has_begun_despite(error, access):
                     return await self._agent.reopen(access)
             except NexusError:
                 raise error from None
@@ -151,6 +150,8 @@ class Turn:
 
     async def _has_begun_despite(self, error: NexusError, access: RefreshingChatAccess) -> bool:
         """Whether it was only the response that got lost."""
+        if isinstance(error, NexusApiError) and error.status // 100 == 4:
+            return False
         find = partial(self._agent.turn_after, access, self.stored.previous_turn_id)
         if (status := await find()) is None and is_transient(error):
             await self._context.runtime.sleep(_SECOND_LOOK)  # a gateway may give up before Nexus
@@ -195,10 +196,8 @@ class Turn:
             response.close()
             return None
         self._reported_id = status.turn_id
-        turn = self._start_to_record(access, response)
-        if not status.running or self.stored.is_overdue():
-            turn.is_ending = True
-        return turn
+        self.is_ending = not status.running or self.stored.is_overdue()
+        return self._start_to_record(access, response)
 
     async def _give_up(self) -> Turn | None:
         """Close a turn that Nexus does not have, unless it may still turn up there."""
@@ -244,19 +243,22 @@ class Turn:
                 self._end_stream()
                 raise
         turn.has_started = True
+        if self.is_ending:
+            turn.is_ending = True
         return turn
 
     async def _record(self, reader: Transcriber) -> None:
         """Broadcast the turn to its end. If Nexus is lost, it stays open for a later try."""
         try:
             await self._agent.relay(reader.feed(), self.broadcast.write)
-            self.is_ending = True
+            self.is_ending = True  # although the outcome may take a request
             outcome: TurnOutcome | None = await self._outcome(reader)
         except NexusError as error:
             outcome = await self._outcome_after(error, reader)
         if outcome is None:
             self._last_events = ending("failed", reader.held)
         else:
+            self.is_ending = True
             await self._finish(outcome, reader.held)
 
     async def _outcome(self, reader: Transcriber) -> TurnOutcome:
@@ -322,7 +324,6 @@ class Turn:
 
         The browser's stream ends after both, unless one takes long or the database is failing.
         """
-        self.is_ending = True
         answer = await self._answer(self.broadcast.after(0)[0], outcome, held)
         self._stream_deadline = time.time() + _STREAM_WAITS_FOR_STORE
         give_up_at = time.time() + _STORE_RETRIES
@@ -338,8 +339,9 @@ class Turn:
                 if not self.broadcast.closed:
                     logger.exception("An answer could not be stored yet")
                     self._end_stream()
-                if time.time() >= give_up_at:
-                    raise  # the chat's next request will fetch the answer
+            if time.time() >= give_up_at:
+                logger.error("An answer was not stored. The chat's next request will fetch it.")
+                return
             await self._context.runtime.sleep(delay)
 
     async def _answer(self, events: bytes, outcome: TurnOutcome, held: list[Chunk]) -> Answer:
