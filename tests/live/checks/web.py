@@ -24,13 +24,18 @@ def visible(account, chat):
     return [one for one in messages if one.customer_visible]
 
 
+def raw_turn(account, chat, text):
+    chats, deployment = account.client.chat, account.deployment_id
+    token = chats.create_session(deployment, chat_id=chat.chat_id).token
+    with chats.stream_raw(deployment, {"content": text}, token=token) as raw:
+        assert raw.status_code == 200
+        return b"".join(raw)
+
+
 def check_silent_turn(account):
     """In `MANUAL`, a message reaches the inbox as it was sent, and its turn has no content."""
-    chat, chats = started_chat(account, "MANUAL"), account.client.chat
-    token = chats.create_session(account.deployment_id, chat_id=chat.chat_id).token
-    with chats.stream_raw(account.deployment_id, {"content": "Anyone?"}, token=token) as raw:
-        assert raw.status_code == 200
-        body = b"".join(raw)
+    chat = started_chat(account, "MANUAL")
+    body = raw_turn(account, chat, "Anyone?")
     assert b"text-delta" not in body
     assert b'"error"' not in body
     assert eventually(lambda: len(visible(account, chat)) == 3)
@@ -43,7 +48,7 @@ def check_silent_turn(account):
 def check_draft(account):
     """In `ON_APPROVAL`, a draft is neither streamed nor visible."""
     chat = started_chat(account, "ON_APPROVAL")
-    assert chat.send("Say goodbye.").text == ""
+    assert b"text-delta" not in raw_turn(account, chat, "Say goodbye.")
     assert visible(account, chat)[-1].sender_type == "CUSTOMER"
 
 

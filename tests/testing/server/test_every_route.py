@@ -57,6 +57,7 @@ def example(schema, known, full, depth=0):
     return {}
 
 
+TOOL = {"label": "T", "type": "PLUGIN", "agentInputSchema": {}}
 GOLDEN = "/prompt-eval/golden-conversations"
 STATEFUL = ("/agents", "/conversations", "/deployments", "/documents", "/folders", "/tools")
 STATEFUL += ("/scores", "/skills/collections", "/tracing")
@@ -72,7 +73,7 @@ def known_ids(api, visit, path):
         return {}, None
     person = {"firstName": "A", "lastName": "B", "role": "C", "prompt": "Be kind."}
     agent = api("POST /agents", person)["id"]
-    tool = api(f"POST /agents/{agent}/tools", {"label": "T", "type": "PLUGIN"})["id"]
+    tool = api(f"POST /agents/{agent}/tools", TOOL)["id"]
     settings = {"securitySettings": {"allowAnonymousChatSessions": True}}
     embed = {"name": "D", "type": "EMBED", "agentId": agent, "settings": settings}
     deployment = api("POST /deployments", embed)["id"]
@@ -181,7 +182,8 @@ def call(api, visit, method, path, full):
     for media_type, content in operation.get("requestBody", {}).get("content", {}).items():
         body = example(content["schema"], known, full)
         if media_type == "application/json":
-            options["body"] = body | {"content": "Hi"} if path.endswith("}/chat") else body
+            needed = {"chat": {"content": "Hi"}, "tools": TOOL}.get(path.rpartition("}/")[2])
+            options["body"] = body | needed if needed else body
         else:
             names = {key: "a.txt" if key.startswith("file") else None for key in body}
             options["files"] = {key: (name, "{}") for key, name in names.items()}

@@ -137,6 +137,7 @@ def test_an_agents_tool_has_a_strict_config_and_the_workflows_inputs(api, server
     workflow = server.workflow(str, input_schema=order)
     tools = f"/agents/{server.agent_id}/tools"
     body = {"label": "Refund", "type": "WORKFLOW", "config": {"workflowId": workflow}}
+    assert "agentInputSchema is required" in api.refused(f"POST {tools}", body)[1]
     body["agentInputSchema"] = {"type": "object", "properties": order}
     tool = api(f"POST {tools}", body)
     assert tool["agentInputSchema"] == order

@@ -116,7 +116,7 @@ def test_a_checkpoint_publishes_when_nothing_is_live_or_when_told_to(api, hire):
 
 def test_a_copy_is_independent_of_its_original(api, hire):
     agent = hire(prompt="one")
-    tool = api(f"POST {agent}/tools", {"label": "Search", "type": "PLUGIN"})
+    tool = api(f"POST {agent}/tools", {"label": "Search", "type": "PLUGIN", "agentInputSchema": {}})
     copy = f"/agents/{api(f'POST {agent}/duplicate')['id']}"
     assert api.refused(f"GET {copy}/tools/{tool['id']}")[0] == 404
     api(f"PATCH {agent}/tools/{tool['id']}", {"label": "Changed"})

@@ -37,6 +37,8 @@ def list_tools(state: ServerState, _: ReceivedRequest, agent_id: str) -> list[Js
 
 @handles("POST /agents/{id}/tools")
 def create(state: ServerState, request: ReceivedRequest, agent_id: str) -> JsonObject:
+    if "agentInputSchema" not in request.json:
+        raise invalid("body.agentInputSchema is required")
     return add(state.agents[agent_id], _checked(state, {}, request.json))
 
 
