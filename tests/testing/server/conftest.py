@@ -85,7 +85,7 @@ def server(processing_time):
 @pytest.fixture
 def api(server):
     with requests.Session() as session:
-        session.opened = []
+        session.opened, session.trust_env = [], False  # reading the environment is slow
         api = Http(session, f"{server.url}/api/public/v1", {"api-key": server.api_key})
         api.server, api.closed, api.shared_rows = server, threading.Event(), {}
         yield api

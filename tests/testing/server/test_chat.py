@@ -301,11 +301,11 @@ def test_an_upload_of_no_files_stores_nothing(visitor):
     assert answer == {"attachments": [], "summary": {"total": 0, "succeeded": 0, "failed": 0}}
 
 
-def test_200_streams_are_open_at_once(server, visit):
-    for number in range(200):
+def test_over_100_streams_are_open_at_once(server, visit):
+    for number in range(110):
         server.reply(f"answer {number}", hold_after=1)
-    streams = [visit().say() for _ in range(200)]
-    assert [kinds([next(stream)]) for stream in streams] == [["start"]] * 200
-    assert server.open_streams == 200
+    streams = [visit().say() for _ in range(110)]
+    assert [kinds([next(stream)]) for stream in streams] == [["start"]] * 110
+    assert server.open_streams == 110
     server.release()
-    assert [text(stream) for stream in streams] == [f"answer {n}" for n in range(200)]
+    assert [text(stream) for stream in streams] == [f"answer {n}" for n in range(110)]

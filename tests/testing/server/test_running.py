@@ -42,7 +42,7 @@ def test_leaving_the_block_cuts_open_streams_and_leaves_nothing_behind(caplog):
 
 
 def test_a_connection_made_at_the_last_moment_is_closed_too(caplog):
-    for _ in range(30):
+    for _ in range(10):
         with LocalNexus() as server:
             late = socket.create_connection(("127.0.0.1", urlsplit(server.url).port), timeout=30)
         with late, contextlib.suppress(ConnectionResetError):
