@@ -1,7 +1,7 @@
 """How each style of list says where its next page is, and the flow that loads one page.
 
 Styles read the JSON as the server sent it, so a caller's change to a model cannot affect paging.
-The request for another page repeats the caller's arguments and changes one of them.
+The request for another page repeats the caller's arguments, except for those of paging.
 """
 
 from __future__ import annotations
@@ -54,7 +54,7 @@ class ByIndex(Style):
     """Pages that are cut at fixed places, so that items move between them when the list changes."""
 
     def query_at(self, index: int, page_size: int) -> QueryValues:
-        """The query values for the page that holds the item at `index`."""
+        """The query values for a page of at most `page_size` that holds the item at `index`."""
         raise NotImplementedError
 
     def total_of(self, page: dict[str, Any]) -> int | None:
@@ -84,7 +84,9 @@ class ByNumber(ByIndex):
         return (int(query.get("page") or 1) - 1) * page_size
 
     def query_at(self, index: int, page_size: int) -> QueryValues:
-        return {"page": index // page_size + 1}
+        # A page starts at a multiple of its limit. Take the limit whose page reaches furthest.
+        limit = max(range(page_size, page_size // 2, -1), key=lambda limit: limit - index % limit)
+        return {"page": index // limit + 1, "limit": limit}
 
     def total_of(self, page: dict[str, Any]) -> int | None:
         return _count(page.get("meta"), "total")
@@ -113,7 +115,7 @@ class ByOffset(ByIndex):
         return int(query.get("offset") or 0)
 
     def query_at(self, index: int, page_size: int) -> QueryValues:
-        return {"offset": index}
+        return {"offset": index, "limit": page_size}
 
     def total_of(self, page: dict[str, Any]) -> int | None:
         return _count(page, "total")
@@ -172,6 +174,15 @@ class LoadedPage:
     @property
     def end(self) -> int:
         return self.start + len(self.items)
+
+    @property
+    def remaining(self) -> int:
+        """How many items come after this page, or 0 if the server gave no total."""
+        return 0 if self.total is None else self.total - self.end
+
+    def growth_since(self, earlier: LoadedPage) -> int:
+        """How much the list has grown, or 0 if either response gave no total."""
+        return 0 if self.total is None or earlier.total is None else self.total - earlier.total
 
 
 def load_page(

@@ -1,29 +1,30 @@
-"""Reads a list from page to page: each item that stays in it comes once, or the walk raises.
+"""Reads a list from page to page, so that each item that stays in it comes once.
 
-Page numbers and offsets count from the start of the list. When an earlier item is added, later ones
-move back and would come twice; when one is removed, they move forward and would be missed. The
-first fault is fixed by skipping ids that were seen. The second shows as a change in the server's
-total, and then the walk trusts a page only if it holds an *anchor*, an item that was seen before,
-or if it is the list's first page. Nothing can have been missed before such a page.
+Page numbers and offsets count from the front. When an earlier item is added, the later ones would
+come twice, and when one is removed they would be missed. So the walk skips the ids that it has
+seen. Once the list has changed, it also lets each page overlap the last one, and trusts a page only
+if that holds an *anchor*: an item that the walk has already passed.
 
-A list that does not change is read with one request for each page. But if the server gives no
-total, each write by this client is taken as a sign that the list may have changed.
+An unread item can still move to the front, as a conversation does with each new message. If there
+was any sign of that, the walk ends by reading the front again.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any, Final
+from collections import Counter
+from typing import Any, Final, NoReturn
 
 from nexus._core.flow.steps import Flow, ItemFlow
 from nexus._core.http.config import Config
 from nexus._core.http.fetch import decode
-from nexus._core.paging.seen import SeenIds, ids_of
-from nexus._core.paging.styles import ByIndex, LoadedPage, NextPage, QueryValues, load_page
+from nexus._core.paging.styles import ByIndex, LoadedPage, QueryValues, load_page
 from nexus.errors import NexusError
 
-MAX_EMPTY_PAGES: Final = 20
-MAX_PASSES: Final = 20
+_ID_KEYS: Final = ("id", "rowId", "threadId", "path")
+_OVERLAP: Final = 2  # items
+_SMALLEST_PAGE: Final = 20  # while a list is changing. It is the default of the API.
+_MAX_PASSES: Final = 4
+_PATIENCE: Final = 20  # pages
 
 
 class Walk:
@@ -34,197 +35,170 @@ class Walk:
         self._list_type = list[item_type]
         self._origin = first.start  # how many items the caller chose to pass over
         self._page = first  # the last page that was trusted
-        self._page_size = max(len(first.items), 1)
-        self._seen = SeenIds()
-        self._seen.add(ids_of(first.items))
-        self._count = len(first.items)  # distinct items so far
-        self._guard = _LoopGuard(first)
-        self._is_rereading = False  # whether the last page ended in an item that was seen before
-        self._was_reordered = False
-        self._started_again = False  # if so, any item that was seen may still be ahead
+        self._page_size = max(len(first.items), _SMALLEST_PAGE)
+        ids = ids_of(first.items)
+        self._can_overlap = isinstance(first.style, ByIndex) and None not in ids
+        # Ordered sets. They differ only in a later pass from the front, which has its own anchors.
+        self._seen = self._anchors = {id: None for id in ids if id is not None}
+        self._has_changed = self._may_have_missed = False
+        self._expected = len(self._anchors) + first.remaining  # how many items this pass will meet
+        self._guard = _Guard(first)
 
     def oldest_first(self, newest_items: list[Any]) -> ItemFlow[list[Any]]:
         """Load all the older pages of a transcript, then yield the items of each page in order."""
         pages = [newest_items]
-        while (items := (yield from self._advance())) is not None:
-            pages.append(items)
+        while page := (yield from self._next_page()):
+            pages.append(self._accept(page))
         yield from reversed(pages)
 
     def later_pages(self) -> ItemFlow[list[Any]]:
         """Yield the new items of each later page, which is loaded when it is reached."""
-        yield from self._to_the_end()
-        # An item that moved from ahead of the walk to behind it is found by another pass.
-        for _ in range(MAX_PASSES):
-            count_before = self._count
-            if not self._was_reordered or self._origin + self._count >= (self._page.total or 0):
-                return
-            if self._origin:
-                break
-            self._started_again = True
-            yield self._accept((yield from self._load_at(0)))
-            yield from self._to_the_end()
-            if self._count == count_before:
-                return
-        raise self._lost_place()
+        while page := (yield from self._next_page()):
+            yield self._accept(page)
+        total = self._page.total or 0
+        # Each pass finds what moved during the one before it, and so is shorter.
+        for passes_left in reversed(range(_MAX_PASSES)):
+            if self._may_have_missed and not self._origin:
+                yield from self._reread_front(total, is_last=not passes_left)
 
-    def _to_the_end(self) -> ItemFlow[list[Any]]:
-        while (items := (yield from self._advance())) is not None:
-            yield items
+    def _reread_front(self, total: int, *, is_last: bool) -> ItemFlow[list[Any]]:
+        """Read from the front up to a page that has only known items, in their known order."""
+        self._seen = self._anchors | self._seen
+        ranks: dict[object, int] = {id: rank for rank, id in enumerate(self._seen)}
+        page: LoadedPage | None = yield from self._load_at(0)
+        assert page is not None
+        self._anchors, self._expected = {}, len(page.items) + page.remaining
+        self._may_have_missed, self._guard.idle_pages = False, 0
+        while page:
+            yield self._accept(page)
+            order = [ranks.get(id, -1) for id in ids_of(page.items)]
+            # While the count is short, an item may have moved to another place than the front.
+            may_stop = len(self._seen) >= total or (self._may_have_missed and not is_last)
+            if may_stop and -1 not in order and order == sorted(order):
+                return
+            page = yield from self._next_page()
 
-    def _advance(self) -> Flow[list[Any] | None]:
-        """Return the new items of the next page, or `None` at the end of the list."""
+    def _next_page(self) -> Flow[LoadedPage | None]:
         last = self._page
         if last.next is None:
             return None
+        if self._should_overlap(last):
+            return (yield from self._find_place(last))
         page = yield from self._load(last.next.query, last.end)
-        growth = _growth(last, page)
-        if self._may_have_changed_unseen(last):
-            is_trusted = self._repeats(page) > 0
-            return self._accept(page if is_trusted else (yield from self._find_place(last, 0)))
-        if not growth and self._guard.is_repeat(page, last.next):
-            return None
-        repeats = self._repeats(page)
-        if not self._is_rereading and repeats > max(growth, 0):
-            self._was_reordered = True
-        if not growth:
-            return self._accept(page)
-        if not self._seen.can_bridge(abs(growth)):
-            raise self._lost_place()
-        if not repeats:
-            page = yield from self._find_place(last, growth)
-        return self._accept(page, skip=self._items_to_skip(page, growth))
+        growth = page.growth_since(last)
+        if not growth and not last.next.promised and page.items == last.items:
+            return None  # some servers send their last page again, past the end of the list
+        has_anchor = self._first_anchor(page) is not None
+        self._has_changed |= self._can_overlap and (has_anchor or growth != 0)
+        if self._has_changed and growth and not has_anchor:
+            return (yield from self._find_place(last))
+        return page
 
-    def _may_have_changed_unseen(self, last: LoadedPage) -> bool:
-        """Whether this client wrote since `last`, in a list that has ids but no total."""
-        if last.total is not None or not isinstance(last.style, ByIndex):
-            return False
+    def _should_overlap(self, last: LoadedPage) -> bool:
+        if last.total is not None:
+            return self._has_changed
+        # With no total, the only warning of a removal is a write by this client.
         has_written = self._config.traffic.get().last_write >= last.requested_at
-        return has_written and self._repeats(last) > 0
+        return self._can_overlap and has_written and not self._guard.idle_pages
 
-    def _find_place(self, last: LoadedPage, growth: int) -> Flow[LoadedPage]:
-        """Return a page that can be trusted, after the total changed by `growth` since `last`."""
-        for index in self._places_to_try(last.end, growth):
-            page = yield from self._load_at(index)
-            if self._repeats(page):
-                return page
-            if page.start == self._origin and self._seen.is_complete:
-                # After a loop that deletes each item, the total has fallen by all that were read.
-                all_gone = last.end + _growth(last, page) == self._origin
-                if not self._origin or (all_gone and last.start == self._origin):
-                    self._started_again = not all_gone
-                    if all_gone:
-                        self._seen.assume_gone()
-                    return page
-            if not page.start:
+    def _find_place(self, last: LoadedPage) -> Flow[LoadedPage]:
+        """Return a page that has an anchor or, if all of them are gone, the starting page."""
+        index = last.end - _OVERLAP
+        page = yield from self._load_at(index)
+        # First assume that all the growth was behind us. Then step back.
+        step = page.growth_since(last) or -_OVERLAP
+        while self._first_anchor(page) is None:
+            if page.start <= self._origin and step < 0 and index < last.end - _OVERLAP:
                 break
-        raise self._lost_place()
+            index, step = index + step, -self._page_size // 2
+            page = yield from self._load_at(index)
+        return page
 
-    def _places_to_try(self, end: int, growth: int) -> Iterator[int]:
-        """Where the last item would be if all changes came before it, then each earlier page."""
-        index = self._origin if end + growth == self._origin else end + growth - 1
-        while index > 0:
-            yield index
-            index = end - 1 if index >= end else index - self._page_size
-        yield 0
+    def _first_anchor(self, page: LoadedPage) -> int | None:
+        return next((i for i, id in enumerate(ids_of(page.items)) if id in self._anchors), None)
 
-    def _repeats(self, page: LoadedPage) -> int:
-        return sum(item_id in self._seen for item_id in ids_of(page.items))
-
-    def _items_to_skip(self, page: LoadedPage, growth: int) -> int:
-        """How many items before the page's first anchor to leave out.
-
-        They may have been forgotten, passed over by the caller, or just added. A loop that adds
-        items to the front would never end if it were given them.
-        """
-        ids = ids_of(page.items)
-        if None in ids:
-            raise self._lost_place()
-        if self._seen.is_complete and not self._origin and growth < 0:
-            return 0
-        return next((index for index, item_id in enumerate(ids) if item_id in self._seen), 0)
-
-    def _accept(self, page: LoadedPage, skip: int = 0) -> list[Any]:
+    def _accept(self, page: LoadedPage) -> list[Any]:
         """Move on to `page`, and return its new items as models."""
-        if self._started_again and not self._seen.is_complete:
-            raise self._lost_place()
-        items = page.items[skip:]
-        ids = ids_of(items)
-        new = [item for item, item_id in zip(items, ids, strict=True) if item_id not in self._seen]
-        self._is_rereading = bool(ids) and ids[-1] in self._seen
-        self._seen.add(ids)
-        self._count += len(new)
-        if page.total is None:
-            page.total = self._page.total
+        rows = list(zip(ids_of(page.items), page.items, strict=True))
+        if self._can_overlap:
+            # What lies before an anchor was just added, or moved, or passed over by the caller.
+            # A loop that adds items to the front would never end if it were given them.
+            anchor = self._first_anchor(page)
+            rows = rows[max(self._origin - page.start, 0) if anchor is None else anchor :]
+        new = [item for id, item in rows if id not in self._seen]
+        has_advanced = page.next is None or (rows and rows[-1][0] not in self._anchors)
+        for ids in self._anchors, self._seen:
+            ids.update((id, None) for id, _ in rows if id is not None)
+        if self._has_changed and has_advanced:
+            # This sum stays the same for as long as no item enters or leaves the unread part.
+            expected = len(self._anchors) + page.remaining
+            self._may_have_missed |= expected != self._expected
+            self._expected = expected
+        self._guard.idle_pages = 0 if new else self._guard.idle_pages + 1
+        rereadable = 1 + 2 * len(self._seen) // self._page_size if self._has_changed else 0
+        self._guard.check(self._page, page, rereadable=rereadable)
         self._page, self._page_size = page, max(self._page_size, len(page.items))
-        self._guard.check(page, has_new_items=bool(new))
         models: list[Any] = decode(self._list_type, new)
         return models
 
     def _load_at(self, index: int) -> Flow[LoadedPage]:
         style = self._page.style
-        assert isinstance(style, ByIndex)  # no other style has a total
-        query = style.query_at(index, self._page_size)
-        return self._load(query, style.index_of(query, self._page_size))
+        assert isinstance(style, ByIndex)
+        query = style.query_at(max(index, 0), self._page_size)
+        return self._load(query, style.index_of(query, query["limit"]))
 
     def _load(self, query: QueryValues, start: int) -> Flow[LoadedPage]:
         call = self._page.call.replace(query={**(self._page.call.query or {}), **query})
+        self._guard.requests_left -= 1
         return load_page(self._config, call, self._page.style, start)
 
-    def _lost_place(self) -> NexusError:
-        return NexusError(
-            f"The list at {self._page.call.route} changed so much during the iteration that items "
-            "could be missed or repeated. Iterate it again, or narrow it with a filter."
-        )
 
-
-def _growth(earlier: LoadedPage, later: LoadedPage) -> int:
-    """How much the list grew between two responses. It is 0 if either gave no total."""
-    return 0 if earlier.total is None or later.total is None else later.total - earlier.total
-
-
-class _LoopGuard:
-    """Ends a walk that would never end, in constant memory."""
+class _Guard:
+    """Raises if the server's paging is broken, or the list grows as fast as it is read."""
 
     def __init__(self, first: LoadedPage) -> None:
-        self._route = first.call.route
-        self._last_items = first.items  # of the last page that had any
-        self._empty_pages = 0 if first.items else 1  # in a row
-        self._pages = self._pages_at_last_item = 1
-        self._saved_cursor: QueryValues | None = None
+        self.idle_pages = 0 if first.items else 1  # in a row, with nothing new
+        self.requests_left = _PATIENCE + 5 * first.remaining // max(len(first.items), 1)
+        self._was_repeat = False
+        self._cursors: set[str] = set()
 
-    def is_repeat(self, page: LoadedPage, asked: NextPage) -> bool:
-        """Whether the server sent the last page again, which some do past the end of a list."""
-        if not page.items or page.items != self._last_items:
-            return False
-        if asked.promised:
-            raise NexusError(f"{self._route} promised another page, but sent the same one again.")
-        return True
-
-    def check(self, page: LoadedPage, *, has_new_items: bool) -> None:
-        """Raise if the walk should not go on after `page`."""
-        self._pages += 1
-        self._last_items = page.items or self._last_items
-        self._empty_pages = 0 if page.items else self._empty_pages + 1
-        if has_new_items:
-            self._pages_at_last_item = self._pages
+    def check(self, last: LoadedPage, page: LoadedPage, *, rereadable: int) -> None:
+        """`rereadable` is how many pages of seen items the changes to the list can explain."""
+        same = [ours == theirs for ours, theirs in zip(last.items, page.items, strict=False)]
+        is_repeat = same and all(same) and page.start != last.start and page.total == last.total
+        # Once is no proof in a changing list: a page of items may have come while as many left.
+        if is_repeat and (self._was_repeat or not rereadable):
+            self._fail(page, "promised another page, but sent the same one again")
+        self._was_repeat = bool(is_repeat)
         if page.next is None:
             return
-        if self._empty_pages >= MAX_EMPTY_PAGES:
-            raise NexusError(
-                f"{self._route} promises more, but sent {self._empty_pages} empty pages in a row."
-            )
-        # After a change, the walk may have to read all the earlier pages once more.
-        if self._pages > 2 * self._pages_at_last_item + MAX_EMPTY_PAGES:
-            raise NexusError(
-                f"{self._route} promises more, but its pages hold no new item. "
-                "The list may be changing faster than it can be read."
-            )
         if not isinstance(page.style, ByIndex):
-            self._check_cursor(page.next.query)
+            if (cursor := repr(page.next.query)) in self._cursors:
+                self._fail(page, "sent a cursor that leads back to an earlier page")
+            self._cursors.add(cursor)
+        if self.idle_pages >= _PATIENCE + rereadable:
+            self._fail(page, f"promises more, but sent {self.idle_pages} pages with no new item")
+        if (
+            self.requests_left < 0
+            and last.start <= page.start
+            and 0 < last.remaining <= page.remaining
+        ):
+            self._fail(page, "grows as fast as it is read. Narrow it with a filter")
 
-    def _check_cursor(self, cursor: QueryValues) -> None:
-        # Brent's method: a cursor saved at each power of two reveals a cycle of any length.
-        if cursor == self._saved_cursor:
-            raise NexusError(f"{self._route} sent a cursor that leads back to an earlier page.")
-        if self._pages.bit_count() == 1:
-            self._saved_cursor = cursor
+    def _fail(self, page: LoadedPage, problem: str) -> NoReturn:
+        raise NexusError(f"The list at {page.call.route} {problem}.")
+
+
+def ids_of(items: list[Any]) -> list[str | int | None]:
+    """The id of each item on a page, or `None` where it has none or shares it with another."""
+    ids = [_id_of(item) for item in items]
+    counts = Counter(ids)
+    return [id if counts[id] == 1 else None for id in ids]
+
+
+def _id_of(item: object) -> str | int | None:
+    if isinstance(item, dict):
+        for key in _ID_KEYS:
+            if key in item:
+                return item[key] if isinstance(item[key], str | int) else None
+    return None

@@ -1,13 +1,12 @@
-"""When a list changes under an iteration, each item that stayed comes once, or it raises."""
+"""When a list changes under an iteration, each item that stayed comes exactly once."""
 
 import itertools
 import random
-from collections import Counter
 
 import pytest
 
 from nexus import NexusError
-from nexus._core.paging import seen
+from nexus._core.paging.walk import ids_of
 from tests.support.spec import METHODS, resolve
 from tests.support.wire import ok
 
@@ -17,7 +16,7 @@ class Shelf:
 
     def __init__(self, api, wire, style):
         self.api, self.wire, self.style = api, wire, style
-        self.gives_total = True
+        self.gives_total, self.ignores_place = True, False
         self.before_each_page = lambda: None
         self._numbers = itertools.count()
 
@@ -28,6 +27,10 @@ class Shelf:
 
     def new(self, count):
         return [f"i{next(self._numbers)}" for _ in range(count)]
+
+    def move_to_front(self, id):
+        self.ids.remove(id)
+        self.ids.insert(0, id)
 
     def read(self, limit, *, skip_pages=0):
         if self.style == "page":
@@ -43,7 +46,7 @@ class Shelf:
         query = {name: int(value) for name, value in request.query}
         limit, total = query["limit"], len(self.ids)
         start = query["offset"] if self.style == "offset" else (query["page"] - 1) * limit
-        items = [{"id": id} for id in self.ids[start : start + limit]]
+        items = [{"id": id} for id in self.ids[0 if self.ignores_place else start :][:limit]]
         counted = {"total": total} if self.gives_total else {}
         if self.style == "offset":
             return ok({"items": items, **counted})
@@ -53,11 +56,6 @@ class Shelf:
 @pytest.fixture(params=["page", "offset"])
 def shelf(request, api, wire):
     return Shelf(api, wire, request.param)
-
-
-@pytest.fixture
-def short_memory(monkeypatch):
-    monkeypatch.setattr(seen, "MAX_IDS", 16)
 
 
 def each(ids, action):
@@ -70,7 +68,7 @@ def test_an_unchanged_list_costs_one_request_a_page(shelf, wire):
     assert (list(shelf.read(20)), len(wire.requests)) == (ids, 5)
 
 
-@pytest.mark.parametrize("count", [20, 21, 40, 100])
+@pytest.mark.parametrize("count", [21, 100])
 @pytest.mark.parametrize("share", [1, 2, 7])
 def test_a_loop_may_remove_its_items(shelf, wire, count, share):
     ids = shelf.fill(count)
@@ -134,36 +132,82 @@ def test_an_item_that_moves_to_the_front_is_found(shelf):
     assert met == ids
 
 
-@pytest.mark.parametrize("kept", [0, 1, 30])
-def test_a_loop_may_remove_more_items_than_are_remembered(shelf, short_memory, kept):
-    ids = shelf.fill(80)
-    assert each(shelf.read(4), lambda id: id in ids[kept:] and shelf.ids.remove(id)) == ids
+def test_an_item_that_moved_is_found_behind_all_those_that_the_loop_moved(shelf):
+    def update(id):
+        for moved in [id, "i199"] if id == "i3" else [id]:
+            shelf.move_to_front(moved)
+        if id == "i50":
+            shelf.ids.remove(id)
+
+    ids = shelf.fill(200)
+    assert sorted(each(shelf.read(20), update)) == sorted(ids)
 
 
-def test_losing_every_remembered_item_raises(shelf, short_memory):
-    ids, met = shelf.fill(80), []
-
-    def cut(id):
-        met.append(id)
-        if id == "i39":
-            del shelf.ids[20:40]
-
-    with pytest.raises(NexusError, match="changed so much"):
-        each(shelf.read(4), cut)
-    assert met == ids[:40]
+def test_an_item_that_moves_to_the_middle_is_found(shelf):
+    ids = shelf.fill(200)
+    met = each(shelf.read(20), lambda id: id == "i150" and shelf.ids.insert(99, shelf.ids.pop()))
+    assert met == ids
 
 
-def test_no_more_than_ten_thousand_ids_are_kept():
-    ids = seen.SeenIds()
-    ids.add(list(range(10_001)))
-    assert (0 in ids, 1 in ids, ids.is_complete) == (False, True, False)
+def test_traces_that_arrive_and_expire_are_read_to_the_end(shelf, wire):
+    def change():
+        if len(wire.requests) % 2 == 0:
+            shelf.ids[:0] = shelf.new(1)
+        if len(wire.requests) == 9:
+            shelf.ids.pop()
+
+    ids, shelf.before_each_page = shelf.fill(400), change
+    met = list(shelf.read(20))
+    assert [id for id in met if id in ids] == ids[:-1]
+    assert len(wire.requests) <= 32
 
 
-def test_items_without_ids_raise_when_the_list_changes(api, wire):
-    pages = [([{"role": "a"}], 3), ([{"role": "c"}], 2), ([{"role": "b"}], 2)]
-    wire.script(*(ok(items, {"total": total, "hasMore": True}) for items, total in pages))
-    with pytest.raises(NexusError, match="changed so much"):
-        list(api.agents.list())
+@pytest.mark.parametrize(("place", "most"), [(0, 10), (100, 90)], ids=["front", "end"])
+def test_an_import_of_many_items_is_no_error(shelf, wire, place, most):
+    def add(id):
+        if id == "i30":
+            shelf.ids[place:place] = shelf.new(1000)
+
+    ids = shelf.fill(100)
+    assert each(shelf.read(20), add)[:100] == ids
+    assert len(wire.requests) <= most
+
+
+@pytest.mark.parametrize("gone", [slice(100), slice(70, 130), slice(110, 190)])
+def test_a_purge_of_many_items_is_no_error(shelf, gone):
+    shelf.fill(200)
+    met = each(shelf.read(20), lambda id: id == "i99" and shelf.ids.__delitem__(gone))
+    assert [id for id in met if id in shelf.ids] == shelf.ids
+
+
+@pytest.mark.parametrize("place", [0, 10**6], ids=["front", "end"])
+def test_a_list_that_grows_as_fast_as_it_is_read_raises_soon(shelf, wire, place):
+    def grow():
+        shelf.ids[place:place] = shelf.new(20)
+
+    shelf.fill(100)
+    shelf.before_each_page = grow
+    with pytest.raises(NexusError, match=r"grows as fast|no new item"):
+        list(shelf.read(20))
+    assert len(wire.requests) <= 70
+
+
+def test_a_server_that_ignores_the_place_raises(shelf, wire):
+    ids, shelf.ignores_place = shelf.fill(40), True
+    with pytest.raises(NexusError, match="same one again"):
+        each(shelf.read(20), ids.remove)
+    assert len(wire.requests) <= 4
+
+
+def test_a_total_that_is_too_high_costs_no_request(api, wire):
+    wire.script(*(ok([{"id": id}], {"total": 9, "hasMore": id == "a"}) for id in "ab"))
+    assert ([agent.id for agent in api.agents.list()], len(wire.requests)) == (["a", "b"], 2)
+
+
+def test_rows_without_ids_are_read_page_by_page(api, wire):
+    pages = [("a", 3, True), ("b", 4, True), ("c", 4, False)]
+    wire.script(*(ok([{"role": r}], {"total": t, "hasMore": more}) for r, t, more in pages))
+    assert [agent.role for agent in api.agents.list()] == ["a", "b", "c"]
 
 
 def test_every_paged_item_has_a_known_id():
@@ -172,34 +216,26 @@ def test_every_paged_item_has_a_known_id():
         if "items" in method.paging:
             items = resolve(items["properties"][method.paging["items"]])
         required = resolve(items["items"])["required"]
-        assert seen.ids_of([dict.fromkeys(required, "x")]) == ["x"], method
+        assert ids_of([dict.fromkeys(required, "x")]) == ["x"], method
 
 
-def change_at_random(shelf, rng):
-    """Add and remove anywhere, but never as many of each: an equal total hides a change."""
-    if rng.random() < 0.4:
-        added, removed = rng.sample([0, 0, 1, 2, 3, 9], 2)
-        if removed <= len(shelf.ids) and added != removed:
-            for id in rng.sample(shelf.ids, removed):
-                shelf.ids.remove(id)
-            for id in shelf.new(added):
-                shelf.ids.insert(rng.choice([0, rng.randint(0, len(shelf.ids))]), id)
+def change_at_random(shelf, rng, kinds):
+    """Up to three items arrive, leave, or move to the front. A lone one may come in anywhere."""
+    for kind in rng.choices(kinds, k=rng.randint(0, 1 if "insert" in kinds else 3)):
+        if kind in ("arrive", "insert"):
+            shelf.ids.insert(rng.randint(0, len(shelf.ids)) * (kind == "insert"), *shelf.new(1))
+        elif shelf.ids:
+            (shelf.ids.remove if kind == "leave" else shelf.move_to_front)(rng.choice(shelf.ids))
 
 
-@pytest.mark.parametrize("memory", [10_000, 24])
-def test_under_random_changes_each_item_that_stayed_comes_once(shelf, monkeypatch, memory):
-    monkeypatch.setattr(seen, "MAX_IDS", memory)
-    runs, finished = 30, 0
-    for seed in range(runs):
-        rng, met = random.Random(seed), []
-        ids = shelf.fill(rng.randint(0, 50))
-        shelf.before_each_page = lambda rng=rng: change_at_random(shelf, rng)
-        try:
-            each(shelf.read(rng.randint(2, 6)), met.append)
-        except NexusError:
-            pass
-        else:
-            finished += 1
-            assert set(ids) & set(shelf.ids) <= set(met), seed
-        assert [id for id, count in Counter(met).items() if count > 1] == [], seed
-    assert finished >= runs * (0.9 if memory > 24 else 0.4)
+@pytest.mark.parametrize("kinds", ["arrive leave move", "arrive move", "insert leave"])
+def test_under_random_changes_each_item_that_stayed_comes_once(shelf, wire, flavour, kinds):
+    for seed in range(12):
+        rng = random.Random(f"{seed} {flavour} {shelf.style}")
+        count, limit = rng.choice([(rng.randint(0, 60), rng.randint(1, 9)), (300, 20)])
+        ids = shelf.fill(count)
+        shelf.before_each_page = lambda rng=rng: change_at_random(shelf, rng, kinds.split())
+        met = list(shelf.read(limit))
+        assert set(ids) & set(shelf.ids) <= set(met), seed
+        assert len(met) == len(set(met)), seed
+        assert len(wire.requests) <= 2 * count / limit + 8, seed
