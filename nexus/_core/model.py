@@ -7,6 +7,7 @@ fields. Anything else that a subclass holds, such as a client, is never compared
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Mapping
 from datetime import datetime
 from typing import Any, Self, TypeVar, dataclass_transform
@@ -91,6 +92,14 @@ class Model(ModelBase):
         from nexus._core.serde.pydantic_schemas import json_schema
 
         return json_schema(cls)
+
+    @property
+    def __pydantic_serializer__(self) -> Any:
+        if "pydantic_core" not in sys.modules:  # a debugger reads every attribute
+            raise AttributeError("__pydantic_serializer__")
+        from nexus._core.serde.pydantic_schemas import SERIALIZER
+
+        return SERIALIZER
 
     def _values(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields_of(type(self))}

@@ -23,7 +23,7 @@ from typing import (
 
 from nexus._core.serde.fields import Field, ModelBase
 from nexus._core.serde.unions import find_tag, is_union, misfit
-from nexus._core.serde.values import as_scalar, is_list, type_name
+from nexus._core.serde.values import as_scalar, is_list, type_name, unpacked
 from nexus._core.unset import UNSET
 from nexus.errors import NexusError
 
@@ -75,6 +75,7 @@ def _encoder(type_form: Any) -> _Encoder:
     def encode_value(value: Any, name: str) -> Any:
         if type(value) in (str, int, bool) and not only_lists:  # the usual case
             return value
+        value = unpacked(name, value)
         if lists and is_list(value):
             encode_item = _encoder(lists[0])
             return [encode_item(item, name) for item in value]

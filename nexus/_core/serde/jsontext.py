@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from nexus._core.serde.fields import ModelBase
-from nexus._core.serde.values import as_scalar, type_name
+from nexus._core.serde.values import as_scalar, type_name, unpacked
 
 
 def dumps(value: object) -> str:
@@ -35,10 +35,10 @@ def loads(text: str) -> Any:
 
 def _plain(name: str, value: object) -> object:
     """`value` in the types that the encoder knows. `name` is the key that holds it, for errors."""
-    if value is None:
-        return None
     if isinstance(value, ModelBase):
         value = value.to_dict()
+    if (value := unpacked(name, value)) is None:
+        return None
     if isinstance(value, Mapping):
         return {_plain_key(name, key): _plain(str(key), item) for key, item in value.items()}
     if isinstance(value, list | tuple):

@@ -1,17 +1,27 @@
-"""What pydantic, and so FastAPI, needs to take a model as a type. Only pydantic loads this."""
+"""Our models in pydantic, and so in FastAPI, and pydantic's models in our arguments.
+
+This is loaded only in a program that has imported pydantic.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from datetime import datetime
+from operator import methodcaller
 from types import NoneType
 from typing import Any, Final, Literal, get_args, get_origin
 
-from pydantic_core import CoreSchema, PydanticSerializationUnexpectedValue, core_schema
+from pydantic_core import (
+    CoreSchema,
+    PydanticSerializationError,
+    PydanticSerializationUnexpectedValue,
+    SchemaSerializer,
+    core_schema,
+    to_jsonable_python,
+)
 
 from nexus._core.serde.fields import ModelBase, fields_of, is_model
 from nexus._core.serde.unions import is_union
-from nexus._core.serde.values import type_name
 
 _JSON_TYPES: Final[Mapping[Any, Mapping[str, str]]] = {
     str: {"type": "string"},
@@ -22,6 +32,25 @@ _JSON_TYPES: Final[Mapping[Any, Mapping[str, str]]] = {
     datetime: {"type": "string", "format": "date-time"},
 }
 
+SERIALIZER: Final = SchemaSerializer(
+    core_schema.any_schema(
+        serialization=core_schema.plain_serializer_function_ser_schema(methodcaller("to_dict"))
+    )
+)
+"""For a model that pydantic meets where no type is declared."""
+
+
+def to_json(name: str, value: Any) -> Any:
+    """The JSON of a pydantic model, by alias, or the JSON schema of its class."""
+    from pydantic import PydanticUserError, TypeAdapter
+
+    try:
+        if isinstance(value, type):
+            return TypeAdapter(value).json_schema()
+        return to_jsonable_python(value, by_alias=True)
+    except (PydanticSerializationError, PydanticUserError) as error:
+        raise TypeError(f"{name} cannot be sent as JSON: {error}") from None
+
 
 def schema_for(cls: type[ModelBase], from_dict: Callable[[Any], ModelBase]) -> CoreSchema:
     """Accept an instance or its JSON, and serialize as `to_dict()`."""
@@ -30,7 +59,7 @@ def schema_for(cls: type[ModelBase], from_dict: Callable[[Any], ModelBase]) -> C
         if isinstance(value, cls):
             return value
         if not isinstance(value, Mapping):
-            raise ValueError(f"expected {cls.__name__} or a dict, not {type_name(value)}")
+            raise ValueError(f"expected {cls.__name__} or a dict, not {type(value).__name__}")
         _check_tag(cls, value)
         try:
             return from_dict(value)

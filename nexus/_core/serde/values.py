@@ -1,4 +1,4 @@
-"""Which Python values stand for a string, a number or a bool, and which for a list.
+"""Which Python values stand for a string, a number or a bool, and which for a list or a dict.
 
 Django's lazy strings, numpy's scalars, decimals and enum members are recognized by what they can
 do, so that no library is imported to check for its types.
@@ -6,6 +6,7 @@ do, so that no library is imported to check for its types.
 
 from __future__ import annotations
 
+import dataclasses
 import math
 from collections import UserString
 from collections.abc import Iterable, Mapping
@@ -51,6 +52,18 @@ def as_scalar(name: str, value: Any) -> Scalar | None:
         number = _finite(name, value)
         return int(value) if value == int(value) else number
     return None
+
+
+def unpacked(name: str, value: Any) -> Any:
+    """A pydantic model or a dataclass as its data, a pydantic class as its schema. Else `value`."""
+    is_class = isinstance(value, type)
+    if hasattr(value if is_class else type(value), "__pydantic_validator__"):
+        from nexus._core.serde.pydantic_schemas import to_json
+
+        return to_json(name, value)
+    if hasattr(type(value), "__dataclass_fields__"):
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    return value
 
 
 def is_list(value: object) -> bool:

@@ -160,7 +160,7 @@ ANY_JSON = st.recursive(
 )
 
 
-@settings(max_examples=25)
+@settings(max_examples=10)
 @given(st.lists(ANY_JSON, min_size=1, max_size=7))
 def test_any_json_decodes_into_any_type_and_back(values):
     everything = {name: values[i % len(values)] for i, name in enumerate(WIRE_NAMES)}

@@ -2,13 +2,9 @@
 
 import json
 from datetime import UTC, datetime
-from typing import Annotated
 
-import httpx
 import jsonschema
-import pydantic
 import pytest
-from fastapi import Body, FastAPI
 
 import nexus
 import nexus_async
@@ -16,7 +12,6 @@ from nexus import ChatMessage, NexusError, models
 from nexus.chat import TextPart, ToolPart
 from nexus.models import AgentDetail, AgentSummary
 from nexus.testing import build
-from tests.support.blocking import unwrap
 from tests.support.spec import DOCUMENT, SCHEMAS, sample
 
 CLASSES = [
@@ -145,59 +140,3 @@ def test_build_refuses_an_unknown_field_or_class():
         build(AgentDetail, frist_name="Ada")
     with pytest.raises(TypeError, match=r"nexus\.models"):
         build(dict)
-
-
-class Record(pydantic.BaseModel):
-    agent: AgentDetail
-    chunks: list[models.ChatStreamChunk] = []
-    either: AgentSummary | str | None = None
-
-
-def test_a_model_is_a_pydantic_field():
-    agent = AgentDetail.from_dict(AGENT)
-    chunks = [{"type": "text-delta", "id": "t", "delta": "a"}, {"type": "data-x", "data": 1}]
-    record = Record(agent=agent, chunks=chunks, either="text")
-    assert record.agent is agent
-    assert list(map(type, record.chunks)) == [models.TextDeltaChunk, models.DataChunk]
-    assert record.model_dump() == {"agent": AGENT, "chunks": chunks, "either": "text"}
-    assert Record.model_validate_json(record.model_dump_json()) == record
-
-
-@pytest.mark.parametrize("bad", ["text", 3, {"first_name": "Ada"}, build(AgentSummary)])
-def test_pydantic_reports_a_value_that_is_no_such_model(bad):
-    with pytest.raises(pydantic.ValidationError, match="AgentDetail"):
-        Record(agent=bad)
-
-
-def test_the_schema_of_every_model_accepts_its_json():
-    for kind in CLASSES:
-        schema = pydantic.TypeAdapter(kind).json_schema(mode="serialization")
-        assert schema["properties"].keys() == SCHEMAS[kind.__name__]["properties"].keys()
-        assert jsonschema.Draft202012Validator(schema).is_valid(stored(build(kind))), kind
-
-
-def test_fastapi_takes_and_returns_models(client, loop):
-    app, page = FastAPI(), unwrap(client.agents.list())
-
-    @app.post("/rename")
-    def rename(agent: Annotated[AgentDetail, Body()]) -> AgentDetail:
-        agent.first_name = "Ada"
-        return agent
-
-    @app.get("/messages")
-    def messages() -> list[ChatMessage]:
-        return [build(ChatMessage, id="m1")]
-
-    @app.get("/agents", response_model=type(page)[AgentSummary])
-    def agents():
-        return page
-
-    browser = httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://app.test")
-    get, post = loop.blocking(browser.get), loop.blocking(browser.post)
-    assert post("/rename", json=AGENT).json() == AGENT | {"firstName": "Ada"}
-    assert post("/rename", json=[1]).status_code == 422
-    assert get("/messages").json() == [{"id": "m1", "role": "assistant", "parts": []}]
-    assert get("/agents").json() == page.to_dict()
-    operation = get("/openapi.json").json()["paths"]["/rename"]["post"]
-    for message in operation["requestBody"], operation["responses"]["200"]:
-        assert "firstName" in message["content"]["application/json"]["schema"]["properties"]

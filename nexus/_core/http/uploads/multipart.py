@@ -14,6 +14,7 @@ from nexus._core.http.uploads.files import content_of
 from nexus._core.http.uploads.media_types import media_type
 from nexus._core.http.urls import field_text
 from nexus._core.serde.jsontext import dumps
+from nexus._core.serde.values import unpacked
 from nexus._core.unset import UNSET
 
 _SMALL_FORM = 2**16  # bytes; a form up to this size is sent in one write
@@ -59,6 +60,7 @@ def _part(field: str, value: object) -> tuple[str, bytes | Content]:
     if isinstance(value, Upload):
         value = content_of(value)
     if not isinstance(value, Content):
+        value = unpacked(field, value)
         text = dumps(value) if isinstance(value, Mapping) else field_text(field, value)
         return disposition, text.encode()
     # Percent escapes, as browsers write them. A backslash could otherwise escape the last quote.
