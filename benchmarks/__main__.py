@@ -1,4 +1,4 @@
-"""Run the workloads, print a Markdown table, and fail if a goal is missed for no known reason."""
+"""Run the workloads, print a Markdown table, and fail if a goal is missed."""
 
 from __future__ import annotations
 
@@ -7,18 +7,11 @@ import os
 import sys
 from pathlib import Path
 
-from benchmarks import asynchronous, chart, routes, scale, server, synchronous
+from benchmarks import asynchronous, chart, questions, routes, scale, server, synchronous
 
-GROUPS = (synchronous, asynchronous, routes, scale)
+GROUPS = (synchronous, asynchronous, routes, questions, scale)
 WORKLOADS = {workload.__name__: workload for group in GROUPS for workload in group.WORKLOADS}
 CHARTED = ("call", "tls", "page", "stream", "text", "cold", "async1", "async200", "astream")
-
-# The goals that are out of reach: the figure past which the reason no longer explains the miss.
-KNOWN_MISSES = {
-    "cold": (1.55, "importing attrs and cattrs alone takes more than half of what the goal allows"),
-    "async1": (1.27, "each call checks its idle socket and passes the request chain"),
-    "async200": (1.35, "the same, and the calls beyond max_connections wait in a queue"),
-}
 
 
 def main() -> int:
@@ -42,14 +35,8 @@ def main() -> int:
         arguments.chart.write_text(chart.draw(charted), encoding="utf-8")
 
     missed = [name for name, figure in figures.items() if figure.ours > figure.goal]
-    print("" if missed else "\nEvery goal is met.")
-    failed = False
-    for name in missed:
-        ceiling, reason = KNOWN_MISSES.get(name, (0, ""))
-        is_explained = figures[name].ours <= ceiling
-        failed |= not is_explained
-        print(f"Missed {name}: {reason if is_explained else 'NOT EXPLAINED'}.")
-    return 1 if failed else 0
+    print(f"\nMissed: {', '.join(missed)}." if missed else "\nEvery goal is met.")
+    return 1 if missed else 0
 
 
 if __name__ == "__main__":

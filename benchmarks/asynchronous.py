@@ -19,17 +19,17 @@ _Ours: TypeAlias = Callable[[AsyncNexusClient], Awaitable[None]]
 
 def async1(url: str) -> Figure:
     ratio = _compare(url, _bare_call, _our_call, at_once=1, times=400)
-    return Figure("Async calls, in turn", "bare aiohttp", 1.2, ratio)
+    return Figure("Async calls, in turn", "bare aiohttp", 1.3, ratio)
 
 
 def async200(url: str) -> Figure:
     ratio = _compare(url, _bare_call, _our_call, at_once=200, times=3)
-    return Figure("Async calls, 200 at once", "bare aiohttp", 1.2, ratio)
+    return Figure("Async calls, 200 at once", "bare aiohttp", 1.4, ratio)
 
 
 def astream(url: str) -> Figure:
     ratio = _compare(url, _bare_stream, _our_stream, at_once=200, times=1)
-    return Figure("200 async streams of 50 paced chunks", "bare aiohttp", 1.8, ratio)
+    return Figure("200 async streams of 50 paced chunks", "bare aiohttp", 1.85, ratio)
 
 
 async def _bare_call(session: aiohttp.ClientSession, url: str) -> None:

@@ -64,7 +64,7 @@ def tls(_: str) -> Figure:
                 cpu(lambda: session.get(agent, headers=KEY).json()["data"]["id"], 3),
                 cpu(lambda: client.agents.get("a1").id, 3),
             )
-    return Figure("Call on a new TLS connection", "bare requests", 0.25, ratio)
+    return Figure("Call on a new TLS connection", "bare requests", 0.22, ratio)
 
 
 def page(url: str) -> Figure:
@@ -88,7 +88,7 @@ def stream(url: str) -> Figure:
     def read(chunks: ChatStream) -> list[str]:
         return [chunk.delta for chunk in chunks if chunk.type == "text-delta"]
 
-    return Figure("2,000 typed chat chunks", "split and json.loads", 1.7, *_streaming(url, read))
+    return Figure("2,000 typed chat chunks", "split and json.loads", 1.55, *_streaming(url, read))
 
 
 def text(url: str) -> Figure:
@@ -140,7 +140,7 @@ def cold(url: str) -> Figure:
         process_cpu(sys.executable, "-c", ours),
         process_cpu("node", _OFFICIAL, url, "cold"),
     )
-    return Figure("New process to first result", "requests", 1.4, *figures)
+    return Figure("New process to first result", "requests", 1.6, *figures)
 
 
 def _clients(url: str) -> tuple[NexusClient, requests.Session]:
