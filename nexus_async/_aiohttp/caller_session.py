@@ -33,10 +33,12 @@ class Middlewares:
         """Mark an exception from the caller's middlewares, before aiohttp takes it for its own."""
         try:
             return await handler(request)
-        except Exception as error:
+        except BaseException as error:
             cut_body = None if self._response is None else self._response.content.exception()
             if self._response is not None:
                 self._response.close()
+            if not isinstance(error, Exception):  # a cancellation, or the deadline
+                raise
             if error is not self._network_failure and error is not cut_body:
                 raise UserCodeError(error) from None
             if isinstance(error, aiohttp.ClientConnectorError | UnicodeEncodeError):

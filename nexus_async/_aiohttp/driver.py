@@ -21,6 +21,8 @@ from nexus_async._stream import AsyncEventStream
 
 T = TypeVar("T")
 
+_running: dict[asyncio.AbstractEventLoop, set[Flow[Any]]] = {}
+
 
 class AsyncDriver:
     """A configuration and the transport that serves it."""
@@ -50,7 +52,9 @@ class AsyncDriver:
 
     async def run(self, flow: Flow[T]) -> T:
         """Perform the steps of `flow` until it returns, or yields an item."""
+        running = _flows_of_this_loop()
         try:
+            running.add(flow)
             step = next(flow)
             while isinstance(step, Step):
                 result = await self._perform(step)
@@ -61,6 +65,8 @@ class AsyncDriver:
         except BaseException:
             flow.close()
             raise
+        finally:
+            running.discard(flow)
         return step
 
     def _perform(self, step: Step) -> Awaitable[Any]:
@@ -77,7 +83,24 @@ class AsyncDriver:
         return asyncio.to_thread(step.attempt)
 
 
+def _flows_of_this_loop() -> set[Flow[Any]]:
+    loop = asyncio.get_running_loop()
+    if (flows := _running.get(loop)) is None:
+        _close_abandoned_flows()
+        flows = _running[loop] = set()
+    return flows
+
+
+def _close_abandoned_flows() -> None:
+    """A loop can be closed with tasks pending. Closing their flows frees the slots they hold."""
+    for loop in list(_running):
+        if loop.is_closed():
+            for flow in list(_running.pop(loop, ())):
+                flow.close()
+
+
 def _wait(step: Wait) -> Awaitable[object]:
+    _close_abandoned_flows()
     loop, thread = asyncio.get_running_loop(), threading.get_ident()
     woken = loop.create_future()
 

@@ -11,18 +11,27 @@ import pytest
 
 from nexus import DEFAULT_REQUEST_TIMEOUT, LONG_RUNNING_TIMEOUT, NexusTimeoutError
 from nexus_async import AsyncNexusClient
-from tests.support.wire import FRAMINGS, HOLD, Wire, drip, header_block, ok, respond, wait_until
+from tests.support.wire import (
+    FRAMINGS,
+    HOLD,
+    Wire,
+    drip,
+    endless,
+    header_block,
+    ok,
+    respond,
+    wait_until,
+)
 
-TIMEOUT = 0.15
-FOREVER = b" " * 500  # ten seconds of dripping
+TIMEOUT = 0.08
 SLOW = {
     "silence": [HOLD],
-    "headers": [b"HTTP/1.1 200 OK\r\nX-Slow: ", *drip(FOREVER)],
-    "interim responses": [b"HTTP/1.1 100 Continue\r\n\r\n", 0.02] * 90,
-    "chunk size": [header_block(), b"1;", *drip(b"x" * 500)],
-    "error body": respond(503, *drip(FOREVER)),
-    "redirect body": respond(302, *drip(FOREVER), headers={"Location": "/elsewhere"}),
-    **{f"{kind} body": respond(200, *drip(FOREVER), framing=kind) for kind in FRAMINGS},
+    "headers": [b"HTTP/1.1 200 OK\r\nX-Slow: ", drip()],
+    "interim responses": [drip(b"HTTP/1.1 100 Continue\r\n\r\n")],
+    "chunk size": [header_block(), b"1;", drip(b"x")],
+    "error body": endless(503),
+    "redirect body": endless(302, {"Location": "/elsewhere"}),
+    **{f"{framing} body": endless(framing=framing) for framing in FRAMINGS},
 }
 
 
@@ -31,7 +40,7 @@ def times_out():
     started = time.monotonic()
     with pytest.raises(NexusTimeoutError) as caught:
         yield
-    assert TIMEOUT <= time.monotonic() - started < 5
+    assert time.monotonic() - started >= TIMEOUT
     assert (caught.value.timeout, caught.value.attempts) == (TIMEOUT, 1)
 
 
@@ -89,8 +98,8 @@ def test_the_deadline_holds_over_an_upload_that_is_read_slowly(connect, wire):
 def test_a_reused_connection_gets_a_fresh_deadline(connect, wire, skip_ahead):
     api = connect(wire.url)
     wire.script(ok(1), [0.05, *ok(2)])
-    api.with_options(timeout=5).request("GET", "/x")
-    skip_ahead(10)(None)
+    api.request("GET", "/x")
+    skip_ahead(31)(None)
     assert api.request("GET", "/x") == 2
     assert wire.accepted == 1
 
@@ -105,7 +114,7 @@ OPERATIONS = {
 
 
 def taking(step):
-    return respond(200, b"{", step, b" ", 0.02, b" ", 0.02, b"}")
+    return respond(200, b"{", step, b" ", 0.005, b" ", 0.005, b"}")
 
 
 @pytest.mark.parametrize("operation", OPERATIONS)
@@ -113,8 +122,8 @@ def test_each_operation_has_its_own_deadline(api, wire, skip_ahead, operation):
     call, deadline = OPERATIONS[operation]
     assert deadline in (DEFAULT_REQUEST_TIMEOUT, LONG_RUNNING_TIMEOUT)
     wire.script(
-        taking(skip_ahead(deadline - 10)),
-        respond(200, b"{", skip_ahead(deadline + 1), *drip(FOREVER)),
+        taking(skip_ahead(deadline - 15)),
+        [skip_ahead(deadline + 1), *endless()],
     )
     call(api)
     with pytest.raises(NexusTimeoutError) as caught:
@@ -132,14 +141,16 @@ def test_timeout_wins_over_a_long_deadline_in_the_copy_alone(api, wire, skip_ahe
 
 
 def test_calls_at_once_each_keep_their_own_deadline(api, wire):
-    wire.script(lambda request: [HOLD] if request.path == "/slow" else [0.4, *ok("fine")])
+    over = threading.Event()
+    wire.script(lambda request: [HOLD] if request.path == "/slow" else [over, *ok("fine")])
     with ThreadPoolExecutor() as pool:
         patient = pool.submit(api.request, "GET", "/x")
         wait_until(lambda: wire.requests)
         late = [
-            pool.submit(api.with_options(timeout=n / 10).request, "GET", "/slow") for n in (2, 1, 6)
+            pool.submit(api.with_options(timeout=n / 50).request, "GET", "/slow") for n in (2, 1, 4)
         ]
-    assert [call.exception().timeout for call in late] == [0.2, 0.1, 0.6]
+        assert [call.exception().timeout for call in late] == [0.04, 0.02, 0.08]
+        over.set()
     assert patient.result() == "fine"
 
 

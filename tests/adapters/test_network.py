@@ -195,7 +195,7 @@ def test_the_ca_bundle_is_loaded_once(connect, secure_wire, tmp_path):
     assert secure_wire.accepted == 2
 
 
-@pytest.mark.parametrize(("idle", "connections"), [(7, 1), (9, 2)])
+@pytest.mark.parametrize(("idle", "connections"), [(1, 1), (9, 2)])
 @pytest.mark.parametrize("own_session", [False, True])
 def test_a_connection_is_retired_before_the_server_closes_it(
     connect, wire, new_session, skip_ahead, monkeypatch, idle, connections, own_session

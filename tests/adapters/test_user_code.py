@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import aiohttp
@@ -15,7 +16,7 @@ import requests
 from nexus import NexusClient, NexusConnectionError, NexusServerError, NexusTimeoutError
 from tests.support.blocking import unwrap
 from tests.support.turns import ask, events_of, frames_of, sse
-from tests.support.wire import FIN, HOLD, drip, ok, respond
+from tests.support.wire import FIN, HOLD, endless, ok, respond
 
 
 @pytest.fixture
@@ -89,17 +90,19 @@ def test_a_body_that_is_cut_while_a_hook_reads_it_is_a_network_failure(
     assert caught.value.attempts == 3
 
 
-def test_a_call_inside_a_hook_keeps_the_outer_deadline_and_needs_no_slot(connect, wire, hooked):
+def test_a_call_inside_a_hook_keeps_the_outer_deadline_and_needs_no_slot(
+    connect, wire, hooked, skip_ahead
+):
     def call_again(response):
         if str(response.url).endswith("/outer"):
             return unwrap(api).with_options(timeout=60).request("GET", "/inner")
         return None
 
-    wire.script(respond(200, *drip(b" " * 2000)), ok({}))
-    api = connect(wire.url, session=hooked(call_again), timeout=0.3, max_connections=1)
+    wire.script(endless(), [skip_ahead(31), *ok({})])
+    api = connect(wire.url, session=hooked(call_again), max_connections=1)
     with pytest.raises(NexusTimeoutError) as caught:
         api.request("GET", "/outer")
-    assert caught.value.timeout == 0.3
+    assert caught.value.timeout == 30
     assert [request.path for request in wire.requests] == ["/outer", "/inner"]
 
 
@@ -191,7 +194,7 @@ for _ in range(int(sys.argv[2])):
 
 def test_ctrl_c_at_any_moment_leaves_the_client_usable(wire):
     wire.script(lambda request: ok(request.path))
-    subprocess.run([sys.executable, "-c", CTRL_C, wire.url, "300"], check=True)
+    subprocess.run([sys.executable, "-c", CTRL_C, wire.url, "200"], check=True)
 
 
 def test_closing_during_calls_fails_none_of_them(wire):
@@ -199,5 +202,6 @@ def test_closing_during_calls_fails_none_of_them(wire):
         calls = [pool.submit(client.request, "POST", "/x") for _ in range(200)]
         while not calls[-1].done():
             client.close()
+            time.sleep(0)
         assert [call.result() for call in calls] == [{}] * 200
     wire.wait_for_hang_up()

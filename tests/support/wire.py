@@ -220,9 +220,21 @@ def bytes_of(reply):
     return b"".join(step for step in reply if isinstance(step, bytes))
 
 
-def drip(data, pause=0.02):
-    """Steps that send `data` a byte at a time."""
-    return [step for byte in data for step in (bytes([byte]), pause)]
+def drip(piece=b" "):
+    """A step that sends `piece` again and again, so only a wall-clock deadline ends the wait."""
+
+    def send(sock):
+        while True:
+            sock.sendall(piece)
+            time.sleep(0.005)
+
+    return send
+
+
+def endless(status=200, headers=None, framing="length"):
+    """A response whose body never ends."""
+    head = header_block(status, headers, framing=framing, length=10**8)
+    return [head, drip(chunk(b" ") if framing == "chunked" else b" ")]
 
 
 def wait_until(condition):

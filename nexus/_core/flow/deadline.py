@@ -20,16 +20,19 @@ def within(seconds: float, flow: Flow[T]) -> Flow[T]:
     """Run `flow`, or raise `DeadlineError` once `seconds` have passed.
 
     A request's own timeout covers one attempt. This also covers retries, queues and pauses: it cuts
-    short the step that would pass the deadline.
+    short the step that would pass the deadline. Sleeps are also counted, so that the time runs out
+    in a test that has frozen the clock.
     """
-    deadline = time.monotonic() + seconds
+    deadline, unslept = time.monotonic() + seconds, seconds
     with contextlib.closing(flow):
         try:
             step = next(flow)
-            while (left := deadline - time.monotonic()) > 0:
-                if isinstance(step, Sleep) and step.seconds >= left:
-                    yield Sleep(left)
-                    break
+            while (left := min(deadline - time.monotonic(), unslept)) > 0:
+                if isinstance(step, Sleep):
+                    if step.seconds >= left:
+                        yield Sleep(left)
+                        break
+                    unslept -= step.seconds
                 is_shortened = False
                 if isinstance(step, Send | Wait) and (step.timeout is None or step.timeout > left):
                     step.timeout, is_shortened = left, True

@@ -34,9 +34,9 @@ class Slots:
                 self._holders.add(holder)
             return is_free
 
-    def wait(self, holder: object, timeout: float | None = None, *, first: bool = False) -> Wait:
-        """The step that waits for a slot, at the back of the queue or, if `first`, at its front."""
-        return Wait(partial(self._enqueue, holder, first), timeout)
+    def wait(self, holder: object) -> Wait:
+        """The step that waits in the queue for a slot."""
+        return Wait(partial(self._enqueue, holder), timeout=None)
 
     def release(self, holder: object) -> None:
         """Give up the slot, or the place in the queue, if `holder` has one."""
@@ -46,10 +46,9 @@ class Slots:
                 self._queue.pop(holder, None)
                 self._admit()
 
-    def _enqueue(self, holder: object, first: bool, wake: Callable[[], object]) -> None:
+    def _enqueue(self, holder: object, wake: Callable[[], object]) -> None:
         with self._lock:
             self._queue[holder] = wake
-            self._queue.move_to_end(holder, last=not first)
             self._admit()
 
     def _admit(self) -> None:

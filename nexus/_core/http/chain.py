@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import time
 from contextvars import ContextVar
-from typing import TYPE_CHECKING
 
 from nexus._core.flow.slots import Slots
 from nexus._core.flow.steps import Flow, Response, Send, Sleep
@@ -13,14 +12,7 @@ from nexus._core.http.config import Config
 from nexus._core.http.observers import report_no_response, report_response
 from nexus._core.http.response import api_error
 from nexus._core.http.retry import RetryBudget, backoff, may_retry
-from nexus._core.http.traffic import account_of
 from nexus.errors import NexusApiError, NexusConnectionError, NexusRateLimitError
-
-if TYPE_CHECKING:
-    from nexus._core.http.pacing import Pacer
-
-_RECENTLY = 1.0  # seconds; a success within this time shows that other calls are getting through
-_POLL_INTERVAL = 0.02
 
 _last_slot: ContextVar[tuple[Slots, object]] = ContextVar("last_slot")
 """The slot that this thread or task took last. While it is held, a request is on its way."""
@@ -34,18 +26,15 @@ def exchange(config: Config, request: Send, budget: RetryBudget | None = None) -
 class _Exchange:
     """All the attempts at one request."""
 
-    _is_paced = False  # whether it has joined a pacer
-    _goes_first = False
-    _sent_at = _refused_at = -math.inf
-
     def __init__(self, config: Config, request: Send, budget: RetryBudget) -> None:
         self._config = config
         self._request = request
         self._budget = budget
         self._traffic = config.traffic.get()
-        self._account = account_of(request)
+        self._pacer = self._traffic.pacer_for(request)
         self._ticket = object()  # stands for this call in the queues, and keeps nothing alive
-        self._began = time.monotonic()
+        self._last_try = time.monotonic()  # when the call began, or ended a wait after a 429
+        self._waited_until = -math.inf  # the end of the last pause that this call has dealt with
 
     def run(self) -> Flow[Response]:
         # A call from a session's hook would wait for ever for the slot that its caller holds.
@@ -57,106 +46,74 @@ class _Exchange:
                     return (yield from self._attempt(slots))
                 except (NexusApiError, NexusConnectionError) as error:
                     error.attempts = self._budget.attempts
-                    if (delay := (yield from self._delay_after(error))) is None:
+                    if not (yield from self._wait_to_retry(error)):
                         raise
-                    yield from self._budget.wait(delay, self._request, error)
         except BaseException:
             if slots is not None:  # in case Ctrl-C struck just as `_attempt` was releasing it
                 slots.release(self._ticket)
+            del self._pacer  # the traceback keeps this object, and must not keep a pause alive
             raise
-        finally:
-            if self._is_paced:
-                self._traffic.leave(self._ticket, self._account)
 
     def _attempt(self, slots: Slots | None) -> Flow[Response]:
-        request, traffic, ticket = self._request, self._traffic, self._ticket
+        request, ticket = self._request, self._ticket
         try:
             while True:
-                if self._account in traffic.pacers:
-                    yield from self._wait_for_rate_limit()
+                while self._pacer.paused_until > self._waited_until:
+                    yield from self._wait_for_pause()
                 if slots is None or slots.try_acquire(ticket):
                     break
-                queued_at = time.monotonic()
                 yield slots.wait(ticket)
-                if not self._has_new_pause(queued_at):
+                if self._pacer.paused_until <= max(self._waited_until, time.monotonic()):
                     break
                 slots.release(ticket)  # calls with another credential can use it meanwhile
             if slots is not None:
                 _last_slot.set((slots, ticket))
             self._budget.attempts += 1
-            self._sent_at = time.monotonic()
-            traffic.in_flight[ticket] = self._account, self._sent_at
+            sent_at = self._pacer.in_flight[ticket] = time.monotonic()
             response: Response = yield request
         except NexusConnectionError:
-            report_no_response(request, time.monotonic() - self._sent_at)
+            report_no_response(request, time.monotonic() - sent_at)
             raise
         finally:
             if slots is not None:
                 slots.release(ticket)
-            traffic.in_flight.pop(ticket, None)
+            self._pacer.in_flight.pop(ticket, None)
 
         now, status, response.attempts = time.monotonic(), response.status, self._budget.attempts
         if status < 500 and status != 429:
-            traffic.note_success(self._account, now)
+            self._pacer.last_success = now
         if request.method != "GET":
-            traffic.last_write = now
-        report_response(self._config, request, response, now - self._sent_at)
+            self._traffic.last_write = now
+        report_response(self._config, request, response, now - sent_at)
         if status // 100 != 2:
             raise api_error(request, response)
         return response
 
-    def _wait_for_rate_limit(self) -> Flow[None]:
-        if self._config.max_retries > 0:
-            budget, began, self._is_paced = self._budget, time.monotonic(), True
-            pacer = self._traffic.join(self._ticket, self._account)
-            yield from pacer.take_turn(self._ticket, budget.time_left, first=self._goes_first)
-            budget.time_left = max(budget.time_left - (time.monotonic() - began), 0)
+    def _wait_for_pause(self) -> Flow[None]:
+        """Share another call's wait, if this one has the time. If not, the server will answer."""
+        self._waited_until = self._pacer.paused_until
+        seconds = self._pacer.time_to_wait()
+        if self._config.max_retries > 0 and 0 < seconds <= self._budget.time_left:
+            self._budget.time_left -= seconds
+            yield Sleep(seconds)
 
-    def _has_new_pause(self, since: float) -> bool:
-        """Whether a 429 came while this call was waiting for a connection."""
-        pacer = self._traffic.pacers.get(self._account)
-        return pacer is not None and pacer.paused_at > since and self._config.max_retries > 0
-
-    def _delay_after(self, error: NexusApiError | NexusConnectionError) -> Flow[float | None]:
-        """The wait before the next attempt, or `None` if there is to be none."""
+    def _wait_to_retry(self, error: NexusApiError | NexusConnectionError) -> Flow[bool]:
+        """Wait for the next attempt, and return whether there is to be one."""
+        budget, now = self._budget, time.monotonic()
         if self._config.max_retries == 0 or not may_retry(self._request, error):
-            return None
-        if not isinstance(error, NexusRateLimitError):
-            return self._budget.spend(error)
-
-        now, self._is_paced = time.monotonic(), True
-        pacer = self._traffic.join(self._ticket, self._account)
-        # While other calls get through, a 429 only means that it is not this call's turn yet.
-        keep_retry = yield from self._are_others_getting_through(pacer, error)
-        delay = self._budget.spend(error, keep_retry=keep_retry)
-        if delay is not None:
-            pause = backoff(1) if error.retry_after is None else error.retry_after
-            pacer.pause(pause, self._sent_at)
-            # If the server said when to come back, the first in line will get through. If not, the
-            # first in line is a probe, and the calls take turns at that.
-            self._refused_at, self._goes_first = now, error.retry_after is not None
-        return delay
-
-    def _are_others_getting_through(self, pacer: Pacer, error: NexusRateLimitError) -> Flow[bool]:
-        """Whether the server has accepted another request of this account recently."""
-        now, budget = time.monotonic(), self._budget
-        since = min(max(self._began, self._refused_at), now - _RECENTLY)
-        # For a lone caller, an earlier success was its own last call. A call that directly follows
-        # a burst is not alone: the burst has used up the limit, and may have left no hint when to
-        # come back.
-        follows_burst = pacer.last_shared > since and not error.retry_after
-        is_alone = len(pacer.calls) == 1 and not follows_burst
-        if pacer.last_success > (max(since, self._began) if is_alone else since):
-            return True
-        time_to_spare = budget.time_left - (error.retry_after or 0)
-        if budget.retries_left > 0 or time_to_spare < _RECENTLY:
             return False
+        if (delay := budget.spend(error)) is None:
+            return False
+        if not isinstance(error, NexusRateLimitError):
+            yield from budget.wait(delay, self._request, error)
+            return True
 
-        # A 429 comes at once, but a success can take seconds. So before this call gives up, it
-        # waits a little for the requests in flight. One that is still not refused was accepted.
-        while self._traffic.has_in_flight(self._account, since, now) and pacer.last_success < now:
-            if time.monotonic() - now >= _RECENTLY:
-                break
-            yield Sleep(_POLL_INTERVAL)
-        budget.time_left -= min(time.monotonic() - now, _RECENTLY)
-        return pacer.last_success >= now or self._traffic.has_in_flight(self._account, since, now)
+        # The others wait as long as a first retry would. This call's own wait covers that.
+        pause = min(delay, max(error.retry_after or 0, backoff(1, error)))
+        self._waited_until = max(self._waited_until, self._pacer.pause(pause))
+        yield from budget.wait(delay, self._request, error)
+        # While other calls get through, a 429 only means that it is not this call's turn yet.
+        if self._pacer.got_through(self._last_try, refused_at=now):
+            budget.retries_left += 1
+        self._last_try = time.monotonic()
+        return True

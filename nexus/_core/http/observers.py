@@ -47,6 +47,10 @@ def traced(config: Config, request: Send, flow: Flow[T]) -> Flow[T]:
 
 def report_response(config: Config, request: Send, response: Response, elapsed: float) -> None:
     logger.debug("%s %s: %s in %.3f s", request.method, request.path, response.status, elapsed)
+    if ("deprecation" in response.headers or "sunset" in response.headers) and not request.external:
+        from nexus._core.http.deprecation import warn_once
+
+        warn_once(config.traffic.get(), request, response)
     if config.tracer is not None:
         from nexus._core.http.tracing import note_response
 

@@ -24,6 +24,7 @@ from nexus.errors import (
 
 _TRANSIENT_STATUSES = frozenset({429, 502, 503, 504})
 _FIRST_DELAY = 0.25
+_FIRST_DELAY_FOR_A_LIMIT = 1.0  # with no `Retry-After`, as a limit usually counts whole seconds
 _LONGEST_DELAY = 5.0
 
 
@@ -55,24 +56,21 @@ class RetryBudget:
         self.is_out_of_time = False
         self.attempts = 0
 
-    def spend(
-        self, error: NexusApiError | NexusConnectionError, *, keep_retry: bool = False
-    ) -> float | None:
-        """Pay for one more attempt after `error`. Return the delay, or `None` if it is too much.
-
-        With `keep_retry` only time is spent. The delay then grows whatever the server asks for, so
-        that the attempts come to an end.
-        """
-        if self.is_out_of_time or (self.retries_left <= 0 and not keep_retry):
+    def spend(self, error: NexusApiError | NexusConnectionError) -> float | None:
+        """Pay for another attempt after `error`. Return the delay, or `None` if it is too much."""
+        if self.is_out_of_time or self.retries_left <= 0:
             return None
         asked = error.retry_after if isinstance(error, NexusApiError) else None
-        delay = max(backoff(self.attempts), asked or 0) if asked is None or keep_retry else asked
+        if asked is None or isinstance(error, NexusRateLimitError):
+            delay = max(backoff(self.attempts, error), asked or 0)
+        else:
+            delay = asked
         if delay > self.time_left:
             self.is_out_of_time = True
             error.add_note(f"A wait of {delay:g} s more would pass max_total_retry_wait.")
             return None
         self.time_left -= delay
-        self.retries_left -= 0 if keep_retry else 1
+        self.retries_left -= 1
         return delay
 
     def wait(
@@ -102,8 +100,10 @@ def is_transient(error: NexusError) -> bool:
     return isinstance(error, NexusConnectionError)
 
 
-def backoff(attempt: int) -> float:
+def backoff(attempt: int, error: NexusError) -> float:
     """A delay that doubles with each attempt, with jitter."""
-    ceiling = min(_FIRST_DELAY * 2.0 ** min(attempt - 1, 16), _LONGEST_DELAY)
+    is_unnamed_limit = isinstance(error, NexusRateLimitError) and error.retry_after is None
+    first = _FIRST_DELAY_FOR_A_LIMIT if is_unnamed_limit else _FIRST_DELAY
+    ceiling = min(first * 2.0 ** min(attempt - 1, 16), _LONGEST_DELAY)
     # Not the shared generator: a retry must not disturb a program's seeded sequence.
     return random.SystemRandom().uniform(ceiling / 2, ceiling)

@@ -95,6 +95,8 @@ def _read_logins(path: Path, wanted: str) -> dict[str, Settings]:
         problem = "does not exist. Log in with the vendor's CLI first"
     except OSError as error:
         problem = f"cannot be read: {error.strerror}"
+    except json.JSONDecodeError as error:
+        problem = f"is not JSON. {error.msg}: line {error.lineno}, column {error.colno}"
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         problem = 'is not JSON with an object named "profiles"'
     raise ValueError(f"Cannot use the profile {wanted!r}: {path} {problem}.")

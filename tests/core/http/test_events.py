@@ -11,7 +11,7 @@ import pytest
 from nexus import NexusApiError, NexusConnectionError, NexusError, NexusTimeoutError
 from nexus._core.http import streams as source
 from tests.support.turns import DONE, TOKEN, ask, delta, dicts, event, events_of, frames_of, sse
-from tests.support.wire import FIN, FRAMINGS, HOLD, RST, drip, ok, refusal, respond
+from tests.support.wire import FIN, FRAMINGS, HOLD, PATIENCE, RST, ok, refusal, respond
 
 FRAMES = frames_of("✅ one\u2028two\x85", " é\n")
 EVENTS = events_of(FRAMES)
@@ -49,13 +49,14 @@ def test_a_small_event_is_yielded_at_once(connect, wire, new_session, framing, p
     if packed:
         first = packer.compress(first) + packer.flush(zlib.Z_SYNC_FLUSH)
     wire.script(sse(first, framing=framing, headers=GZIP if packed else None, end=HOLD))
-    api = connect(wire.url, stream_idle_timeout=10, session=new_session() if own_session else None)
+    api = connect(wire.url, session=new_session() if own_session else None)
     with ask(api) as stream:
         assert next(stream).type == "start"
 
 
 @pytest.mark.parametrize("end", [FIN, RST, HOLD])
-def test_whatever_follows_done_is_no_error(api, wire, end):
+def test_whatever_follows_done_is_no_error(api, wire, monkeypatch, end):
+    monkeypatch.setattr(source, "_DRAIN_TIMEOUT", 0.01)
     wire.script(sse(*EVENTS, DONE + event(delta("late"), "t1:7"), end=end))
     assert dicts(ask(api)) == FRAMES
     assert wire.methods == ["POST"]
@@ -63,7 +64,10 @@ def test_whatever_follows_done_is_no_error(api, wire, end):
 
 @pytest.mark.parametrize("framing", ["chunked", "length"])
 @pytest.mark.parametrize("packed", [False, True])
-def test_a_finished_turn_leaves_its_connection_for_the_next(api, wire, framing, packed):
+def test_a_finished_turn_leaves_its_connection_for_the_next(
+    api, wire, monkeypatch, framing, packed
+):
+    monkeypatch.setattr(source, "_DRAIN_TIMEOUT", PATIENCE)
     body = b"".join([*EVENTS, DONE])
     body = gzip.compress(body) if packed else body
     wire.script(sse(body, 0.005, framing=framing, headers=GZIP if packed else None))
@@ -147,9 +151,18 @@ def test_a_success_that_is_no_stream_is_never_an_empty_answer(api, wire, reply, 
     assert wire.methods == ["POST"]
 
 
-def test_timeout_ends_with_the_headers_and_any_byte_restarts_the_idle_limit(connect, wire):
-    api = connect(wire.url, timeout=0.5, stream_idle_timeout=0.5, max_retries=0)
-    wire.script(sse(*EVENTS[:3], *drip(b": " + b"z" * 26 + b"\n\n"), *EVENTS[3:], DONE))
+def test_timeout_ends_with_the_headers_and_any_byte_restarts_the_idle_limit(
+    connect, wire, skip_ahead, monkeypatch
+):
+    arrived, feed = threading.Semaphore(0), source.EventSplitter.feed
+    monkeypatch.setattr(
+        source.EventSplitter, "feed", lambda *both: arrived.release() or feed(*both)
+    )
+    # The clock moves on by half of the idle limit, each time that the client has had a byte.
+    silence = [lambda sock: arrived.acquire(timeout=PATIENCE), skip_ahead(100), 0.002]
+    comment = [step for byte in b": zz\n\n" for step in (*silence, bytes([byte]))]
+    api = connect(wire.url, timeout=50, stream_idle_timeout=200, max_retries=0)
+    wire.script(sse(EVENTS[0], *comment, *EVENTS[1:], DONE))
     assert dicts(ask(api)) == FRAMES
     wire.script([HOLD])
     with pytest.raises(NexusTimeoutError):
@@ -172,7 +185,7 @@ def test_45_seconds_of_silence_is_the_default_limit(api, wire, monkeypatch):
     asked, real = [], source.Read
     monkeypatch.setattr(source, "Read", lambda *step: asked.append(step[1]) or real(*step))
     wire.script(sse(*EVENTS, DONE))
-    next(ask(api.with_options(timeout=5)))
+    next(ask(api.with_options(timeout=40)))
     assert asked == [45]
 
 
@@ -225,7 +238,7 @@ def test_another_thread_or_task_may_close_but_not_read(request, connect, open_st
     with ThreadPoolExecutor(2) as pool:
         reader = waiting_reader(pool, stream)
         stream.close()
-        assert reader.result(timeout=10) == []
+        assert reader.result(PATIENCE) == []
     wire.wait_for_hang_up()
     assert wire.methods == ["POST"]
 

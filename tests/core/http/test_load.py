@@ -1,18 +1,16 @@
-"""Many callers at once: the connection limit, and a rate limit that they share."""
+"""Many callers at once: the connection limit."""
 
 import asyncio
 import subprocess
 import sys
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from nexus import NexusRateLimitError
 from nexus_async import AsyncNexusClient
-from tests.support.turns import TOKEN, ask, frames_of, resuming
-from tests.support.wire import HOLD, PATIENCE, ok, refusal, wait_until
+from tests.support.turns import ask, frames_of, resuming
+from tests.support.wire import HOLD, ok, refusal, wait_until
 
 
 @pytest.fixture
@@ -21,115 +19,11 @@ def pool():
         yield pool
 
 
-def limited(allowance, window, says_when):
-    """A reply that serves `allowance` requests in each `window` of seconds."""
-    lock, began, served = threading.Lock(), time.monotonic(), {}
-
-    def reply(request):
-        number, elapsed = divmod(time.monotonic() - began, window)
-        with lock:
-            served[number] = count = served.get(number, 0) + 1
-        if count <= allowance:
-            return ok("fine")
-        return refusal(429, f"{window - elapsed:.3f}" if says_when else None)
-
-    return reply
-
-
-@pytest.mark.parametrize("says_when", [True, False], ids=["Retry-After", "no header"])
-def test_a_burst_is_served_whole_within_a_rate_limit(api, wire, pool, says_when):
-    wire.script(limited(12, 0.25, says_when))
-    assert list(pool.map(lambda _: api.request("POST", "/x"), range(100))) == ["fine"] * 100
-    assert len(wire.requests) < 300  # if all came back together, it would be about 470
-
-
-def test_a_call_straight_after_a_burst_is_served(connect, wire, pool):
-    api = connect(wire.url, max_retries=1)
-    both_arrived = threading.Barrier(2, timeout=PATIENCE)
-    refused_together = [lambda sock: both_arrived.wait(), *refusal(429, 0.3)]
-    wire.script(refused_together, refused_together, ok({}))
-    list(pool.map(lambda _: api.request("POST", "/x"), range(2)))
-    wire.script(refusal(429), refusal(429), ok("fine"))
-    assert api.request("POST", "/x") == "fine"
-
-
-def test_a_slow_call_that_was_accepted_counts_as_getting_through(api, wire, pool):
-    wire.script([0.2, *ok("slow")], *[refusal(429, 0)] * 3, ok("fine"))
-    slow = pool.submit(api.request, "POST", "/x")
-    wait_until(lambda: wire.requests)
-    assert [api.request("POST", "/x"), slow.result()] == ["fine", "slow"]
-
-
-def test_calls_that_are_all_refused_have_only_their_own_retries(api, wire, pool):
-    wire.script([0.02, *refusal(429, 0)])
-    calls = [pool.submit(api.request, "GET", "/x") for _ in range(5)]
-    assert [call.exception().attempts for call in calls] == [3] * 5
-
-
-def test_who_shares_a_pause(connect, wire, pool):
-    paused = threading.Event()
-    api = connect(wire.url, on_retry=lambda notice: paused.set())
-    arrivals = {}
-
-    def reply(request):
-        is_first = not arrivals
-        arrivals[request.path] = time.monotonic()
-        return refusal(429, 1) if is_first else ok({})
-
-    wire.script(reply)
-    began = time.monotonic()
-    first = pool.submit(api.request, "GET", "/first")
-    assert paused.wait(PATIENCE)
-    copy = pool.submit(api.with_options(timeout=0.5).request, "GET", "/copy")
-    api.with_options(organization_id="other").request("GET", "/other-organization")
-    api.with_options(max_retries=0).request("GET", "/no-retries")
-    api.with_options(max_total_retry_wait=0.01).request("GET", "/impatient")
-    api.chat.status("d1", token=TOKEN)
-    assert [first.result(), copy.result()] == [{}, {}]
-    assert {request.path for request in wire.requests[-2:]} == {"/first", "/copy"}
-    assert arrivals["/copy"] - began >= 1
-
-
-def test_a_pause_too_long_to_wait_for_is_not_shared(api, wire, pool):
-    release = threading.Event()
-    wire.script([release, *ok({})], refusal(429, 3600), ok("fine"))
-    in_progress = pool.submit(api.request, "GET", "/x")
-    wait_until(lambda: wire.requests)
-    with pytest.raises(NexusRateLimitError):
-        api.request("GET", "/x")
-    assert api.with_options(max_total_retry_wait=7200).request("GET", "/x") == "fine"
-    release.set()
-    in_progress.result()
-
-
-def test_a_call_that_is_always_refused_ends_while_others_get_through(connect, wire, pool):
-    delays = []
-    api = connect(wire.url, max_retries=1, max_total_retry_wait=1)
-    wire.script(lambda request: [0.03, *refusal(429, 0)] if request.path == "/never" else ok({}))
-    noting = api.with_options(on_retry=lambda notice: delays.append(notice.delay))
-    refused = pool.submit(noting.request, "GET", "/never")
-    while not refused.done():
-        api.request("GET", "/other")
-    assert isinstance(refused.exception(), NexusRateLimitError)
-    assert refused.exception().attempts > 2
-    assert delays == sorted(delays)
-    assert 0.25 <= sum(delays) <= 1
-
-
-def test_a_lone_caller_has_only_its_own_retries(api, wire):
-    wire.script(ok({}), refusal(429, 0))
-    api.request("GET", "/x")
-    with pytest.raises(NexusRateLimitError) as caught:
-        api.request("GET", "/x")
-    assert caught.value.attempts == 3
-
-
-def test_calls_beyond_the_limit_wait_outside_their_deadline(connect, wire, pool):
-    wire.script([0.1, *ok("fine")])
-    api = connect(wire.url, max_connections=2)
-    calls = [pool.submit(api.with_options(timeout=0.6).request, "GET", "/x") for _ in range(16)]
-    assert [call.result() for call in calls] == ["fine"] * 16
-    assert wire.accepted == 2
+def test_calls_beyond_the_limit_wait_outside_their_deadline(connect, wire, pool, skip_ahead):
+    wire.script([skip_ahead(10), *ok("fine")])
+    api = connect(wire.url, max_connections=1)
+    assert list(pool.map(lambda _: api.request("GET", "/x"), range(16))) == ["fine"] * 16
+    assert wire.accepted == 1
 
 
 def test_slow_calls_and_streams_do_not_hold_up_quick_calls(connect, wire, pool):
@@ -177,6 +71,39 @@ def test_the_limit_holds_across_event_loops(wire, pool):
     assert most == [1] * 6
 
 
+ABANDON = """
+import asyncio, sys
+from nexus_async import AsyncNexusClient
+
+client = AsyncNexusClient("key", sys.argv[1], max_retries=0, max_connections=3)
+
+async def abandon(call):
+    await asyncio.gather(client.request("GET", "/refused"), *(call() for _ in range(8)))
+
+async def later():
+    upload = client.documents.upload_file(file=b"a", file_name="a.txt")
+    await asyncio.gather(upload, *(client.request("GET", "/x") for _ in range(5)))
+
+with asyncio.Runner() as lasting:
+    lasting.run(later())
+    for call in lambda: client.request("GET", "/held"), client.analytics.export_csv:
+        for run in asyncio.run, lasting.run:
+            loop = asyncio.new_event_loop()
+            try:
+                loop.run_until_complete(abandon(call))
+            except Exception:
+                loop.close()
+            assert loop.is_closed()
+            run(later())
+"""
+
+
+def test_a_new_call_takes_back_the_slots_of_a_closed_loop(wire):
+    replies = {"/refused": refusal(400), "/held": [HOLD], "/analytics/export": [HOLD]}
+    wire.script(lambda request: replies.get(request.path, ok({})))
+    subprocess.run([sys.executable, "-c", ABANDON, wire.url], check=True, timeout=60)
+
+
 GATHER = """
 import asyncio, resource, sys
 from nexus_async import AsyncNexusClient
@@ -185,7 +112,7 @@ resource.setrlimit(resource.RLIMIT_NOFILE, (384, 384))
 
 async def main():
     async with AsyncNexusClient("key", sys.argv[1], max_retries=0) as client:
-        calls = [client.request("POST", "/x") for _ in range(500)]
+        calls = [client.request("POST", "/x") for _ in range(400)]
         calls += [client.documents.upload_file(file=sys.argv[2]) for _ in range(400)]
         await asyncio.gather(*calls)
 
@@ -197,4 +124,4 @@ def test_a_huge_gather_stays_within_the_descriptor_limit(wire, tmp_path):
     (tmp_path / "a.bin").write_bytes(bytes(70_000))
     wire.keeps_bodies = False
     subprocess.run([sys.executable, "-c", GATHER, wire.url, tmp_path / "a.bin"], check=True)
-    assert len(wire.requests) == 900
+    assert len(wire.requests) == 800

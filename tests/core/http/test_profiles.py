@@ -67,6 +67,7 @@ def test_the_active_profile_is_never_used_unasked(connect, login):
         ("wrok", None, "no profile 'wrok'.*'empty', 'home', 'work'"),
         ("empty", None, "has no apiKey"),
         ("work", '{"profiles": {"work": {"apiKey": "s3cret"', "is not JSON"),
+        ("work", '{"profiles": {\r\n"work": {"apiKey": "s3cret",}}}', r"line 2, column 2[89]"),
         ("work", '["s3cret"]', "is not JSON with an object"),
         ("work", "", "does not exist"),
     ],

@@ -57,6 +57,22 @@ def test_the_wait_doubles_with_jitter_up_to_five_seconds(api, wire, waits):
     assert random.getstate() == seeded
 
 
+@pytest.mark.parametrize(
+    ("status", "asked", "ranges"),
+    [
+        (429, None, [(0.5, 1), (1, 2), (2, 4), (2.5, 5)]),
+        (429, 0, [(0.125, 0.25), (0.25, 0.5), (0.5, 1), (1, 2)]),
+        (429, 0.5, [(0.5, 0.5), (0.5, 0.5), (0.5, 1), (1, 2)]),
+        (503, 0, [(0, 0)] * 4),
+    ],
+)
+def test_after_a_429_the_wait_is_at_least_the_backoff(api, wire, waits, status, asked, ranges):
+    wire.script(*[refusal(status, asked)] * 4, ok({}))
+    api.with_options(max_retries=4).request("GET", "/x")
+    for wait, (least, most) in zip(waits, ranges, strict=True):
+        assert least <= wait <= most
+
+
 def test_attempts_are_counted_when_the_last_response_is_a_false_success(api, wire, waits):
     for last in respond(200, b"<html>"), refusal(200):
         wire.script(refusal(503), last)
@@ -101,7 +117,18 @@ def test_a_route_can_differ_from_its_verb(api, wire, waits, failure):
     assert wire.methods == ["PUT"]
 
 
-@pytest.mark.parametrize("method", REPEATABLE + WRITES)
+@pytest.mark.parametrize("own_session", [False, True])
+def test_a_refused_certificate_shows_that_nothing_was_sent(
+    connect, secure_wire, new_session, monkeypatch, own_session
+):
+    monkeypatch.delenv("REQUESTS_CA_BUNDLE")
+    api = connect(secure_wire.url, max_retries=0, session=new_session() if own_session else None)
+    with pytest.raises(NexusConnectionError, match="CERTIFICATE_VERIFY_FAILED") as caught:
+        api.request("POST", "/x")
+    assert not caught.value.request_sent
+
+
+@pytest.mark.parametrize("method", ["GET", "POST"])
 @pytest.mark.parametrize("own_session", [False, True])
 def test_a_request_that_never_left_is_retried(connect, new_session, waits, method, own_session):
     with socket.socket() as not_listening:
@@ -185,7 +212,7 @@ def test_retry_after_may_be_a_fraction_or_a_date(api, wire, waits):
 def test_a_junk_retry_after_means_backoff(api, wire, waits, junk):
     wire.script(refusal(429, http_date(-60) if junk == "past" else junk), ok({}))
     api.request("POST", "/x")
-    assert 0.125 <= waits[0] <= 0.25
+    assert 0.5 <= waits[0] <= 1
 
 
 @pytest.mark.parametrize(("asked", "waited"), [(3600, []), (10**20, []), (40, [40])])

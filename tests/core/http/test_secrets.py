@@ -12,7 +12,7 @@ import nexus
 from nexus import NexusError
 from tests.support.blocking import unwrap
 from tests.support.turns import TOKEN, ask, events_of, frames_of, resuming, sse
-from tests.support.wire import FIN, HOLD, RST, header_block, ok, refusal, respond
+from tests.support.wire import FIN, HOLD, RST, endless, header_block, ok, refusal, respond
 
 KEY = "nxs_key_s3cret"
 SESSION = {"token": TOKEN, "chatId": "c1"}
@@ -26,7 +26,6 @@ def credential(request):
 FAILURES = {
     "refused": refusal(401),
     "reset": [RST],
-    "silent": [HOLD],
     "echoed in JSON": lambda r: refusal(400, message=credential(r), details=[credential(r)]),
     "echoed with escapes": lambda r: respond(
         400, b'{"message": "%b"}' % credential(r).encode().replace(b"3", rb"\u0033")
@@ -57,11 +56,11 @@ def everything_in(error):
     return "\n".join(shown)
 
 
-@pytest.mark.parametrize("failure", FAILURES)
-def test_no_failure_shows_the_key_or_a_token(api, wire, caplog, failure):
+@pytest.mark.parametrize("failure", [*FAILURES, "timeout"])
+def test_no_failure_shows_the_key_or_a_token(api, wire, caplog, skip_ahead, failure):
     caplog.set_level(logging.DEBUG)
-    wire.script(ok(SESSION), FAILURES[failure])
-    api = api.with_options(timeout=0.3 if failure == "silent" else None)
+    late = [skip_ahead(1000), *endless(503)]
+    wire.script(ok(SESSION), FAILURES.get(failure, late))
     chat = api.chat.conversation("d1")
     for call in lambda: api.agents.get("a1"), lambda: chat.send("Hi"):
         with pytest.raises(NexusError) as caught:
@@ -76,7 +75,7 @@ def test_refused_input_does_not_show_the_key(api):
     assert "s3cret" not in everything_in(caught.value)
 
 
-def test_no_object_shows_a_secret(connect, wire):
+def test_no_object_shows_a_secret(connect, wire, waits):
     notices = []
     api = connect(wire.url, api_key=KEY, on_retry=notices.append)
     wire.script(refusal(429, 0), ok(SESSION), ok(SESSION), ok([{}], {"hasMore": True}), sse(HOLD))
@@ -123,12 +122,13 @@ def test_no_netrc_is_read_and_no_cookie_kept(connect, wire, tmp_path, monkeypatc
 )
 def test_errors_survive_copying(api, wire, clone):
     failed = events_of([*FRAMES[:3], {"type": "error", "errorText": "Overloaded"}])
-    wire.script(refusal(429, 3600, details=[1]), [RST], [HOLD], sse(*failed, b"data: [DONE]\n\n"))
+    turn = [sse(*failed, b"data: [DONE]\n\n"), ok({"outcome": "failed"})]
+    wire.script(refusal(429, 3600, details=[1]), [RST], *turn, [HOLD])
     for kind, call in {
         nexus.NexusRateLimitError: lambda: api.with_options(max_retries=1).agents.get("a1"),
         nexus.NexusConnectionError: lambda: api.agents.get("a1"),
-        nexus.NexusTimeoutError: lambda: api.with_options(timeout=0.2).agents.get("a1"),
         nexus.NexusJobError: lambda: ask(api).final_message(),
+        nexus.NexusTimeoutError: lambda: api.with_options(timeout=0.01).agents.get("a1"),
     }.items():
         with pytest.raises(kind) as caught:
             call()
@@ -136,7 +136,7 @@ def test_errors_survive_copying(api, wire, clone):
         assert (type(twin), str(twin), vars(twin)) == (kind, str(error), vars(error))
 
 
-def test_the_log_has_a_line_for_each_request_retry_and_resume(connect, wire, caplog):
+def test_the_log_has_a_line_for_each_request_retry_and_resume(connect, wire, caplog, waits):
     caplog.set_level(logging.DEBUG)
     wire.script(refusal(429, 0), sse(*events_of(FRAMES)[:3], end=FIN), resuming(FRAMES), ok([]))
     api = connect(wire.url, api_key=KEY)
@@ -145,7 +145,7 @@ def test_the_log_has_a_line_for_each_request_retry_and_resume(connect, wire, cap
     lines = [f"{r.levelname} {r.getMessage()}" for r in caplog.records if r.name == "nexus"]
     expected = [
         r"DEBUG POST /deployments/d1/chat: 429 in [\d.]+ s",
-        r"INFO Retrying POST /deployments/d1/chat in 0.00 s: 429 REFUSED: No.",
+        r"INFO Retrying POST /deployments/d1/chat in 0.[12]\d s: 429 REFUSED: No.",
         r"DEBUG POST /deployments/d1/chat: 200 in [\d.]+ s",
         r"INFO Resuming the chat stream after event t1:3: .*",
         r"DEBUG GET /deployments/d1/chat/stream: 200 in [\d.]+ s",
