@@ -34,13 +34,15 @@ def live_version(account):
 
 
 def check_versions(account):
-    """A checkpoint keeps its description, and becomes the draft but not the live prompt."""
+    """A checkpoint keeps its description, gets a section, and is the draft but not live."""
     agents, live = account.client.agents, live_version(account)
     saved = agents.versions.create_checkpoint(
         account.agent_id, prompt="Be brief.", description=account.tag, auto_publish=False
     )
     assert agents.versions.get(account.agent_id, saved.id).description == account.tag
-    assert agents.get(account.agent_id).prompt.strip().endswith("Be brief.")
+    section, tab, text = filter(None, agents.get(account.agent_id).prompt.splitlines())
+    assert section.startswith('::: section: name=""')
+    assert (tab, text) == ("::: tab: NEXUS :::", "Be brief.")
     assert live_version(account).id == live.id
 
 
@@ -98,13 +100,15 @@ def check_variants(account):
 
 
 def check_evaluate(account):
-    """Two prompts are judged on a golden case, and the live one stays."""
+    """Two prompts are judged on a golden case that keeps its description; the live one stays."""
     live, deployment = live_version(account), account.deployment_id
     case = '[[cases]]\nquestion = "Say hello."\nanswer = "Hello."'
     with folder_with({"prompt.md": "Be cheerful.", "golden.toml": case}) as folder:
         list_runs(account)
         gitops.evaluate(account.client, folder, account.agent_id, budget=0.5, deployment=deployment)
     assert list_runs(account)[0].status == "COMPLETED"
+    [golden] = account.client.golden_conversations.list(agent_id=account.agent_id)
+    assert "sha256:" in golden.description
     assert live_version(account).id == live.id
 
 
