@@ -115,6 +115,9 @@ def existing(result_of, server):
 
     makers = {
         r".*:taskId": lambda: server.task(str),
+        r"workflows\.publish:workflowId": lambda: result_of(
+            "workflows.create", body={"name": "New"}
+        )["id"],
         r".*:workflowId": workflow,
         r".*:nodeId": trigger,
         r".*:executionId": execution,
