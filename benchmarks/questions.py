@@ -8,11 +8,12 @@ import subprocess
 import sys
 import tempfile
 import time
+import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks.measure import Figure, memory
+from benchmarks.measure import Figure
 from nexus import NexusClient
 from nexus_async import AsyncNexusClient
 
@@ -51,17 +52,17 @@ def amany(_: str) -> Figure:
 
 def many_memory(_: str) -> Figure:
     with _server(delay=0) as (key, url, deployment_id), NexusClient(key, url) as client:
-        small, large = (memory(partial(_ask, client, deployment_id, n))[1] / n for n in (500, 5000))
+        _ask(client, deployment_id, _AT_ONCE)  # warm up
+        small, large = (_peak(partial(_ask, client, deployment_id, n)) / n for n in (500, 5000))
     return Figure("5,000 answers, peak memory for each", "500 answers", 1.25, large / small)
 
 
-def _ask(client: NexusClient, deployment_id: str, count: int) -> object:
+def _ask(client: NexusClient, deployment_id: str, count: int) -> None:
     with _new_checkpoint() as path:
         answers = client.chat.ask_many(
             deployment_id, _questions(count), concurrency=_AT_ONCE, checkpoint=path
         )
     assert not answers.failed
-    return answers
 
 
 def _questions(count: int) -> list[str]:
@@ -72,6 +73,16 @@ def _seconds(work: Callable[[], object]) -> float:
     started = time.monotonic()
     work()
     return time.monotonic() - started
+
+
+def _peak(work: Callable[[], object]) -> int:
+    """The most bytes in use. `measure.memory` would first run all of `work` to warm up."""
+    tracemalloc.start()
+    try:
+        work()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
 
 
 @contextlib.contextmanager

@@ -68,6 +68,10 @@ class Definitions:
         self.taken_by: dict[str, list[str]] = defaultdict(list)
         self.bases = dict(_BASES)
         self.items: dict[str, str] = {}  # the attribute that holds each paged result's items
+        self.mentioned_in: dict[str, set[str]] = defaultdict(set)
+        for schema in api.schemas.values():
+            for name in set(mentions(schema)) - {schema.name}:
+                self.mentioned_in[name].add(schema.name)
         for operation in api.operations:
             for facts in operation.facts["x-methods"]:
                 method = f"{names.accessor(facts['resource'])}.{names.snake(facts['name'])}"
@@ -167,8 +171,7 @@ class Definitions:
             yield from visit(name)
 
     def _parents(self, schema: Schema, among: set[str]) -> list[str]:
-        others = among - {schema.name}
-        return sorted(name for name in others if schema.name in mentions(self.api.schemas[name]))
+        return sorted(self.mentioned_in[schema.name] & among)
 
 
 def _attribute(field: Field) -> Attribute:

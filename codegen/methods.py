@@ -150,10 +150,8 @@ class _Builder:
                 f"Not yet in the pinned official package ({self.api.version}); "
                 "it follows the vendor's repository."
             )
-        names.distinct(
-            ["self", "encode", *(p.name for p in method.parameters)],
-            f"{method.official}",
-        )
+        taken = ["self", "encode", *(parameter.name for parameter in method.parameters)]
+        names.distinct(taken, str(method.official))
         return method
 
     def keyword(self, field: Field) -> Parameter:

@@ -1,11 +1,10 @@
-"""openapi/nexus.json is a valid document, and keeps the conventions of openapi/README.md."""
+"""openapi/nexus.json keeps the conventions of openapi/README.md. `make spec` validates it."""
 
 import collections
 import json
 from pathlib import Path
 
 import pytest
-from openapi_spec_validator import OpenAPIV31SpecValidator
 
 SPEC = json.loads((Path(__file__).parents[2] / "openapi/nexus.json").read_bytes())
 SCHEMAS = SPEC["components"]["schemas"]
@@ -33,10 +32,6 @@ def nested(schema):
 
 def methods_where(test):
     return {name for name, (_, operation) in METHODS.items() if test(operation)}
-
-
-def test_it_is_valid_openapi():
-    assert [error.message for error in OpenAPIV31SpecValidator(SPEC).iter_errors()] == []
 
 
 def test_it_holds_the_whole_api():

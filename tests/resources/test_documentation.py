@@ -10,6 +10,7 @@ import textwrap
 import pytest
 
 from nexus import NexusClient
+from nexus._core.flow.steps import Sleep
 from nexus_async import AsyncNexusClient
 from tests.support.spec import DOCUMENT, METHODS, ROOT, SCHEMAS, snake
 
@@ -134,7 +135,8 @@ def ids(server, tmp_path, monkeypatch):
     }
 
 
-def test_every_example_runs(flavour, loop, server, ids):
+def test_every_example_runs(flavour, loop, server, ids, monkeypatch):
+    monkeypatch.setattr("nexus._core.waiters.polling.Sleep", lambda _: Sleep(0.02))
     options = {"api_key": server.api_key, "base_url": server.url}
 
     def run(name, client):

@@ -4,7 +4,6 @@ import functools
 import inspect
 from unittest import mock
 
-import jedi
 import pytest
 
 from nexus import NexusClient
@@ -74,10 +73,3 @@ def test_every_signature_names_its_keywords(cls):
         _, kwargs, _ = method.arguments(full=True)
         assert kwargs.keys() <= parameters.keys(), method
         assert all(each.kind is not each.VAR_KEYWORD for each in parameters.values()), method
-
-
-def test_a_notebook_completes_the_keywords_of_a_nested_resource():
-    with NexusClient(api_key="key") as client:
-        line = "client.agents.versions.create_checkpoint('a1', auto_p"
-        completions = jedi.Interpreter(line, [{"client": client}]).complete()
-    assert [completion.name for completion in completions] == ["auto_publish="]

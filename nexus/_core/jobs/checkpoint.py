@@ -108,7 +108,7 @@ class Checkpoint:
             if header.get("version") == _VERSION:
                 return True
             raise ValueError(
-                f"The checkpoint {self._path} has version {header.get('version')} of the format, "
+                f"The checkpoint {self._path} has version {header.get('version')!r}, "
                 f"and this release reads version {_VERSION}. Upgrade agent-nexus-sdk."
             )
         if _HEADER.startswith(line) and all(rest.isspace() for rest in self._file):

@@ -1,7 +1,6 @@
 """A conversation keeps its chat, whatever becomes of its token."""
 
 import io
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -13,7 +12,7 @@ from nexus import (
     NexusServerError,
     NexusTimeoutError,
 )
-from tests.support.wire import HOLD, PATIENCE, ok, refusal
+from tests.support.wire import HOLD, ok, refusal
 
 SESSION = ok({"token": "token-1", "chatId": "c1"})
 
@@ -127,28 +126,32 @@ def test_stop_waits_unless_another_turn_is_running(api, wire, stop, running, is_
     assert api.chat.conversation("d1").stop().running is not is_awaited
 
 
-def test_stop_gives_up_in_time(chat, server):
-    server.reply("one two", hold_after=1, stop_delay=60)
-    chat.stream("Hi").close()
+def test_stop_gives_up_in_time(connect, wire, skip_ahead):
+    def on_response(response):
+        if response.route.endswith("/status"):
+            skip_ahead(100)(response)
+
+    wire.script(SESSION, ok({"accepted": True}), ok({"running": True}))
+    chat = connect(wire.url, on_response=on_response).chat.conversation("d1")
     with pytest.raises(ValueError, match="timeout"):
         chat.stop(timeout=float("nan"))
     with pytest.raises(NexusTimeoutError) as caught:
-        chat.stop(timeout=0.4)
+        chat.stop(timeout=100)
     assert caught.value.last.running
 
 
 @pytest.mark.parametrize(
     "slow",
-    [[[HOLD]], [ok({"accepted": True}), [HOLD]], [refusal(429, 30)], [refusal(401), [HOLD]]],
+    [[[HOLD]], [ok({"accepted": True}), [HOLD]], [refusal(429, 3000)], [refusal(401), [HOLD]]],
     ids=["stop", "status", "retry", "new token"],
 )
-def test_the_timeout_of_stop_covers_every_request_and_wait(api, wire, slow):
+def test_the_timeout_of_stop_covers_every_request_and_wait(connect, wire, slow):
     wire.script(SESSION, *slow)
-    chat, began = api.chat.conversation("d1"), time.monotonic()
+    client = connect(wire.url, timeout=3600, max_total_retry_wait=3600)  # nothing else ends it
+    chat = client.chat.conversation("d1")
     with pytest.raises(NexusTimeoutError) as caught:
         chat.stop(timeout=0.2)
     assert caught.value.timeout == 0.2
-    assert time.monotonic() - began < PATIENCE / 2
 
 
 def test_history_gives_the_whole_chat_and_renews_the_token_between_pages(api, wire):

@@ -230,9 +230,12 @@ def test_a_callers_resume_that_is_cut_yields_each_opener_once(api, wire, sent):
 
 
 def test_silence_is_a_cut(connect, wire, waits):
-    wire.script(sse(*EVENTS[:3], end=HOLD), sse(*EVENTS[3:], DONE))
-    assert_exact(connect(wire.url, stream_idle_timeout=0.3))
-    assert cursors(wire) == [None, "t1:3"]
+    sent = threading.Event()
+    wire.script(sse(*EVENTS[:3], lambda sock: sent.set(), end=HOLD), resuming(FRAMES))
+    stream = ask(connect(wire.url, stream_idle_timeout=0.2))
+    sent.wait()
+    assert dicts(stream) == FRAMES
+    assert cursors(wire)[:2] == [None, "t1:3"]  # a stalled server is one more silence
 
 
 @pytest.mark.parametrize(("retries", "requests"), [(0, 1), (2, 6)])

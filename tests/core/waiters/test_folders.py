@@ -51,10 +51,10 @@ def test_a_list_with_no_paging_facts_ends(client, server):
     assert len(listings(server)) == 2
 
 
-def test_a_timeout_says_that_the_folder_itself_was_ready(client, server):
+def test_a_timeout_says_that_the_folder_itself_was_ready(client, server, skip_ahead):
     server.respond(CHILDREN, page("PROCESSING"))
     with pytest.raises(nexus.NexusTimeoutError, match="READY, but not all of its parts"):
-        client.documents.wait("sheet", timeout=1, interval=1)
+        client.documents.wait("sheet", timeout=100, on_poll=skip_ahead(100))
 
 
 def test_a_website_is_judged_by_its_counts_alone(client, server):

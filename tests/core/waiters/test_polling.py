@@ -1,66 +1,47 @@
 """The rule that all waiters share: the pauses, the time limit, and which failures end a wait."""
 
-import contextlib
-import json
 import socket
-import socketserver
-import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import nexus
+from nexus._core.flow.steps import Sleep
+from tests.support.wire import FIN, HOLD, ok
 
 ROUTE = "GET /documents/{id}"
 READY, PENDING = {"status": "READY"}, {"status": "PENDING"}
 
 
 @pytest.fixture
-def flaky():
-    """Starts a server that takes one step for each request: `drop`, `hang`, or a payload."""
-    with contextlib.ExitStack() as stack:
+def pauses(monkeypatch):
+    """The pauses between polls, which are noted here in place of being waited."""
+    pauses = []
 
-        def start(*steps):
-            pending = list(steps)
+    def note(seconds):
+        pauses.append(seconds)
+        return Sleep(0)
 
-            class Handler(socketserver.StreamRequestHandler):
-                def handle(self):
-                    while self.rfile.readline().strip():
-                        pass
-                    step = pending.pop(0) if len(pending) > 1 else pending[0]
-                    with contextlib.suppress(OSError):
-                        if step == "hang":
-                            self.rfile.read()
-                        elif step != "drop":
-                            head = b"HTTP/1.0 200 OK\r\n\r\n"
-                            self.wfile.write(head + json.dumps(step).encode())
-
-            server = stack.enter_context(socketserver.ThreadingTCPServer(("127.0.0.1", 0), Handler))
-            threading.Thread(target=server.serve_forever, args=[0.01]).start()
-            stack.callback(server.shutdown)
-            return f"http://127.0.0.1:{server.server_address[1]}"
-
-        yield start
+    monkeypatch.setattr("nexus._core.waiters.polling.Sleep", note)
+    return pauses
 
 
-def test_the_wait_goes_on_after_dropped_connections(flaky, connect):
-    client = connect(flaky(*["drop"] * 5, PENDING, "drop", READY))
-    assert client.documents.wait("d1", interval=0).status == "READY"
+def test_the_wait_goes_on_after_dropped_connections(api, wire):
+    wire.script(*[[FIN]] * 5, ok(PENDING), [FIN], ok(READY))
+    assert api.documents.wait("d1", interval=0).status == "READY"
 
 
-def test_a_poll_that_hangs_is_given_up_after_the_clients_timeout(flaky, connect):
-    client = connect(flaky("hang", READY), timeout=0.2)
-    assert client.documents.wait("d1", interval=0.001).status == "READY"
+def test_a_poll_that_hangs_is_given_up_after_the_clients_timeout(connect, wire):
+    wire.script([HOLD], ok(READY))
+    assert connect(wire.url, timeout=0.1).documents.wait("d1", interval=0).status == "READY"
 
 
-def test_the_time_limit_bounds_the_poll_in_flight(flaky, connect):
-    client = connect(flaky(PENDING, "hang"))
-    started = time.monotonic()
+def test_the_time_limit_bounds_the_poll_in_flight(connect, wire, skip_ahead):
+    wire.script(ok(PENDING), [HOLD])
+    client = connect(wire.url, timeout=3600)
     with pytest.raises(nexus.NexusTimeoutError, match="PENDING") as raised:
-        client.documents.wait("d1", timeout=1, interval=0.001)
-    assert 1 <= time.monotonic() - started < 15  # the call's own deadline is 30 s
-    assert (raised.value.timeout, raised.value.last.status) == (1, "PENDING")
+        client.documents.wait("d1", timeout=100, interval=0, on_poll=skip_ahead(99.8))
+    assert (raised.value.timeout, raised.value.last.status) == (100, "PENDING")
 
 
 def test_the_time_limit_bounds_a_poll_that_waits_for_a_connection(connect):
@@ -91,15 +72,7 @@ def test_retry_after_is_honoured_within_the_time_limit(client, server):
     assert raised.value.last is None
 
 
-def test_the_pause_doubles_up_to_its_limit(connect, server, monkeypatch):
-    pauses = []
-
-    def record(seconds):
-        pauses.append(seconds)
-        return nexus._core.flow.steps.Sleep(0)
-
-    monkeypatch.setattr("nexus._core.waiters.polling.Sleep", record)
-    client = connect(server.url, api_key=server.api_key)
+def test_the_pause_doubles_up_to_its_limit(client, server, pauses):
     server.respond(ROUTE, *[PENDING] * 5, READY)
     client.documents.wait("d1")
     server.respond("GET /credentials/connect/{id}", *[PENDING] * 3, {"status": "COMPLETED"})
@@ -107,9 +80,10 @@ def test_the_pause_doubles_up_to_its_limit(connect, server, monkeypatch):
     assert pauses == [2, 4, 8, 15, 15, 2, 2, 2]
 
 
-def test_a_long_pause_does_not_sleep_through_the_end(client, server):
+def test_a_long_pause_does_not_sleep_through_the_end(client, server, pauses):
     server.respond(ROUTE, PENDING, READY)
-    assert client.documents.wait("d1", timeout=2, interval=60).status == "READY"
+    assert client.documents.wait("d1", timeout=100, interval=600).status == "READY"
+    assert 0 < sum(pauses) <= 99
 
 
 def test_an_on_poll_that_raises_is_ignored(client, server):

@@ -146,13 +146,11 @@ def capped(wait):
 
 
 @each_waiter
-def test_time_runs_out_with_the_last_state(client, server, wait):
+def test_time_runs_out_with_the_last_state(client, server, wait, skip_ahead):
     server.respond(wait.route, wait.going[0])
-    seen = []
     with pytest.raises(nexus.NexusTimeoutError, match="/id0") as raised:
-        wait(client, timeout=0.1, interval=0.02, on_poll=seen.append)
-    assert raised.value.timeout == 0.1
-    assert raised.value.last is (seen[-1] if seen else None)  # a busy machine may see no state
+        wait(client, timeout=100, on_poll=skip_ahead(100))
+    assert (raised.value.timeout, raised.value.last.to_dict()) == (100, wait.going[0])
 
 
 @each_waiter
@@ -227,11 +225,11 @@ def test_a_thread_ends_by_the_official_rules(client, server, options, states, ou
     assert len(server.requests) == len(states) + 1
 
 
-def test_a_thread_that_outlasts_the_wait_is_an_outcome_once_it_was_seen(client, server):
+def test_a_thread_that_outlasts_the_wait_is_an_outcome_once_it_was_seen(client, server, skip_ahead):
     server.respond(THREAD, thread("generating"))
-    result = client.prompt_assistant.wait_for_thread("t1", timeout=1)
+    result = client.prompt_assistant.wait_for_thread("t1", timeout=100, on_poll=skip_ahead(100))
     assert (result.outcome, result.thread.status) == ("timed-out", "generating")
-    assert result.waited_ms >= 1000
+    assert result.waited_ms >= 100_000
 
     server.fail(THREAD, 503, times=100)
     with pytest.raises(nexus.NexusTimeoutError):
