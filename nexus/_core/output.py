@@ -22,7 +22,7 @@ _FENCE = re.compile(
 
 
 class OutputError(ValueError):
-    """The output is not what was asked for. The text says why, and never quotes the output."""
+    """The output is not what was asked for. Only a validator's own words can quote it."""
 
 
 def parse_json(text: str) -> Any:
@@ -92,4 +92,6 @@ class OutputType:
                 f"{'.'.join(map(str, each['loc']))}: {each['msg']}".removeprefix(": ")
                 for each in error.errors()[:_PROBLEMS_SHOWN]
             ]
+        except Exception as error:  # say, from a validator that expects a dict and gets text
+            problems = [f"a validator raised {error!r}"]
         raise OutputError("; ".join(problems))

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 class ChatClient(BaseClient, Chat):
     """The methods of `client.chat`, for a program that is given tokens and must hold no key.
 
-    It reads no key from the environment, so `create_session` and `conversation` raise. Its
-    arguments are those of `NexusClient`.
+    It reads no key from the environment, so `create_session`, `conversation` and `ask_many` raise.
+    Its arguments are those of `NexusClient`.
     """
 
     @lists_client_options

@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 class AsyncChatClient(AsyncBaseClient, AsyncChat):
     """The methods of `client.chat`, for a program that is given tokens and must hold no key.
 
-    It reads no key from the environment, so `create_session` and `conversation` raise. Its
-    arguments are those of `AsyncNexusClient`.
+    It reads no key from the environment, so `create_session`, `conversation` and `ask_many` raise.
+    Its arguments are those of `AsyncNexusClient`.
     """
 
     @lists_client_options

@@ -30,6 +30,7 @@ class RunSecrets:
     def __init__(self) -> None:
         self._spellings: set[str] = set()
         self._document: object = None
+        self._has_started = False  # later responses are about the run, and bring no secret of ours
 
     def hidden_from(self, flow: Flow[T]) -> Flow[T]:
         """Run `flow`, which sees each response with the secrets masked."""
@@ -59,8 +60,10 @@ class RunSecrets:
         with contextlib.suppress(ValueError, RecursionError):
             self._document = json.loads(text)
             text = json.dumps(self._document)  # an escape such as `\/` would hide a secret
-        for secret in _SECRET_FIELD.findall(text):
-            self._learn(secret)
+        if not self._has_started:
+            for secret in _SECRET_FIELD.findall(text):
+                self._learn(secret)
+            self._has_started = step.external and result.status // 100 == 2
         # A webhook's headers could hold a token that its body does not name.
         headers = Headers(
             (name, self.mask(value))

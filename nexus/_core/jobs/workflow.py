@@ -31,7 +31,7 @@ from nexus.errors import (
     NexusServerError,
     NexusTimeoutError,
 )
-from nexus.models import ExecutionPollResponse, WorkflowDetail
+from nexus.models import ExecutionPollResponse
 
 # Logs and observers see these two routes as they stand here. Only the URL gets the secret.
 _WEBHOOK = "/{webhookUrl}"
@@ -113,16 +113,16 @@ class WorkflowRun:
 
     def _trigger_id(self) -> Flow[str]:
         path = {"workflow_id": self._workflow_id}
-        call: Call[object] = Call("GET", "/workflows/{workflowId}", path, result=WorkflowDetail)
-        workflow = yield from fetch(self._config, call)
-        if (status := getattr(workflow, "status", None)) != "PUBLISHED":
+        yield from fetch(self._config, Call("GET", "/workflows/{workflowId}", path))
+        if (status := self._secrets.field("status")) != "PUBLISHED":
             raise NexusError(
                 f"Workflow {self._workflow_id} is {status}, and only a PUBLISHED one can be run. "
                 "workflows.test_workflow runs a draft."
             )
-        for node in getattr(workflow, "published_nodes", None) or ():
-            if getattr(node, "type", None) == "webhookTrigger":
-                return str(node.id)
+        # Unmasked, because the trigger's id can be a part of its URL.
+        for node in self._secrets.field("publishedNodes") or ():
+            if isinstance(node, dict) and node.get("type") == "webhookTrigger":
+                return str(node.get("id"))
         raise NexusError(
             f"Workflow {self._workflow_id} cannot be run: its published version has no webhook "
             "trigger. Give it one with workflows.replace_trigger, and publish it again."

@@ -18,6 +18,15 @@ class Triage(pydantic.BaseModel):
     due: datetime.date
 
 
+class Lowered(pydantic.BaseModel):
+    team: str
+
+    @pydantic.model_validator(mode="before")
+    @classmethod
+    def lower_the_keys(cls, fields):
+        return {key.lower(): value for key, value in fields.items()}
+
+
 class Unfinished(pydantic.BaseModel):
     part: "Undefined"  # noqa: F821
 
@@ -42,6 +51,7 @@ def test_the_output_is_read_as_its_type(client, server):
         ("urgent\n", Literal["urgent", "routine"], "urgent"),
         ("null", Triage | None, None),
         ("42", int, 42),
+        ('{"TEAM": "a"}', Lowered, Lowered(team="a")),
     ]:
         assert client.skills.run_task(echo, {"output": output}, output_type=output_type) == expected
 

@@ -93,6 +93,21 @@ def test_the_token_may_be_under_data(api, hook, polls):
         assert api.workflows.run("w1") == 0
 
 
+def test_ids_that_also_stand_in_a_url_are_still_usable(api, wire, hook):
+    url = f"{hook.url}/hooks/node-12345"
+    trigger = {"id": "node-12345", "type": "webhookTrigger", "data": {"webhookUrl": url}}
+    failed = {"executionId": "run-12345", "status": "FAILED"}
+    wire.script(
+        ok(PUBLISHED | {"publishedNodes": [trigger]}),
+        ok({"webhookUrl": url}),
+        ok(failed | {"outputData": {"webhookUrl": f"{hook.url}/done/run-12345"}}),
+    )
+    with pytest.raises(NexusJobError) as caught:
+        api.workflows.run("w1")
+    assert wire.requests[1].path == "/workflows/w1/nodes/node-12345/test-payload"
+    assert caught.value.last.execution_id == "run-12345"
+
+
 def test_a_workflow_that_cannot_be_started_is_an_error_before_anything_runs(api, wire, hook):
     draft_only = {"nodes": PUBLISHED["publishedNodes"], "publishedNodes": [{"type": "schedule"}]}
     for workflow, url, reason in [
