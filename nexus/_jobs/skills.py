@@ -36,7 +36,17 @@ class TaskRunner(Resource):
         task_id: str | UUID,
         input: object,
         *,
-        output_type: type[T] | TypeForm[T],
+        output_type: type[T],
+        model_override: AiTaskModelOverrideParam | Model | None = None,
+    ) -> T: ...
+
+    @overload
+    def run_task(
+        self,
+        task_id: str | UUID,
+        input: object,
+        *,
+        output_type: TypeForm[T],  # a union, say; older type checkers know only `type`
         model_override: AiTaskModelOverrideParam | Model | None = None,
     ) -> T: ...
 

@@ -39,7 +39,20 @@ class WorkflowRunner(Resource):
         workflow_id: str | UUID,
         input: object = None,
         *,
-        output_type: type[T] | TypeForm[T],
+        output_type: type[T],
+        timeout: float = ...,
+        interval: float = ...,
+        max_interval: float = ...,
+        on_poll: Callable[[ExecutionPollResponse], object] | None = None,
+    ) -> T: ...
+
+    @overload
+    def run(
+        self,
+        workflow_id: str | UUID,
+        input: object = None,
+        *,
+        output_type: TypeForm[T],  # a union, say; older type checkers know only `type`
         timeout: float = ...,
         interval: float = ...,
         max_interval: float = ...,

@@ -35,7 +35,17 @@ class AsyncTaskRunner(AsyncResource):
         task_id: str | UUID,
         input: object,
         *,
-        output_type: type[T] | TypeForm[T],
+        output_type: type[T],
+        model_override: AiTaskModelOverrideParam | Model | None = None,
+    ) -> T: ...
+
+    @overload
+    async def run_task(
+        self,
+        task_id: str | UUID,
+        input: object,
+        *,
+        output_type: TypeForm[T],  # a union, say; older type checkers know only `type`
         model_override: AiTaskModelOverrideParam | Model | None = None,
     ) -> T: ...
 

@@ -38,7 +38,20 @@ class AsyncWorkflowRunner(AsyncResource):
         workflow_id: str | UUID,
         input: object = None,
         *,
-        output_type: type[T] | TypeForm[T],
+        output_type: type[T],
+        timeout: float = ...,
+        interval: float = ...,
+        max_interval: float = ...,
+        on_poll: Callable[[ExecutionPollResponse], object] | None = None,
+    ) -> T: ...
+
+    @overload
+    async def run(
+        self,
+        workflow_id: str | UUID,
+        input: object = None,
+        *,
+        output_type: TypeForm[T],  # a union, say; older type checkers know only `type`
         timeout: float = ...,
         interval: float = ...,
         max_interval: float = ...,

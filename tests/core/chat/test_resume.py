@@ -96,7 +96,7 @@ def test_an_id_unfit_for_a_header_is_no_cursor(api, wire, id):
 NOTHING = {
     "reset": [RST],
     "503": refusal(503),
-    "429": refusal(429),
+    "429": refusal(429, 0),
     "empty": sse(),
     "only done": sse(DONE),
     "only openers": sse(event(FRAMES[1]), end=FIN),
