@@ -52,7 +52,11 @@ def test_a_profile_picture(client, server, agent, tmp_path):
 def test_agent_tools(client, server, agent):
     tools = client.agents.tools
     tool = tools.create(agent.id, label="Web Search", type="PLUGIN")
-    assert server.requests[-1].json == {"label": "Web Search", "type": "PLUGIN"}
+    assert server.requests[-1].json == {
+        "label": "Web Search",
+        "type": "PLUGIN",
+        "agentInputSchema": {},
+    }
     assert tools.list(agent.id) == [tool]
 
     tools.update(agent.id, tool.id, label="Updated Label")
