@@ -1,13 +1,16 @@
 """What the routes let through, held to the schema in `ai` itself."""
 
-import contextlib
 import json
+import re
 import subprocess
 
 import pytest
+from flask import Flask
 
-from interop.browser.servers import EXAMPLE, Workers
-from tests.web.visitor import Visitor, chunks
+from interop.browser.servers import EXAMPLE
+from nexus import NexusClient
+from nexus.flask import chat_blueprint
+from tests.web.visitor import message
 
 REJECTED = """
 import { readFileSync } from "node:fs";
@@ -49,17 +52,27 @@ def published():
     ]
 
 
-@pytest.fixture(scope="module")
-def relayed(nexus):
-    with Workers("flask", nexus) as app, contextlib.closing(Visitor(app.urls[0])) as visitor:
+@pytest.fixture
+def relayed(nexus, tmp_path, tool_details):
+    """Gives what a browser gets of a turn with these frames."""
+    with NexusClient(nexus.api_key, base_url=nexus.url) as client:
+        options = {"anonymous": True, "store": f"sqlite:///{tmp_path}/chats.sqlite3"}
+        app = Flask(__name__)
+        app.register_blueprint(
+            chat_blueprint(client, nexus.deployment_id, tool_details=tool_details, **options)
+        )
 
         def relayed(frames):
             nexus.reply(frames)
-            return list(chunks(visitor.send("Hi")))
+            body = {"id": "chat", "messages": [message("Hi")]}
+            with app.test_client().post("/api/chat", json=body) as response:
+                events = re.findall(r"^data: (\{.*)$", response.text, re.MULTILINE)
+            return [json.loads(event) for event in events]
 
         yield relayed
 
 
+@pytest.mark.parametrize("tool_details", [True])
 def test_every_published_chunk_but_start_gets_through_unchanged(published, relayed):
     assert len(published) == 28
     assert rejected_by_ai(published) == []
@@ -74,6 +87,7 @@ def test_every_published_chunk_but_start_gets_through_unchanged(published, relay
         assert any(fields.items() <= chunk.items() for chunk in relayed([ending]))
 
 
+@pytest.mark.parametrize("tool_details", [False, True])
 def test_ai_accepts_whatever_gets_through(published, relayed):
     spoiled = [
         variant
