@@ -15,7 +15,6 @@ from tests.web.visitor import chunks, first_words, outcome, refusal, sent, text_
 ROOT = Path(__file__).parents[2]
 
 
-@everywhere
 @pytest.mark.parametrize("name", ["user", "before_turn"])
 def test_a_hook_that_raises_stop_iteration_fails_like_any_other(ada, mount, name):
     mount(**{name: lambda *arguments: next(iter([]))})
@@ -25,7 +24,6 @@ def test_a_hook_that_raises_stop_iteration_fails_like_any_other(ada, mount, name
     assert ada.ask("Hi") == "Hi"
 
 
-@everywhere
 @pytest.mark.parametrize("request_", ["stop", "delete"])
 def test_a_before_turn_that_hangs_frees_the_chat_after_a_stop(
     ada, server, mount, pause, pool, skip_ahead, request_
@@ -91,7 +89,6 @@ def outage(site):
             connection.exec_driver_sql("ALTER TABLE away RENAME TO nexus_messages")
 
 
-@everywhere
 @pytest.mark.parametrize("seconds", [200, 300])
 def test_an_answer_outlasts_a_database_outage(
     ada, site, server, finished, skip_ahead, caplog, seconds

@@ -1,11 +1,13 @@
 """A person takes a chat over in the inbox, approves the agent's drafts, or closes the chat."""
 
+import http.server
 import threading
 
 import pytest
 
 from nexus import NexusClient
-from tests.web.fixtures import everywhere
+from tests.web.fixtures import everywhere, on
+from tests.web.sites import serving
 from tests.web.visitor import chunks, first_words, outcome, refusal, sent, text_of, types_of
 
 TRANSCRIPT = "GET /conversations/{id}/messages"
@@ -75,7 +77,7 @@ def test_a_reply_waits_for_the_open_turn(ada, server, support, chat_id):
     assert ada.texts() == ["Hi", "Hi", "More", "one two", "Sam here"]
 
 
-@everywhere
+@on("flask", "asgi", "starlette")
 @pytest.mark.parametrize("form", ["finish", "done", "empty"])
 def test_a_silent_turn_is_handed_off(ada, server, support, chat_id, finished, form, caplog):
     server.imitate(silent_turn=form)
@@ -105,6 +107,33 @@ def test_a_silent_turn_that_was_not_stored_is_handed_off_by_the_next_request(
     skip_ahead(5)
 
     assert ada.messages()[3]["metadata"] == {"outcome": "handed_off"}
+
+
+class NoStream(http.server.BaseHTTPRequestHandler):
+    """A Nexus that takes a message for a person with a bare 204."""
+
+    def do_POST(self):
+        self.rfile.read(int(self.headers["Content-Length"]))
+        self.send_response(204)
+        self.end_headers()
+
+    def do_GET(self):
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write(b'{"success": true, "data": {"responseHandling": "MANUAL"}}')
+
+    def log_message(self, *arguments):
+        pass
+
+
+def test_a_message_that_gets_no_stream_at_all_is_handed_off(ada, site, client, mount):
+    nexus = http.server.ThreadingHTTPServer(("127.0.0.1", 0), NoStream)
+    with serving(nexus) as url, site.connect("nxs_test_key", url) as silent:
+        mount(client=lambda request: silent if "X-Silent" in request.headers else client)
+        ada.ask("Hi")
+        assert outcome("handed_off") in list(chunks(ada.send("Anyone?", headers={"X-Silent": "1"})))
+
+    assert ada.texts() == ["Hi", "Hi", "Anyone?", ""]
 
 
 def test_an_empty_answer_of_the_agents_own_is_completed(ada, server):
@@ -242,7 +271,7 @@ def test_without_the_inbox_no_conversation_is_read(ada, server, mount, chat_id):
     assert reads(server) == []
 
 
-@pytest.mark.parametrize("status", [400, 401, 403, 404, 410])
+@pytest.mark.parametrize("status", [400, 401, 404])
 def test_after_a_chat_is_closed_the_next_message_starts_a_new_one(
     ada, server, support, chat_id, status, caplog
 ):

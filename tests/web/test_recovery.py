@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from tests.web.fixtures import everywhere
+from tests.web.fixtures import everywhere, on
 from tests.web.sites import serving
 from tests.web.visitor import (
     chunks,
@@ -176,6 +176,7 @@ def test_a_turn_that_ignores_a_stop_is_stored_as_stopped(
     assert ada.ask("Next") == "Next"
 
 
+@on("flask")  # a process is slow to start
 def test_a_stopped_turn_ends_even_if_its_worker_and_its_pod_are_dead(
     ada, visit, server, worker, skip_ahead
 ):

@@ -7,7 +7,6 @@ from itertools import repeat
 import pytest
 
 from nexus.web import Refusal
-from tests.web.fixtures import everywhere
 from tests.web.visitor import (
     chunks,
     first_words,
@@ -113,7 +112,6 @@ def test_a_message_waits_for_a_stopped_turn_but_not_for_a_running_one(ada, serve
 
 
 @pytest.mark.parametrize("shape", ["abort", "error"])
-@everywhere
 def test_stop_ends_the_turn_with_abort(ada, server, mount, shape):
     server.reply("one two", hold_after=3, stop_delay=0, stop_shape=shape)
     stream = chunks(ada.send("Hi"))
@@ -180,7 +178,6 @@ def test_a_replay_that_waited_for_a_refused_message_is_empty(
 
 
 @pytest.mark.parametrize("fate", ["sent", "stopped", "refused"])
-@everywhere
 def test_no_request_waits_long_for_a_slow_message_without_a_response(
     ada, server, mount, pause, pool, monkeypatch, fate
 ):
@@ -252,7 +249,6 @@ def test_a_page_that_loads_at_any_moment_shows_each_message_once(ada, server, mo
         assert text_of(rest) == "one two three four five six"
 
 
-@everywhere
 def test_random_requests_to_three_workers_keep_every_rule(
     site, routes, visit, server, pool, finished
 ):

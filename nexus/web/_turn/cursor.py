@@ -51,11 +51,11 @@ class InboxCursor:
 
     @classmethod
     def of(cls, chat: StoredChat) -> InboxCursor:
-        if chat.inbox_cursor is None:  # as in every chat of schema 1
-            return cls([Conversation(chat.chat_id)] if chat.chat_id else [])
-        return cls(
-            [Conversation(**each) for each in json.loads(chat.inbox_cursor)["conversations"]]
-        )
+        stored = json.loads(chat.inbox_cursor or "{}").get("conversations", [])
+        conversations = [Conversation(**fields) for fields in stored]
+        if chat.chat_id and not conversations:  # as in every chat of schema 1
+            conversations.append(Conversation(chat.chat_id))
+        return cls(conversations)
 
     def to_json(self) -> str:
         return json.dumps(attrs.asdict(self))

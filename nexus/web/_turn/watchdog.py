@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from nexus.web._turn.turn import Turn
 
 TICK_SECONDS: Final = 1.0
-_TICKS_PER_STORE_CHECK: Final = 5
+_TICKS_PER_RENEWAL: Final = 5
+_TICKS_PER_FULL_CHECK: Final = 15
 
 
 class Watchdog:
@@ -58,8 +59,10 @@ class Watchdog:
                         return
                 for turn in turns:
                     turn.keep_time_limits()
-                if tick % _TICKS_PER_STORE_CHECK == 0:
+                if tick % _TICKS_PER_FULL_CHECK == 0:
                     self._check_stores(runtime, turns)
+                elif tick % _TICKS_PER_RENEWAL == 0:
+                    self._check_stores(runtime, [turn for turn in turns if not turn.has_started])
         finally:
             with self._lock:
                 if self._loop is loop:  # the event loop is shutting down
