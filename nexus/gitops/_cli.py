@@ -134,24 +134,29 @@ def _parser() -> argparse.ArgumentParser:
         prog="nexus-gitops", description="Keep a Nexus agent in a folder in git.", epilog=_EPILOG
     )
     commands = parser.add_subparsers(dest="command", required=True)
-    options = {}
-    for name, run, parent, summary, description in (
-        ("pull", _pull, common, "write the folder from the live agent", None),
-        ("plan", _plan, reads, "show what would change", None),
-        ("apply", _apply, reads, "make the changes", None),
-        ("eval", _eval, reads, "test the folder's prompt against the live one", _EVAL_DESCRIPTION),
-    ):
-        command = commands.add_parser(
-            name, parents=[parent], help=summary, description=description, epilog=_EPILOG
-        )
-        command.set_defaults(run=run)
-        options[name] = command.add_argument
-    options["pull"]("--force", action="store_true", help="replace files that differ")
-    options["plan"]("--check", action="store_true", help="exit with 1 if there are changes")
-    options["apply"]("--force", action="store_true", help="allow removing all the documents")
-    options["eval"]("--budget", type=float, default=5, help="dollars for the run (default: 5)")
-    options["eval"]("--allow", type=int, default=0, help="regressions that pass (default: 0)")
-    options["eval"]("--deployment", metavar="ID", help="needed only if the agent has several")
+
+    command = commands.add_parser("pull", parents=[common], help="write the folder from the agent")
+    command.add_argument("--force", action="store_true", help="replace files that differ")
+    command.set_defaults(run=_pull)
+
+    command = commands.add_parser("plan", parents=[reads], help="show what would change")
+    command.add_argument("--check", action="store_true", help="exit with 1 if there are changes")
+    command.set_defaults(run=_plan)
+
+    command = commands.add_parser("apply", parents=[reads], help="make the changes")
+    command.add_argument("--force", action="store_true", help="allow removing all the documents")
+    command.set_defaults(run=_apply)
+
+    command = commands.add_parser(
+        "eval", parents=[reads], help="test the folder's prompt", description=_EVAL_DESCRIPTION
+    )
+    command.add_argument("--budget", type=float, default=5, help="dollars for the run (default: 5)")
+    command.add_argument("--allow", type=int, default=0, help="regressions that pass (default: 0)")
+    command.add_argument("--deployment", metavar="ID", help="needed only if the agent has several")
+    command.set_defaults(run=_eval)
+
+    for command in commands.choices.values():
+        command.epilog = _EPILOG
     return parser
 
 
