@@ -107,7 +107,7 @@ def test_the_baseline_is_what_is_live_and_nothing_live_changes(project, client):
 
 
 def test_an_unchanged_prompt_starts_no_run_and_passes_without_cases(project):
-    project.write({"prompt.md": "Answer Refund?", "golden.toml": "", "agent.toml": 'role = "New"'})
+    project.write({"prompt.md": "Answer Refund?", "golden.toml": "", "kb/first.md": "New."})
     report = evaluate(project)
     assert (report.passed, report.run_id, project.writes) == (True, None, [])
     assert "Not tested" in str(report)

@@ -13,8 +13,9 @@ from nexus.gitops._eval.cases import find_cases_of_people, make_cases, parse_cas
 from nexus.gitops._eval.report import EvalReport
 from nexus.gitops._eval.run import UNITS_PER_DOLLAR, run_to_end, save_prompts
 from nexus.gitops._eval.verdicts import with_verdicts
-from nexus.gitops._files import CASES_FILE, Ignored
+from nexus.gitops._files import CASES_FILE, PROMPT_FILE, Ignored
 from nexus.gitops._folder import read_folder
+from nexus.gitops._kinds.prompt import compare_prompt
 from nexus.gitops._plan import Comparison
 
 
@@ -65,17 +66,22 @@ def evaluate(
     agent_id, live_prompt = compared.agent_id, compared.live_prompt.text
     untested = [change for change in compared.changes if change.kind != "prompt"]
     result = EvalReport(allow=allow, untested=untested)
-    if not compared.prompt.is_new:
+    # The collection's line cannot be tested before the agent has documents.
+    has_documents = bool(wanted.documents and compared.live_documents.documents)
+    prompt = compare_prompt(
+        wanted.prompt, wanted.location / PROMPT_FILE, compared.live_prompt, has_documents, []
+    )
+    if not (compared.prompt.is_new and prompt.is_new):
         return result
     if not live_prompt:
         raise GitOpsError(f"Agent {agent_id} has no live prompt to compare with. Apply one first.")
 
     if cases is None:
         conversation_ids = find_cases_of_people(client, agent_id, deployment_id)
+    elif cases:
+        conversation_ids = make_cases(client, agent_id, deployment_id, cases, report)
     else:
-        conversation_ids = (
-            make_cases(client, agent_id, deployment_id, cases, report) if cases else []
-        )
+        conversation_ids = []
     if not conversation_ids:
         raise GitOpsError(f"There are no cases to test the prompt on. Add [[cases]] to {path}.")
     sides = save_prompts(client, agent_id, live_prompt, compared.prompt.text)
