@@ -12,8 +12,14 @@ from nexus.gitops._files import DOCUMENTS_FOLDER, PROMPT_FILE, SETTINGS_FILE, Ig
 from nexus.gitops._folder import AgentFolder, read_folder
 from nexus.gitops._kinds.documents.compare import compare_documents
 from nexus.gitops._kinds.documents.live import KnownStamps, read_documents
-from nexus.gitops._kinds.documents.write import DocumentWriter
-from nexus.gitops._kinds.prompt import Mentionable, compare_prompt, read_prompt, write_prompt
+from nexus.gitops._kinds.documents.write import write_documents
+from nexus.gitops._kinds.prompt import (
+    Mentionable,
+    compare_prompt,
+    read_prompt,
+    record_hash,
+    write_prompt,
+)
 from nexus.gitops._kinds.settings import compare_settings, read_agent, write_settings
 from nexus.gitops._kinds.tools.compare import compare_tools, read_tools, write_tools
 
@@ -72,7 +78,9 @@ class Comparison:
 
     def write(self, report: Progress) -> None:
         """Make the changes. The prompt goes last, since it can mention only what exists."""
-        DocumentWriter(self.client, self.live_documents, report).write(self.documents)
+        if self.prompt.needs_hash:
+            record_hash(self.client, self.agent_id, self.live_prompt, self.prompt.text)
+        write_documents(self.client, self.live_documents, self.documents, report)
         write_settings(self.client, self.agent_id, self.settings, report)
         write_tools(self.client, self.agent_id, self.tools, report)
         write_prompt(self.client, self.agent_id, self.prompt, report)

@@ -17,7 +17,6 @@ import attrs
 
 from nexus.models import DocumentDetail
 
-VERSION_PREFIX = "nexus-gitops sha256:"
 CASE_PREFIX = "nexus-gitops case "
 
 # The variants that `eval` saves the two prompts in. An archived one's successor gets a number.
@@ -84,7 +83,7 @@ def collection_name(agent_id: str) -> str:
 
 def version_description(prompt: str) -> str:
     """The description of the version that holds `prompt`, whose text the service may rewrite."""
-    return VERSION_PREFIX + hashlib.sha256(prompt.encode()).hexdigest()
+    return "nexus-gitops sha256:" + hashlib.sha256(prompt.encode()).hexdigest()
 
 
 def case_description(question: str, answer: str) -> str:

@@ -4,6 +4,7 @@ import itertools
 import shutil
 
 import pytest
+import requests
 
 from nexus import NexusServerError, gitops
 from tests.gitops.mortal import Mortal, survives
@@ -72,11 +73,7 @@ def test_a_run_dies_at_each_write_in_turn(server, client, tmp_path, old, new, la
     ("old", "route"),
     [
         (NOTHING, "POST /skills/collections"),
-        (NOTHING, "POST /agents/{id}/collections"),
         (FIRST, "POST /documents/file"),
-        (FIRST, "POST /skills/collections/{id}/documents"),
-        (FIRST, "DELETE /documents/{id}"),
-        (FIRST, "PATCH /agents/{id}"),
         (FIRST, "POST /agents/{id}/versions"),
     ],
 )
@@ -147,14 +144,32 @@ def test_a_run_that_dies_after_it_made_the_collection_anew_leaves_the_prompt_sta
     assert not applied.plan()
 
 
-@pytest.mark.parametrize("commit", [{"kb/hours.md": "Ten."}, {"kb/hours.md": None, "kb/b.md": "B"}])
-def test_a_revert_between_the_attach_and_the_delete_loses_no_document(applied, commit):
-    revert = Project(
-        applied.server, applied.client, applied.folder.parent / "old", applied.agent_id
-    )
-    shutil.copytree(applied.folder, revert.folder)
-    applied.write(commit)
+@pytest.fixture(params=[{"kb/hours.md": "Ten."}, {"kb/hours.md": None, "kb/b.md": "Ten."}])
+def revert(applied, request):
+    """A checkout of the live commit, while `applied` has moved on to an edit or a renaming."""
+    old = Project(applied.server, applied.client, applied.folder.parent / "old", applied.agent_id)
+    shutil.copytree(applied.folder, old.folder)
+    applied.write(request.param)
+    return old
+
+
+def test_a_revert_between_the_attach_and_the_delete_loses_no_document(applied, revert):
     with pytest.raises(gitops.GitOpsError, match="is gone, so the old copies were not deleted"):
         applied.apply(progress=lambda line: line.startswith("Added") and revert.apply())
     assert applied.passages("nine") == ["We open at nine."]
     assert not revert.plan()
+
+
+@pytest.mark.parametrize("route", ["/v1/skills/collections/", "/v1/documents/"])
+def test_two_runs_that_delete_each_others_copy_leave_a_document(applied, revert, route):
+    class Overtaken(requests.adapters.HTTPAdapter):
+        def send(self, request, **options):
+            if request.method == "DELETE" and route in request.url:
+                revert.apply()
+            return super().send(request, **options)
+
+    with pytest.raises(gitops.GitOpsError, match="has been uploaded again"):
+        survives(applied.server, Overtaken(), lambda client: applied.plan(client).apply())
+    assert applied.passages("nine ten") == ["Ten."]
+    revert.apply()
+    assert applied.passages("nine ten") == ["We open at nine."]

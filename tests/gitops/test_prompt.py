@@ -54,12 +54,11 @@ def test_after_one_channels_tab_the_line_gets_a_section_for_all(project, prompt)
 
 @pytest.mark.parametrize("line", ["%%kb%%", "%%gitops-AGENT%%"])
 def test_without_documents_the_line_is_dropped(project, line):
-    project.write({"kb/hours.md": None, "kb/faq/refunds.md": None})
+    project.write({"kb/hours.md": None, "kb/faq/refunds.md": None, "prompt.md": "%%kb%%"})
+    project.refuses("has only the collection's line")
     project.write({"prompt.md": f"One.\n{line}\nTwo.".replace("AGENT", project.agent_id)})
     project.apply()
     assert sent(project) == "One.\nTwo."
-    project.write({"prompt.md": "%%kb%%"})
-    project.refuses("has only the collection's line")
 
 
 @pytest.mark.parametrize(

@@ -138,6 +138,8 @@ def test_it_replaces_a_file_only_with_force_and_leaves_kb_alone(applied, command
 
 
 def test_tools_that_people_gave_an_applied_agent_are_adopted_without_a_change(applied):
+    applied.write({"prompt.md": "Use @sum."})
+    applied.apply()
     applied.plan()  # the service's clock counts in milliseconds, and the tool must be newer
     add_tool(applied, "Sum", "TASK", {"toolId": "skill-task"})
     pull(applied, force=True)

@@ -25,7 +25,7 @@ def test_more_documents_than_fit_on_a_page(project, server):
     plan = project.plan()
     assert len(server.requests) <= 110 + 10
     plan.apply()
-    assert len(server.requests) <= 110 + 105 + 2 * 10
+    assert len(server.requests) <= 110 + 105 + 3 * 10
     assert len(project.uploads()) == len(project.served()) == 5
 
 

@@ -173,6 +173,25 @@ def test_a_prompt_of_people_is_saved_again_only_for_a_mention(
     assert applied.changes() == [("tool", "add", "Refund"), *changes]
 
 
+@pytest.mark.parametrize("is_published", [True, False])
+def test_a_run_that_dies_before_it_saves_a_prompt_of_people_is_finished(
+    project, client, server, is_published
+):
+    versions = client.agents.versions
+    first = versions.create_checkpoint(project.agent_id, prompt="Use @sum.", description="By Ada")
+    if not is_published:
+        project.agent_id = client.agents.duplicate(project.agent_id).id
+    project.write({"kb/hours.md": None, "kb/faq/refunds.md": None, "prompt.md": "Use @sum."})
+    project.write({"agent.toml": '[[tools]]\nlabel = "Sum"\ntask = "Ticket summary"'})
+    server.fail("POST /agents/{id}/tools", 502, after=True)
+    with pytest.raises(NexusServerError):
+        project.apply()
+    assert project.changes() == [PROMPT]
+    project.apply()
+    assert not project.plan()
+    assert versions.get(server.agent_id, first.id).description.startswith("By Ada")
+
+
 def test_what_cannot_be_resolved_fails_before_any_write(applied, entry, server, client):
     draft = client.workflows.create(name="Draft")
     for _ in range(2):

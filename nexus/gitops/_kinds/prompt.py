@@ -2,6 +2,10 @@
 
 The service rewrites some Markdown at each save, so a text that was sent may read back changed. The
 live prompt is therefore the file's if its version has the file's hash, or if it reads the same.
+
+The service resolves mentions of tools and collections when a prompt is saved. So a version with the
+file's hash is stale if it is older than one of those. A version without the hash is left alone,
+until a run makes something that it mentions.
 """
 
 from __future__ import annotations
@@ -19,7 +23,7 @@ from nexus.gitops._changes import Change, Progress, one_line
 from nexus.gitops._errors import GitOpsError, trying_to
 from nexus.gitops._files import MAX_CHARACTERS, PROMPT_FILE
 from nexus.gitops._kinds import markup
-from nexus.gitops._stamps import VERSION_PREFIX, collection_name, version_description
+from nexus.gitops._stamps import collection_name, version_description
 from nexus.models import AgentDetail, AgentToolConfig
 
 
@@ -34,13 +38,9 @@ class LivePrompt:
 
     marker: str
     text: str
+    version_id: str | None = None
     description: str = ""
     saved_at: datetime | None = None
-
-    @property
-    def is_from_a_run(self) -> bool:
-        """Whether a run published it."""
-        return VERSION_PREFIX in self.description
 
     def has_hash_of(self, text: str) -> bool:
         """Whether a run published it from exactly `text`."""
@@ -72,12 +72,14 @@ class PromptWork:
 
     Attributes:
         is_new: Whether the text differs from the live one, and is not only to be saved again.
+        needs_hash: Whether it is to be saved again, but the live version lacks its hash.
         diff: The lines of a unified diff.
     """
 
     changes: list[Change]
     text: str
     is_new: bool = False
+    needs_hash: bool = False
     diff: list[str] = attrs.Factory(list)
 
 
@@ -87,7 +89,9 @@ def read_prompt(client: NexusClient, agent: AgentDetail) -> LivePrompt:
     for summary in client.agents.versions.list(agent.id, limit=100):
         if summary.is_production:
             one = client.agents.versions.get(agent.id, summary.id)
-            return LivePrompt(marker, one.prompt or "", one.description or "", one.created_at)
+            return LivePrompt(
+                marker, one.prompt or "", one.id, one.description or "", one.created_at
+            )
     return LivePrompt(marker, agent.prompt or "")
 
 
@@ -97,13 +101,16 @@ def compare_prompt(
     """What must change for `prompt`, which was read from `path`, to be live."""
     place = markup.with_marker if has_documents else markup.without_marker
     text = place(prompt, live.marker)
+    if not text:
+        raise GitOpsError(f"{path} has only the collection's line, and there are no documents.")
     has_hash = live.has_hash_of(text)
     if has_hash or markup.unwrapped(text) == markup.unwrapped(live.text):
         newer = next((one for one in mentionables if _is_stale(live, has_hash, one)), None)
         if newer is None:
             return PromptWork([], text)
         detail = f"it must be saved after {newer.title} was made"
-        return PromptWork([Change("prompt", "update", PROMPT_FILE, detail)], text)
+        change = Change("prompt", "update", PROMPT_FILE, detail)
+        return PromptWork([change], text, needs_hash=not has_hash)
 
     _check_publishable(text, path, live.marker)
     old, new = (_lines_to_review(one, live.marker) for one in (live.text, text))
@@ -115,6 +122,17 @@ def compare_prompt(
     diff = [one_line(line) for line in difflib.unified_diff(old, new, *names, lineterm="")]
     change = Change("prompt", "update" if live.text else "add", PROMPT_FILE, detail)
     return PromptWork([change], text, is_new=True, diff=diff)
+
+
+def record_hash(client: NexusClient, agent_id: str, live: LivePrompt, text: str) -> None:
+    """Give the live version the hash of `text`, so that it counts as stale if this run dies."""
+    versions, description = client.agents.versions, version_description(text)
+    with trying_to("mark the live prompt as that of prompt.md"):
+        if live.version_id:
+            description = f"{live.description} {description}".strip()
+            versions.update(agent_id, live.version_id, description=description)
+        else:
+            versions.create_checkpoint(agent_id, description=description, auto_publish=True)
 
 
 def write_prompt(client: NexusClient, agent_id: str, work: PromptWork, report: Progress) -> None:
@@ -146,8 +164,8 @@ def pull_prompt(live: LivePrompt, tools: list[AgentToolConfig]) -> str:
 
 def _is_stale(live: LivePrompt, has_hash: bool, other: Mentionable) -> bool:
     """Whether the prompt was saved too early for a mention of `other` to be resolved."""
-    if other.created_at and not (live.is_from_a_run and live.is_older_than(other.created_at)):
-        return False
+    if other.created_at:
+        return has_hash and live.is_older_than(other.created_at)
     # Text that was read back can get worse with each save, so it needs a mention as a reason.
     return has_hash or _letters(other.mention) in _letters(live.text)
 
@@ -158,8 +176,6 @@ def _letters(text: str) -> str:
 
 
 def _check_publishable(text: str, path: Path, marker: str) -> None:
-    if not text:
-        raise GitOpsError(f"{path} has only the collection's line, and there are no documents.")
     if line := markup.repeated_marker(text, marker):
         raise GitOpsError(
             f"{path}, line {line}: the collection's line ({markup.PLACEHOLDER}) must appear only "

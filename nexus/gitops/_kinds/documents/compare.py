@@ -21,11 +21,13 @@ class DocumentsWork:
     """What the changed paths need.
 
     Attributes:
+        files: All the folder's files, by path.
         upload: The files that have no usable copy, by path.
         keep: The usable copies of changed paths. They may need attaching or renaming.
         delete: All other copies.
     """
 
+    files: dict[str, DocumentFile]
     changes: list[Change] = attrs.Factory(list)
     upload: dict[str, DocumentFile] = attrs.Factory(dict)
     keep: list[ManagedDocument] = attrs.Factory(list)
@@ -38,7 +40,7 @@ def compare_documents(files: dict[str, DocumentFile], live: LiveDocuments) -> Do
     for document in live.documents:
         by_path[document.stamp.path].append(document)
 
-    work = DocumentsWork()
+    work = DocumentsWork(files)
     for path in sorted(files.keys() | by_path.keys()):
         copies, file = by_path[path], files.get(path)
         if file is None:

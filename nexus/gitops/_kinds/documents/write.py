@@ -2,6 +2,8 @@
 
 1. Upload all new documents and wait until they are ready. Nothing live has changed so far.
 2. Attach them, and only then delete what they replace.
+3. Check that each file still has a document. The service has no lock, so two runs for different
+   commits can delete each other's copies. The run that deletes last sees that, and repairs it.
 
 Each write carries its own stamp, in the same request. So the next run can see every write that
 took effect, even if its response was lost, and nothing here needs to be undone or repeated.
@@ -20,16 +22,40 @@ from nexus.gitops._changes import Progress, counted
 from nexus.gitops._errors import GitOpsError, reading, trying_to
 from nexus.gitops._files import DocumentFile
 from nexus.gitops._kinds.documents.compare import DocumentsWork
-from nexus.gitops._kinds.documents.live import LiveDocuments, ManagedDocument, list_members
+from nexus.gitops._kinds.documents.live import (
+    LiveDocuments,
+    ManagedDocument,
+    list_members,
+    read_documents,
+)
 from nexus.gitops._parallel import for_each
 from nexus.gitops._stamps import Stamp, collection_name, file_digest
 
 _ATTACHED_AT_ONCE = 100
 _FIRST_POLL_PAUSE = 0.25
 _LONGEST_POLL_PAUSE = 5
+_CONFLICT = "Another run may be applying another commit. Apply the newest one again."
 
 
-class DocumentWriter:
+def write_documents(
+    client: NexusClient, live: LiveDocuments, work: DocumentsWork, report: Progress
+) -> None:
+    """Do the work. If another run has left a file without a document, put one back and fail."""
+    new = _Writer(client, live, report).write(work)
+    if not work.delete:
+        return
+    with trying_to("check that each file has a document"):
+        known = {**live.stamps, **{document.id: document.stamp for document in new}}
+        live = read_documents(client, live.agent_id, known)
+    served = {document.stamp.path for document in live.documents if document.in_collection}
+    if lost := {path: file for path, file in work.files.items() if path not in served}:
+        _Writer(client, live, report).write(DocumentsWork(lost, upload=lost))
+        raise GitOpsError(
+            f"kb/{min(lost)} was deleted during this run, and has been uploaded again. {_CONFLICT}"
+        )
+
+
+class _Writer:
     """Changes the documents of one agent, which were read just before."""
 
     def __init__(self, client: NexusClient, live: LiveDocuments, report: Progress) -> None:
@@ -38,8 +64,8 @@ class DocumentWriter:
         self._agent_id = live.agent_id
         self._report = report
 
-    def write(self, work: DocumentsWork) -> None:
-        """Upload, attach and delete documents."""
+    def write(self, work: DocumentsWork) -> list[ManagedDocument]:
+        """Upload, attach and delete documents, and return those that the changed paths keep."""
         for file in work.upload.values():
             _check_unchanged(file, file.location)
         # Failed uploads go first, or each run that fails on the same file would leave one more.
@@ -50,11 +76,10 @@ class DocumentWriter:
             self._restore_names(new)
             collection_id = self._attach([one.id for one in new if not one.in_collection])
             if old:
-                # Both removals are guarded: out of the collection, then off the service.
                 self._check_in_collection(collection_id, new)
                 self._refresh_queries(collection_id, old)
-                self._check_in_collection(collection_id, new)
         self._delete(old)
+        return new
 
     def _upload(self, files: dict[str, DocumentFile]) -> list[ManagedDocument]:
         def upload(path: str) -> ManagedDocument:
@@ -160,7 +185,7 @@ class DocumentWriter:
         if gone := next((document for document in new if document.id not in members), None):
             raise GitOpsError(
                 f"The new copy of kb/{gone.stamp.path} is gone, so the old copies were not "
-                "deleted. Another run may be applying another commit. Apply the newest one again."
+                f"deleted. {_CONFLICT}"
             )
 
     def _refresh_queries(self, collection_id: str, outdated: list[ManagedDocument]) -> None:
