@@ -12,7 +12,7 @@ import pytest
 
 from nexus import NexusTimeoutError
 from nexus.cortex import CortexError, CortexTimeoutError
-from tests.cortex.helpers import assert_ended, is_running, of_type, subtypes
+from tests.cortex.helpers import assert_ended, is_running, of_type, subtypes, sync_only
 
 
 class Review(pydantic.BaseModel, strict=True):
@@ -103,6 +103,7 @@ def test_the_timeout_of_run_covers_every_stage(cortex, cli, wrap, tmp_path, stag
     assert_ended((tmp_path / "pids").read_text().split())
 
 
+@sync_only
 @pytest.mark.parametrize(
     ("output_type", "answer", "expected"),
     [(Review, ANSWER, REVIEW), (list[Point], [{"x": 1}], [Point(1)]), (int | None, None, None)],

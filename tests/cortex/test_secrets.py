@@ -43,19 +43,29 @@ def test_prompts_and_settings_travel_on_stdin_and_are_masked_in_errors(cortex, c
     assert len(cli.launches[0]["arguments"]) == 4
 
 
+@sync_only
 @pytest.mark.parametrize("source", ["env", "inherited", "overridden"])
 def test_which_variables_are_secret(cortex, cli, monkeypatch, source):
     secret = ["PGPASSWORD", "a_passphrase", "GH_TOKEN", "Secret", "apikey", "CREDENTIALS"]
-    secret += ["SNOWFLAKE_PAT", "SNOWSQL_PWD"]
+    secret += ["SNOWFLAKE_PAT", "SNOWSQL_PWD", "DB_PASS"]
     names = [*secret, "OLDPWD", "MY_PATH"]
-    env = {name: f"value-{number}" for number, name in enumerate(names)} | {"KEY": "short"}
+    env = {name: f"value-{number:02}" for number, name in enumerate(names)} | {"KEY": "short"}
     cli.startup.stderr(" ".join(env.values())).exit(1)
     for name in () if source == "env" else env:
         monkeypatch.setenv(name, env[name])
     given = {"env": env, "inherited": None, "overridden": dict.fromkeys(env)}[source]
     with pytest.raises(CortexError) as caught:
         cortex.session(env=given)
-    assert caught.value.stderr == "*** " * len(secret) + "value-8 value-9 short"
+    assert caught.value.stderr == "*** " * len(secret) + "value-09 value-10 short"
+
+
+@sync_only
+def test_a_password_in_a_url_is_secret_whatever_the_variable(cortex, cli, monkeypatch):
+    monkeypatch.setenv("DATABASE_URL", url := "snowflake://analyst:p@ss:word@account/sales")
+    cli.startup.stderr(f"{url} hunter2 http://proxy:8080/a@b").exit(1)
+    with pytest.raises(CortexError) as caught:
+        cortex.session(env={"A": "http://:hunter2@cache", "B": "http://proxy:8080/a@b"})
+    assert caught.value.stderr == "snowflake://analyst:***@account/sales *** http://proxy:8080/a@b"
 
 
 def test_reprs_are_masked_and_attributes_are_exact(cortex, cli):
@@ -71,7 +81,8 @@ def test_reprs_are_masked_and_attributes_are_exact(cortex, cli):
     shown = repr([messages, blocks, contexts, pickle.loads(pickle.dumps(messages))])
     assert "hunter2" not in shown
     assert "ResultMessage(subtype='success', is_error=False, result='***'" in shown
-    exact = [messages[-1].result, messages[-1].to_dict()["result"], contexts[0].decision_reason]
+    [result] = of_type("result", messages)  # A line of stderr may arrive after it.
+    exact = [result.result, result.to_dict()["result"], contexts[0].decision_reason]
     assert [*exact, *lines, of_type("stderr", messages)[0].data] == [SECRET] * 5
     assert b"hunter2" not in pickle.dumps(of_type("system", messages))
 

@@ -54,7 +54,7 @@ def test_a_flood_of_stderr_loses_only_old_messages_and_no_callback_line(cortex, 
     with pytest.raises(sdk.CortexError) as caught:
         seen.extend(session.stream())
     kept = [each.data for each in of_type("stderr", seen)]
-    assert (seen[0].subtype, kept[-1], "first" in kept) == ("init", "last", False)
+    assert (len(of_type("system", seen)), kept[-1], "first" in kept) == (1, "last", False)
     assert 1 << 19 < sum(map(len, kept)) <= 1 << 20
     assert lines == ["first", *[line] * times, "last"]
     assert caught.value.stderr.endswith("x\nlast")

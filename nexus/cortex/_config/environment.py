@@ -11,7 +11,8 @@ from nexus.cortex import _checks as check
 from nexus.cortex._errors import CortexError
 from nexus.cortex._secrets import SecretMasker
 
-_SECRET_NAME = re.compile("(?i)PASSW|PASSPHRASE|TOKEN|SECRET|KEY|CREDENTIAL|_PAT$|_PWD$")
+_SECRET_NAME = re.compile("(?i)PASSW|PASSPHRASE|TOKEN|SECRET|KEY|CREDENTIAL|_(PAT|PWD|PASS)$")
+_URL_PASSWORD = re.compile(r"://[^\s:/]*:([^\s/]+)@")
 _FEATURES = "CORTEX_CODE_EXPERIMENTAL_FEATURES"
 _DEEPEST_SUBAGENT = 5
 
@@ -25,8 +26,8 @@ def environment(given: dict[str, Any], masker: SecretMasker) -> dict[str, str]:
             env.pop(name, None)
         else:
             env[name] = check.text(f"env[{name!r}]", value)
-    variables = [*os.environ.items(), *env.items()]
-    masker.add([value for name, value in variables if _SECRET_NAME.search(name)])
+    for name, value in (*os.environ.items(), *env.items()):
+        masker.add(value if _SECRET_NAME.search(name) else _URL_PASSWORD.findall(value))
     if "cwd" in given:
         env["PWD"] = given["cwd"]  # The inherited value names the caller's directory.
     if given.get("snowflake_sandbox"):
