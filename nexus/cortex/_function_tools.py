@@ -37,6 +37,7 @@ def function_tool(function: Any, *, allow_async: bool) -> Tool:
         raise CortexError("tools needs pydantic, which comes with the 'pydantic' extra.") from None
     except (NameError, TypeError, ValueError) as error:
         raise CortexError(f"{name} cannot be a tool: {error.__cause__ or error}") from None
+    check.to_json(f"The schema of {name}", schema)
     positional = [each.name for each in parameters if each.kind is each.POSITIONAL_ONLY]
 
     def handler(arguments: Any) -> Any:

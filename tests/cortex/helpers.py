@@ -5,6 +5,7 @@ import time
 import psutil
 import pytest
 
+from nexus.cortex import HookMatcher
 from tests.support.blocking import unwrap
 
 # For code that both clients share and that does no I/O. Each case costs a process.
@@ -74,6 +75,15 @@ def in_turn(*outcomes):
         return outcome
 
     return callback
+
+
+def recording(matchers, field):
+    """A `HookMatcher` for each pattern, and the values of `field` for which each was called."""
+    calls = {matcher: [] for matcher in matchers}
+    return calls, [
+        HookMatcher(matcher, [lambda hook_input, *_, to=seen: to.append(hook_input[field])])
+        for matcher, seen in calls.items()
+    ]
 
 
 def use_tools(cli, count, name="Write"):

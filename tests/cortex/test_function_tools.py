@@ -16,7 +16,7 @@ import pytest
 import nexus.cortex as sdk
 from nexus.cortex import CortexError, Deny, HookMatcher
 from nexus.models import PaginationMeta
-from tests.cortex.helpers import allowed, in_turn, texts
+from tests.cortex.helpers import allowed, in_turn, recording, sync_only, texts
 
 if TYPE_CHECKING:
     from collections import Counter
@@ -113,22 +113,35 @@ def test_an_async_function_needs_the_async_package(cortex, cli):
             cortex.run(tools=[double])
 
 
-@pytest.mark.parametrize("name", ["mcp__python__look_up_order", "LookUpOrder"])
-def test_hooks_and_disallowed_tools_apply(cortex, cli, name):
+@sync_only
+@pytest.mark.parametrize("name", ["mcp__python__look_up_order", "LookUpOrder", "mcp__python"])
+def test_disallowed_tools_apply(cortex, cli, name):
     cli.turn().use_tool("mcp__python__look_up_order", {"order_id": 7})
-    hooks = {"PreToolUse": [HookMatcher(name, [lambda *_: Deny()])]}
-    for rule in ({"hooks": hooks}, {"disallowed_tools": [name]}):
-        cortex.run(tools=[look_up_order], **rule)
-    assert allowed(cli) == [False, False]
+    cortex.run(tools=[look_up_order], disallowed_tools=[name])
+    assert cli.tool_calls[0].output == "mcp__python__look_up_order is disallowed."
 
 
+def test_a_hook_knows_a_function_with_or_without_its_prefix(cortex, cli):
+    fitting = ["mcp__python__look_up_order", "LookUpOrder", "mcp__python", "mcp__python__look.*"]
+    fitting += ["(look_up_order|Bash)", "^look_up_order$", "look_up_.*", "(?!Look).*"]
+    calls, matchers = recording([*fitting, "look_up", "(?!mcp__).*"], "tool_name")
+    matchers.append(HookMatcher("look_up_order", [lambda *_: Deny()]))
+    cli.turn().use_tool("mcp__python__look_up_order", {"order_id": 7})
+    cortex.run(tools=[look_up_order], hooks={"PreToolUse": matchers})
+    assert [matcher for matcher in calls if calls[matcher]] == fitting
+    assert allowed(cli) == [False]
+
+
+@sync_only
 def test_a_function_may_have_the_name_of_a_forbidden_tool(cortex, cli):
     def sql():
         return "Rows"
 
     cli.turn().use_tool("mcp__python__sql").use_tool("sql_execute")
-    cortex.run(tools=[sql], disallowed_tools=["SQL"], allowed_tools=["sql_execute"])
-    assert allowed(cli) == [True, False]
+    hooks = {"PreToolUse": [HookMatcher("(SQL|Bash)", [lambda *_: Deny()])]}
+    for rule in ({"hooks": hooks}, {"disallowed_tools": ["SQL"]}):
+        cortex.run(tools=[sql], allowed_tools=["sql_execute"], **rule)
+    assert allowed(cli) == [True, False] * 2
 
 
 def test_no_later_server_takes_the_name(cortex):
@@ -140,6 +153,7 @@ def test_unusable_tools_start_no_process(cortex, cli, monkeypatch):
     def variadic(**anything): ...
     def unresolved(counts: Counter): ...
     def opaque(hook: HookMatcher): ...
+    def unbounded(price: float = float("inf")): ...
 
     def twin(): ...
 
@@ -153,13 +167,18 @@ def test_unusable_tools_start_no_process(cortex, cli, monkeypatch):
         ([functools.partial(look_up_order, order_id=1)], "from `def`"),
         ([variadic], r"variadic cannot be a tool: .*\*\*kwargs"),
         ([unresolved], "unresolved cannot be a tool: .*Counter"),
+        ([unbounded], "The schema of unbounded cannot be sent as JSON"),
         ([opaque], "opaque cannot be a tool: .*HookMatcher"),
     ]:
         with pytest.raises(CortexError, match=complaint):
             cortex.run(tools=tools)
-    for server in ({"command": "other"}, sdk.create_sdk_mcp_server("other")):
+    for servers in (
+        {"python": {"command": "other"}},
+        {"python": sdk.create_sdk_mcp_server("other")},
+        {"other": sdk.create_sdk_mcp_server("python")},
+    ):
         with pytest.raises(CortexError, match="server name 'python'"):
-            cortex.run(tools=[look_up_order], mcp_servers={"python": server})
+            cortex.run(tools=[look_up_order], mcp_servers=servers)
     monkeypatch.setitem(sys.modules, "pydantic", None)
     with pytest.raises(CortexError, match=r"^tools needs pydantic"):
         cortex.run(tools=[look_up_order])

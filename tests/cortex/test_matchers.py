@@ -5,7 +5,7 @@ import re
 import pytest
 
 from nexus.cortex import Allow, CortexError, Deny, HookMatcher
-from tests.cortex.helpers import allowed, sync_only
+from tests.cortex.helpers import allowed, recording, sync_only
 
 BUILT_IN = """
     Read Write Edit Glob Grep Bash BashOutput KillShell RunSubagent AskUserQuestion Review WebSearch
@@ -20,7 +20,7 @@ CASES = {
     **dict.fromkeys([None, "", " * ", ".*", "Read, *"], TOOLS),
     **{matcher: ["Bash"] for matcher in ["Bash", " BASH\n", "^Bash$", "(?i)bash"]},
     **{matcher: ["web_search"] for matcher in ["WebSearch", "Web Search", ".*Search"]},
-    **{matcher: ["web_search", "WebFetch"] for matcher in ["Web(Search | Fetch)", "web_.*"]},
+    **{matcher: ["web_search", "WebFetch"] for matcher in ["Web(Search , Fetch)", "web_.*"]},
     **{matcher: ["Bash", "Write"] for matcher in ["Bash | Write,", "(Bash, Write)"]},
     r"\A(?P<tool>Write|Edit)\Z": ["Write"],
     "Web[S|F][a-z]*": ["web_search", "WebFetch"],
@@ -29,18 +29,10 @@ CASES = {
     r"(?!Bash|WebSearch|mcp__|new_tool)\w*": ["Write", "WebFetch"],
     "(?!Bash)mcp__.*": ["mcp__my-db__getRow"],
     "MCP__my-DB__(getrow|other)": ["mcp__my-db__getRow"],
+    **{matcher: ["mcp__my-db__getRow"] for matcher in ["mcp__my-db", "(a|MCP__my-db__)"]},
     "NewTool": ["new_tool"],
-    "Web": [],
+    **{matcher: [] for matcher in ["Web", "mcp__my", "mcp__my-db__get", "getRow"]},
 }
-
-
-def recording(matchers, field):
-    """A `HookMatcher` for each pattern, and the values of `field` for which each was called."""
-    calls = {matcher: [] for matcher in matchers}
-    return calls, [
-        HookMatcher(matcher, [lambda hook_input, *_, to=seen: to.append(hook_input[field])])
-        for matcher, seen in calls.items()
-    ]
 
 
 def forbidding(route, names):
@@ -143,7 +135,7 @@ def test_a_useless_matcher_starts_no_process(cortex, cli):
         "not see the input": [
             *("bash(rm)", "Bash (git:*)", "Bash(rm|mv)", "Write, Read(.env)", "Bash(rm.*)|Write"),
             *("SQL(drop)", "Bash.*rm", r"Bash\(rm\)", "Bash:rm", "mcp__db__query(drop)"),
-            "(?i)bash(rm)",
+            *("(?i)bash(rm)", "(Read|Bash(rm))", "^(?:Write|SQL(drop))$"),
         ],
         r'write "\.\*"': ["Web*", "mcp*", "Bash*", "mcp__db__*", "mcp__*__x", "Read, (s3*|a)"],
     }

@@ -2,17 +2,17 @@
 
 The CLI would compare a matcher, case-sensitively, with a runtime id alone. So `WebSearch` would
 never fit `web_search`, and the guard would silently never run. We therefore send no matcher: the
-CLI calls for every event, and we compare here. A matcher that is a slip of some kind is refused.
+CLI calls for every event, and we compare here. A matcher that is plainly a mistake is refused.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from nexus.cortex import _checks as check
-from nexus.cortex._config.tool_names import BUILT_IN_TOOLS, KnownTools, split_list
+from nexus.cortex._config.tool_names import KnownTools, split_list
 from nexus.cortex._errors import CortexError
 
 # The field of the hook's input that a matcher is compared with. Other events ignore the matcher.
@@ -28,6 +28,10 @@ _SUBJECT = {
 }
 # An escape, a character class, a count, or the start of a special group.
 _REGEX_SYNTAX = re.compile(r"\\[\w.-]|\[[^]]*\]|\{[\d,]*\}|\(\?(?:<?[=!]|P<\w+>)")
+# A plain group around a whole list, as in `^(Read|Write)$`.
+_OUTER_GROUP = re.compile(r"\^?\((?:\?i?:|(?!\?))((?:[^()]|\([^()]*\))*)\)\$?")
+_NEGATIVE_LOOKAROUND = re.compile(r"\(\?<?!")
+_MCP_SERVER = re.compile(r"(?i)(mcp__[a-z\d-]+(?:_[a-z\d-]+)*)(?:__)?")
 
 
 class Matcher:
@@ -37,9 +41,7 @@ class Matcher:
         text = check.text("HookMatcher.matcher", "" if matcher is None else matcher) or "*"
         self._label = f"The {event} matcher {matcher!r}"
         self._subject, self._tools = _SUBJECT.get(event), tools
-        self._patterns = [
-            self._checked(each) for each in split_list("A matcher", text.removeprefix("(?i)"))
-        ]
+        self._patterns = [self._checked(each) for each in _alternatives(text.removeprefix("(?i)"))]
         if not self._patterns:
             raise CortexError(f"{self._label} can never match a name.")
 
@@ -52,11 +54,14 @@ class Matcher:
         return any(self._fits_name(pattern, str(name or "")) for pattern in self._patterns)
 
     def _fits_name(self, pattern: str, name: str) -> bool:
-        """Whether some spelling of `name` fits, and no lookaround excludes one that would."""
-        # Without the second rule, `(?!WebSearch).*` would fit that tool as `web_search`.
-        never_excludes = re.sub(r"\(\?<?!", "(?=|", pattern)
-        fitting = [each for each in self._tools.spellings(name) if _matches(never_excludes, each)]
-        return bool(fitting) and all(_matches(pattern, each) for each in fitting)
+        spellings = self._tools.spellings(name)
+        if not _NEGATIVE_LOOKAROUND.search(pattern):
+            spellings |= self._tools.spellings(self._tools.short_name(name))
+            return any(_matches(pattern, each) for each in spellings)
+        # To exclude one spelling excludes the tool: `(?!WebSearch).*` must not fit `web_search`.
+        without_exclusions = _NEGATIVE_LOOKAROUND.sub("(?=|", pattern)  # `(?=|x)` always holds.
+        candidates = [each for each in spellings if _matches(without_exclusions, each)]
+        return bool(candidates) and all(_matches(pattern, each) for each in candidates)
 
     def _checked(self, alternative: str) -> str:
         """The regular expression for one alternative."""
@@ -64,7 +69,10 @@ class Matcher:
         if alternative == "*":
             return ".*"
         if is_for_tools and (names := self._tools.look_up(alternative)):
-            return "|".join(names)
+            return "|".join(map(re.escape, names))
+        if server := _MCP_SERVER.fullmatch(alternative):
+            return f"{server[1]}(__.*)?"
+        # A group may be written as a list too: `Web(Search, Fetch)`.
         pattern = re.sub(r"\s*([|()])\s*", r"\1", re.sub(r",(?!\d*\})", "|", alternative))
         try:
             re.compile(pattern)
@@ -85,15 +93,23 @@ class Matcher:
 
     def _is_scope(self, pattern: str) -> bool:
         """Whether a tool's name is followed by something else, as in `Bash(rm)` or `Bash.*rm`."""
-        first = re.match(r"[^\w.!]*([A-Za-z][\w-]*)(.*)", pattern)
-        if first is None or first[2].startswith("*"):  # That is a wildcard.
+        parts = re.match(r"[^\w.!]*([A-Za-z][\w-]*)(.*)", pattern)
+        if parts is None or parts[2].startswith("*"):  # A wildcard gets an error of its own.
             return False
-        name, rest = first.groups()
-        names = self._tools.look_up(name)
-        has_argument = not name.endswith("_") and re.fullmatch(r"\([^?|][^|]*\)", rest)
-        return bool(names or has_argument) and not any(
-            self._fits_name(pattern, each) for each in (*(names or [name]), *BUILT_IN_TOOLS)
-        )
+        name, rest = parts.groups()
+        # `mcp__db__(read|write)` goes on with the name, but `mcp__db__query(drop)` does not.
+        is_prefix = name.endswith("_") or not re.fullmatch(r"\([^?|][^|]*\)", rest)
+        if is_prefix and not self._tools.look_up(name):
+            return False
+        # A pattern that fits some tool, as `Bash(Output)?` does, has no scope.
+        tools = (name, *self._tools.names)
+        return not any(self._fits_name(pattern, each) for each in tools)
+
+
+def _alternatives(text: str) -> Iterator[str]:
+    for item in split_list("A matcher", text):
+        group = _OUTER_GROUP.fullmatch(item)
+        yield from _alternatives(group[1]) if group else [item]
 
 
 def _matches(pattern: str, name: str) -> bool:

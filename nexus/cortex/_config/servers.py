@@ -29,11 +29,11 @@ class McpRegistry:
 
     def add(self, servers: object) -> dict[str, Any]:
         """Register `servers`, and return them in the form that the CLI reads."""
-        given = check.mapping("mcp_servers", servers)
-        if self.functions and FUNCTION_SERVER in given:  # It would inherit their approval.
-            raise CortexError(f"The option tools uses the server name {FUNCTION_SERVER!r}.")
         settings: dict[str, Any] = {}
-        for key, server in given.items():
+        for key, server in check.mapping("mcp_servers", servers).items():
+            # Another server of that name would inherit the approval of the functions.
+            if self.functions and FUNCTION_SERVER in (key, getattr(server, "name", None)):
+                raise CortexError(f"The option tools uses the server name {FUNCTION_SERVER!r}.")
             if isinstance(server, SdkMcpServer):
                 for each in server.tools:
                     label = f"The tool {each.name!r}"

@@ -15,7 +15,7 @@ from nexus.cortex._function_tools import FUNCTION_PREFIX
 
 # The vendor's documents and its package disagree on the name of this tool, so a rule covers all.
 _SQL = ("SQL", "SqlExecute", "SnowflakeSqlExecute")
-BUILT_IN_TOOLS = (
+_BUILT_IN = (
     *("Read", "Write", "Edit", "Glob", "Grep", "Bash", "BashOutput", "KillShell"),
     *("RunSubagent", "AskUserQuestion", "Review", "WebSearch", "WebFetch"),
     *("SnowflakeObjectSearch", "SnowflakeProductDocs", "SnowflakeMultiCortexAnalyst"),
@@ -39,9 +39,11 @@ class KnownTools:
     def __init__(self, functions: Iterable[str]) -> None:
         self._by_key: dict[str, tuple[str, ...]] = {}
         for name in functions:
-            for key in (_key(name), _key(FUNCTION_PREFIX + name)):
+            # The server's name alone stands for all of its functions.
+            for key in map(_key, (name, FUNCTION_PREFIX + name, FUNCTION_PREFIX)):
                 self._by_key[key] = (*self._by_key.get(key, ()), FUNCTION_PREFIX + name)
-        self._by_key |= {_key(name): _SQL if name in _SQL else (name,) for name in BUILT_IN_TOOLS}
+        self._by_key |= {_key(name): _SQL if name in _SQL else (name,) for name in _BUILT_IN}
+        self.names = {name for names in self._by_key.values() for name in names}
 
     def look_up(self, name: str) -> tuple[str, ...]:
         """The proper names of the tool that `name` means, or none if it is unknown."""
@@ -52,6 +54,11 @@ class KnownTools:
         aliases = () if name.startswith("mcp__") else self.look_up(name)
         ids = {runtime_id(each) for each in (name, *aliases)}
         return {name, *ids, *(re.sub("(?<!_)_(?!_)", "", each) for each in ids)}
+
+    def short_name(self, name: str) -> str:
+        """A function's name without its prefix, unless that would mean a built-in tool."""
+        short = name.removeprefix(FUNCTION_PREFIX)
+        return short if name in self.look_up(short) else name
 
     def deny_rules(self, disallowed_tools: Iterable[object]) -> list[str]:
         """Each rule as typed and with each runtime id of its tool, as in `bash(rm *)`."""
@@ -86,9 +93,11 @@ class KnownTools:
 def split_list(label: str, text: str, separator: str = "[,|]") -> Iterator[str]:
     """The items between the separators that are outside brackets. None of them is empty."""
     depth = start = 0
-    for token in re.finditer(rf"\[[^]()]*\]|{{[\d,]*}}|(\s*\()|(\))|({separator}|\Z)", text):
-        depth += bool(token[1]) - bool(token[2])
-        if token[3] is not None and depth == 0:
+    skipped = r"\[[^]()]*\]|\{[\d,]*\}"  # A character class or a count may contain a separator.
+    tokens = rf"{skipped}|(?P<open>\s*\()|(?P<close>\))|(?P<end>{separator}|\Z)"
+    for token in re.finditer(tokens, text):
+        depth += bool(token["open"]) - bool(token["close"])
+        if token["end"] is not None and depth == 0:
             if item := text[start : token.start()].strip():
                 yield item
             start = token.end()
@@ -97,4 +106,5 @@ def split_list(label: str, text: str, separator: str = "[,|]") -> Iterator[str]:
 
 
 def _key(name: str) -> str:
+    """A name without the case and punctuation in which its spellings differ."""
     return re.sub(r"[\s_-]", "", name).lower()
