@@ -1,7 +1,4 @@
-"""The decorator for internal classes that only carry values.
-
-Each use adds about 0.2 ms to start-up, so a class with one or two fields writes its own `__init__`.
-"""
+"""The decorator for internal classes that only carry values."""
 
 from typing import TypeVar, dataclass_transform
 

@@ -87,24 +87,25 @@ class Response:
             self.open_body.close()
 
 
+@record
 class Read(Step):
     """Return the next bytes as soon as any arrive, or `b""` at the end of the body.
 
     `timeout` is the longest silence that is allowed.
     """
 
-    def __init__(self, body: OpenBody, timeout: float) -> None:
-        self.body = body
-        self.timeout = timeout
+    body: OpenBody
+    timeout: float
 
 
+@record
 class Sleep(Step):
     """Wait for a fixed time."""
 
-    def __init__(self, seconds: float) -> None:
-        self.seconds = seconds
+    seconds: float
 
 
+@record
 class Wait(Step):
     """Wait until another thread or task wakes this one, or for at most `timeout` seconds.
 
@@ -112,18 +113,15 @@ class Wait(Step):
     thread, and more than once.
     """
 
-    def __init__(
-        self, subscribe: Callable[[Callable[[], object]], None], timeout: float | None
-    ) -> None:
-        self.subscribe = subscribe
-        self.timeout = timeout
+    subscribe: Callable[[Callable[[], object]], None]
+    timeout: float | None
 
 
+@record
 class Offload(Step):
     """Return the result of a blocking function, which must not run on an event loop."""
 
-    def __init__(self, function: Callable[[], object]) -> None:
-        self.function = function
+    function: Callable[[], object]
 
     def attempt(self) -> object:
         """The function's result, or the exception that it raised."""

@@ -9,9 +9,10 @@ from contextvars import ContextVar
 from nexus._core.flow.slots import Slots
 from nexus._core.flow.steps import Flow, Response, Send, Sleep
 from nexus._core.http.config import Config
-from nexus._core.http.observers import report_no_response, report_response
+from nexus._core.http.observers import report_response
 from nexus._core.http.response import api_error
 from nexus._core.http.retry import RetryBudget, backoff, may_retry
+from nexus._core.log import logger
 from nexus.errors import NexusApiError, NexusConnectionError, NexusRateLimitError
 
 _last_slot: ContextVar[tuple[Slots, object]] = ContextVar("last_slot")
@@ -72,7 +73,8 @@ class _Exchange:
             sent_at = self._pacer.in_flight[ticket] = time.monotonic()
             response: Response = yield request
         except NexusConnectionError:
-            report_no_response(request, time.monotonic() - sent_at)
+            elapsed = time.monotonic() - sent_at
+            logger.debug("%s %s: no response in %.3f s", request.method, request.path, elapsed)
             raise
         finally:
             if slots is not None:
@@ -90,7 +92,7 @@ class _Exchange:
         return response
 
     def _wait_for_pause(self) -> Flow[None]:
-        """Share another call's wait, if this one has the time. If not, the server will answer."""
+        """Share another call's wait, if this one has the time. If not, it is sent at once."""
         self._waited_until = self._pacer.paused_until
         seconds = self._pacer.time_to_wait()
         if self._config.max_retries > 0 and 0 < seconds <= self._budget.time_left:

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 from nexus._core.flow.callbacks import notify
 from nexus._core.flow.steps import Flow, Response, Send
 from nexus._core.http.config import Config
+from nexus._core.http.deprecation import warn_once
 from nexus._core.http.response import safe_headers
 from nexus._core.log import logger
 
@@ -48,8 +49,6 @@ def traced(config: Config, request: Send, flow: Flow[T]) -> Flow[T]:
 def report_response(config: Config, request: Send, response: Response, elapsed: float) -> None:
     logger.debug("%s %s: %s in %.3f s", request.method, request.path, response.status, elapsed)
     if ("deprecation" in response.headers or "sunset" in response.headers) and not request.external:
-        from nexus._core.http.deprecation import warn_once
-
         warn_once(config.traffic.get(), request, response)
     if config.tracer is not None:
         from nexus._core.http.tracing import note_response
@@ -66,7 +65,3 @@ def report_response(config: Config, request: Send, response: Response, elapsed: 
             elapsed=elapsed,
         )
         notify(config.on_response, info)
-
-
-def report_no_response(request: Send, elapsed: float) -> None:
-    logger.debug("%s %s: no response in %.3f s", request.method, request.path, elapsed)

@@ -13,21 +13,20 @@ from typing import Any, Final
 
 from nexus._core.http.credentials import header_value
 from nexus._core.http.urls import normalize_base_url
+from nexus._core.record import record
 from nexus._core.serde.values import plain_text
 from nexus.errors import NexusError
 
 DEFAULT_BASE_URL: Final = "https://api.nexusgpt.io"
 
 
+@record
 class Settings:
     """Which service a client talks to, and as whom. It holds the key, so it has no repr."""
 
-    def __init__(
-        self, base_url: str, api_key: str | None = None, organization_id: str | None = None
-    ) -> None:
-        self.base_url = base_url
-        self.api_key = api_key
-        self.organization_id = organization_id
+    base_url: str
+    api_key: str | None = None
+    organization_id: str | None = None
 
 
 def keyless_settings(base_url: str | None) -> Settings:

@@ -24,6 +24,7 @@ class Traffic:
         self._quick, self._slow = Slots(max_connections), Slots(max_connections)
         # Weak, so that chat tokens do not pile up here.
         self._pacers: weakref.WeakValueDictionary[int, Pacer] = weakref.WeakValueDictionary()
+        self._last: tuple[int, Pacer] | None = None
         self.last_write = -math.inf
         self.deprecated_routes: dict[str, object] = {}
 
@@ -35,4 +36,8 @@ class Traffic:
         """The pacer of the account whose rate limit `request` counts against."""
         get = request.headers.get
         account = hash((get(API_KEY_HEADER) or get(TOKEN_HEADER), get(ORGANIZATION_HEADER)))
-        return self._pacers.setdefault(account, Pacer())
+        # The last one is kept, unless it has paused: a new one is 2% of the cost of an async call.
+        if (last := self._last) is None or last[0] != account or last[1].paused_until > -math.inf:
+            self._last = last = None
+            self._last = last = account, self._pacers.setdefault(account, Pacer())
+        return last[1]

@@ -10,14 +10,8 @@ from nexus._core.http.call import Call
 from nexus._core.http.config import Config
 from nexus._core.http.fetch import decode
 from nexus._core.model import Model
-from nexus._core.paging.styles import (
-    BY_ENVELOPE,
-    Backwards,
-    LoadedPage,
-    Style,
-    load_page,
-    shows_other_pages,
-)
+from nexus._core.paging import styles
+from nexus._core.paging.walk import Walk
 from nexus._core.serde.fields import fields_of
 from nexus.errors import NexusError
 
@@ -49,7 +43,7 @@ class PageBase(Model, Generic[T]):
 
     # Only a page that a client returned has these two.
     _driver: _Driver
-    _loaded: LoadedPage
+    _loaded: styles.LoadedPage
 
     # These go into pickles, so their names must not change.
     _cut_off: bool  # whether the list has other pages to load
@@ -65,7 +59,7 @@ class PageBase(Model, Generic[T]):
                 "[item.to_dict() for item in page], and read each with its class's from_dict."
             )
         page = super().from_dict(json)
-        page._cut_off = shows_other_pages(page._json or {}, len(page._own_items()))
+        page._cut_off = styles.shows_other_pages(page._json or {}, len(page._own_items()))
         page._is_newest_page = True  # the JSON does not say, and this never gives rows out of order
         return page
 
@@ -90,10 +84,10 @@ class PageBase(Model, Generic[T]):
 
         return html_table(self._own_items(), self._item_type(), has_more=self._has_more())
 
-    def _attach(self, driver: _Driver, loaded: LoadedPage) -> None:
+    def _attach(self, driver: _Driver, loaded: styles.LoadedPage) -> None:
         self._driver, self._loaded = driver, loaded
         self._cut_off = loaded.next is not None
-        self._is_newest_page = isinstance(loaded.style, Backwards)
+        self._is_newest_page = isinstance(loaded.style, styles.Backwards)
 
     def _item_type(self) -> Any:
         if hasattr(self, "_page_of"):
@@ -136,21 +130,15 @@ class PageBase(Model, Generic[T]):
             )
 
     def _other_pages(self) -> ItemFlow[list[T]]:
-        """The flow for what `_leading_items` leaves out."""
-        from nexus._core.paging.walk import Walk  # a list with one page does not pay for it
-
+        """The flow for the later pages, or for the whole of a transcript."""
         self._check_can_load()
         walk = Walk(self._driver.config, self._loaded, self._item_type())
         return walk.oldest_first(self._own_items()) if self._is_newest_page else walk.later_pages()
 
-    def _leading_items(self) -> list[T]:
-        """The items that an iteration can give before it loads any page."""
-        return [] if self._has_older_pages() else self._own_items()
-
     def _batches(self) -> Iterator[list[T]]:
         """The whole list in order, a page at a time."""
         self._check_client(is_async=False)
-        yield self._leading_items()
+        yield [] if self._has_older_pages() else self._own_items()
         if self._has_more():
             pages = self._other_pages()
             while (items := self._driver.pull(pages)) is not None:
@@ -158,7 +146,7 @@ class PageBase(Model, Generic[T]):
 
     async def _async_batches(self) -> AsyncGenerator[list[T], None]:
         self._check_client(is_async=True)
-        yield self._leading_items()
+        yield [] if self._has_older_pages() else self._own_items()
         if self._has_more():
             pages = self._other_pages()
             while (items := await self._driver.pull(pages)) is not None:
@@ -222,7 +210,7 @@ class Paged(SyncPaged[T], AsyncPaged[T]):
 
 def fetch_page(driver: _Driver, call: Call[Any], kind: type[P]) -> Flow[P]:
     """Make a call whose payload is a bare list of `call.result`, and return it as a `kind`."""
-    loaded = yield from load_page(driver.config, call, BY_ENVELOPE)
+    loaded = yield from styles.load_page(driver.config, call, styles.BY_ENVELOPE)
     page: P = decode(kind, loaded.json)
     item_type: Any = call.result
     setattr(page, kind._ITEMS, decode(list[item_type], loaded.items))
@@ -231,9 +219,9 @@ def fetch_page(driver: _Driver, call: Call[Any], kind: type[P]) -> Flow[P]:
     return page
 
 
-def fetch_paged(driver: _Driver, call: Call[T], style: Style) -> Flow[T]:
+def fetch_paged(driver: _Driver, call: Call[T], style: styles.Style) -> Flow[T]:
     """Make a call whose result is a `Paged` model."""
-    loaded = yield from load_page(driver.config, call, style)
+    loaded = yield from styles.load_page(driver.config, call, style)
     result: T = decode(call.result, loaded.json)
     if isinstance(result, PageBase):  # otherwise the payload is no object, and is returned as it is
         result._attach(driver, loaded)

@@ -19,19 +19,19 @@ from nexus._core.record import record
 QueryValues: TypeAlias = Mapping[str, Any]
 
 
+@record
 class NextPage:
     """The query values that ask for the next page, and whether the server said there is one."""
 
-    def __init__(self, query: QueryValues, *, promised: bool = True) -> None:
-        self.query = query
-        self.promised = promised
+    query: QueryValues
+    promised: bool = True
 
 
+@record
 class Style:
     """A style of paging. `items` is the payload's key for the list."""
 
-    def __init__(self, items: str) -> None:
-        self.items = items
+    items: str
 
     def result_json(self, payload: Any, meta: Any) -> Any:
         """The JSON of the result, from the envelope's `data` and `meta`."""
@@ -45,6 +45,10 @@ class Style:
         """How many items of the list come before the page that `query` asks for."""
         return 0
 
+    def total_of(self, page: dict[str, Any]) -> int | None:
+        """The length of the whole list when `page` was served, if the server said."""
+        return None
+
     def items_of(self, page: object) -> list[Any]:
         items = page.get(self.items) if isinstance(page, dict) else None
         return items if isinstance(items, list) else []
@@ -55,10 +59,6 @@ class ByIndex(Style):
 
     def query_at(self, index: int, page_size: int) -> QueryValues:
         """The query values for a page of at most `page_size` that holds the item at `index`."""
-        raise NotImplementedError
-
-    def total_of(self, page: dict[str, Any]) -> int | None:
-        """The length of the whole list when `page` was served, if the server said."""
         raise NotImplementedError
 
 
@@ -121,18 +121,18 @@ class ByOffset(ByIndex):
         return _count(page, "total")
 
 
+@record
 class ByCursor(Style):
     """Pages that name the next one with an opaque cursor. A missing or empty cursor is the end."""
 
-    def __init__(self, items: str, cursor: str, parameter: str) -> None:
-        super().__init__(items)
-        self.cursor = cursor
-        self.parameter = parameter
+    cursor: str
+    parameter: str
 
     def next_page(self, query: QueryValues, page: dict[str, Any], end: int) -> NextPage | None:
         return _after_cursor(self.parameter, page.get(self.cursor))
 
 
+@record
 class Backwards(Style):
     """A transcript: the newest page comes first, and each page lists its oldest item first.
 
@@ -140,10 +140,8 @@ class Backwards(Style):
     of the page's first item, for as long as `hasMore` is true.
     """
 
-    def __init__(self, items: str, *, parameter: str, cursor: str | None = None) -> None:
-        super().__init__(items)
-        self.cursor = cursor
-        self.parameter = parameter
+    parameter: str
+    cursor: str | None = None
 
     def next_page(self, query: QueryValues, page: dict[str, Any], end: int) -> NextPage | None:
         if self.cursor is not None:
@@ -194,10 +192,8 @@ def load_page(
     query, items = call.query or {}, style.items_of(json)
     if start is None:
         start = style.index_of(query, len(items))
-    if not isinstance(json, dict):
-        return LoadedPage(call, style, json, items, start, None, None, requested_at)
-    total = style.total_of(json) if isinstance(style, ByIndex) else None
-    following = style.next_page(query, json, start + len(items))
+    fields = json if isinstance(json, dict) else {}
+    total, following = style.total_of(fields), style.next_page(query, fields, start + len(items))
     return LoadedPage(call, style, json, items, start, total, following, requested_at)
 
 

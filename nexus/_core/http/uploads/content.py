@@ -17,14 +17,15 @@ PIECE_SIZE: Final = 2**18
 
 
 class Content:
-    """Bytes of a known length. Each iteration gives all of them, in pieces."""
+    """An open file that can seek. Each iteration gives all of it, in pieces, and leaves it open."""
 
-    def __init__(self, name: str, size: int) -> None:
-        self.name = name
-        self.size = size
+    def __init__(self, name: str, file: IO[bytes]) -> None:
+        file.seek(0, os.SEEK_END)
+        self.name, self.size, self._file = name, file.tell(), file
+        file.seek(0)
 
     def __iter__(self) -> Iterator[bytes]:
-        raise NotImplementedError
+        return self._pieces(self._file)
 
     def _pieces(self, file: IO[bytes]) -> Iterator[bytes]:
         file.seek(0)
@@ -43,22 +44,11 @@ class Content:
         )
 
 
-class BytesContent(Content):
-    """Content that is already in memory."""
-
-    def __init__(self, name: str, data: bytes) -> None:
-        super().__init__(name, len(data))
-        self._data = data
-
-    def __iter__(self) -> Iterator[bytes]:
-        return (self._data[at : at + PIECE_SIZE] for at in range(0, self.size, PIECE_SIZE))
-
-
 class PathContent(Content):
     """A file on disk. It is open only while it is sent, so waiting uploads hold no descriptor."""
 
     def __init__(self, name: str, path: str | os.PathLike[str], status: os.stat_result) -> None:
-        super().__init__(name, status.st_size)
+        self.name, self.size = name, status.st_size
         self._path = os.path.abspath(path)
         self._version = _version(status)
 
@@ -69,19 +59,6 @@ class PathContent(Content):
             yield from self._pieces(file)
 
 
-class FileContent(Content):
-    """An open file that can seek. It stays open."""
-
-    def __init__(self, name: str, file: IO[bytes]) -> None:
-        file.seek(0, os.SEEK_END)
-        super().__init__(name, file.tell())
-        file.seek(0)
-        self._file = file
-
-    def __iter__(self) -> Iterator[bytes]:
-        return self._pieces(self._file)
-
-
 def spooled(name: str, source: IO[bytes]) -> Content:
     """The content of a pipe or a socket, which can be read only once, from a temporary copy."""
     copy = tempfile.SpooledTemporaryFile(PIECE_SIZE)  # noqa: SIM115
@@ -90,7 +67,7 @@ def spooled(name: str, source: IO[bytes]) -> Content:
     except BaseException:
         copy.close()
         raise
-    content = FileContent(name, copy)
+    content = Content(name, copy)
     weakref.finalize(content, copy.close)
     return content
 

@@ -11,13 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from nexus._core.http.call import Upload
-from nexus._core.http.uploads.content import (
-    BytesContent,
-    Content,
-    FileContent,
-    PathContent,
-    spooled,
-)
+from nexus._core.http.uploads.content import Content, PathContent, spooled
 from nexus._core.serde.values import plain_text, type_name
 
 # A web framework's object for an uploaded file, and its attribute that holds the file itself.
@@ -48,7 +42,7 @@ def content_of(upload: Upload) -> Content:
     if isinstance(file, str | os.PathLike):
         return _from_path(name, file)
     if isinstance(file, bytes | bytearray | memoryview):
-        return BytesContent(name, bytes(file))
+        return Content(name, io.BytesIO(file))
     return _from_open_file(name, file)
 
 
@@ -112,7 +106,7 @@ def _from_open_file(name: str, file: Any) -> Content:
             f"The file {name!r} is at byte {position:,}, so its start would be missing. "
             "Call seek(0) first, or pass file.read() to send only the rest"
         )
-    return FileContent(name, file)
+    return Content(name, file)
 
 
 def _check_readable(name: str, file: Any) -> None:
