@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from functools import partial
+from typing import Any
 from uuid import UUID
 
 from nexus._core.chat import chunks
@@ -14,6 +15,7 @@ from nexus._core.http.config import Config
 from nexus._core.http.fetch import fetch
 from nexus._core.paging.styles import Backwards, Style
 from nexus._core.serde.encode import encode
+from nexus.errors import NexusError
 from nexus.models import ChatHistoryPage, UploadChatAttachmentsResponse
 from nexus.params import CreateChatSessionBodyParam
 
@@ -33,7 +35,18 @@ def say(
     """Start a turn. Once one is accepted the chat exists, and no other may take its place."""
     accepted = yield from chunks.send(access, fields, on_event_id)
     access.has_messages = True
+    accepted.is_agent_silent = partial(_is_agent_silent, access)
     return accepted
+
+
+def _is_agent_silent(access: ChatAccess) -> Flow[bool]:
+    """Whether the inbox says that a person answers this chat, or approves its answers."""
+    call: Call[Any] = Call("GET", "/conversations/{conversationId}", {"id": access.chat_id})
+    try:
+        detail = yield from fetch(access.config, call)
+    except NexusError:  # the key may lack the scope
+        return False
+    return isinstance(detail, dict) and detail.get("responseHandling") in ("MANUAL", "ON_APPROVAL")
 
 
 def attach(

@@ -13,6 +13,7 @@ show. And it first opens each unfinished text or tool block again, in frames tha
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any, Final, TypeVar
 
 from nexus._core.chat.access import ChatAccess, turns_differ
@@ -54,6 +55,8 @@ class TurnReader(StreamReader[T]):
         cursor: The id of the last event that was yielded.
         failure_text: Why the turn failed, if a frame has said that it did. It may still turn out
             to have been stopped.
+        is_agent_silent: Tells whether an empty stream is the whole answer. Without it, an empty
+            stream counts as cut.
     """
 
     keep_alive: T | None = None
@@ -64,6 +67,7 @@ class TurnReader(StreamReader[T]):
         self.access = access
         self.cursor = cursor
         self.failure_text: str | None = None
+        self.is_agent_silent: Callable[[], Flow[bool]] | None = None
         self._joined_at = cursor
         self._reopened: set[str] = set()  # the openers without an id that were yielded
         self._has_finished = False
@@ -132,6 +136,7 @@ class TurnReader(StreamReader[T]):
         """Yield the new frames of the current connection. Raise if it ends before the turn does."""
         read, splitter, span = self._read_step(), EventSplitter(), self.span
         is_resumed = self.cursor is not None
+        is_empty = not is_resumed
         while data := (yield read):
             item = None
             for event in splitter.feed(data):
@@ -147,6 +152,7 @@ class TurnReader(StreamReader[T]):
                     continue
                 if event_id:
                     self.cursor, self._resumes = event_id, None
+                is_empty = False
                 if frame.get("type") != "text-delta" and not self._note(frame, event_id):
                     continue
                 if span is not None:
@@ -155,7 +161,10 @@ class TurnReader(StreamReader[T]):
                     yield item
             if item is None and self.keep_alive is not None:
                 yield self.keep_alive
-        if not self._has_ended or splitter.has_partial_event:  # `[DONE]` is optional
+        is_whole = self._has_ended  # `[DONE]` is optional
+        if is_empty and self.is_agent_silent is not None:
+            is_whole = yield from self._in_span(self.is_agent_silent())
+        if not is_whole or splitter.has_partial_event:
             raise NexusConnectionError("The stream ended before the turn did.")
 
     def _was_yielded(self, event_id: str) -> bool:

@@ -7,12 +7,14 @@ import pytest
 
 from nexus import (
     NexusAuthenticationError,
+    NexusConnectionError,
     NexusError,
     NexusNotFoundError,
     NexusServerError,
     NexusTimeoutError,
 )
-from tests.support.wire import HOLD, ok, refusal
+from tests.support.turns import event, sse
+from tests.support.wire import FIN, HOLD, ok, refusal
 
 SESSION = ok({"token": "token-1", "chatId": "c1"})
 
@@ -33,6 +35,29 @@ def test_turns_share_a_chat_that_can_be_continued_later(chat, client, server):
     assert later.resume().final_message().text == "two"
     later.send("three")
     assert server.chats == {chat.chat_id: ["one", "two", "three"]}
+
+
+def test_the_answer_is_empty_while_a_person_has_the_chat(chat, client, server):
+    chat.send("one")
+    for mode in ("MANUAL", "ON_APPROVAL"):
+        client.conversations.update_statuses(chat.chat_id, response_handling=mode)
+        for form in ("finish", "done", "empty"):
+            server.imitate(silent_turn=form)
+            assert chat.send("two").parts == []
+
+
+def test_an_empty_stream_is_a_cut_unless_the_agent_is_known_to_be_silent(api, wire):
+    manual = ok({"responseHandling": "MANUAL"})
+    for stream, inbox in [
+        (sse(), ok({"responseHandling": "AUTO"})),
+        (sse(), refusal(403)),
+        (sse(end=FIN), manual),
+        (sse(b"data: {"), manual),
+        (sse(event({"type": "start"})), manual),
+    ]:
+        wire.script(SESSION, stream, inbox)
+        with pytest.raises(NexusConnectionError, match="incomplete"):
+            api.chat.conversation("d1").send("Hi")
 
 
 @pytest.mark.parametrize(
