@@ -126,13 +126,13 @@ def _tool_names(message: ChatMessage | None) -> list[str]:
 
 
 def _cost(config: Config, chat_id: str) -> Flow[float]:
-    """The cost of a chat of one turn, or NaN unless each of its traces has one."""
+    """The cost of a chat of one turn, or NaN unless each of its traces has a final one."""
     query = {"conversationId": chat_id, "limit": _LARGEST_PAGE}
     traces: object = yield from fetch(config, Call("GET", "/tracing/traces", query=query))
     if not isinstance(traces, list) or len(traces) == _LARGEST_PAGE:
         return math.nan
     costs: list[Any] = [
-        trace.get("totalCostUsd")
+        None if trace.get("status") == "IN_PROGRESS" else trace.get("totalCostUsd")
         for trace in traces
         if isinstance(trace, dict) and trace.get("conversationId") == chat_id
     ]

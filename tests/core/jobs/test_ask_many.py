@@ -135,6 +135,10 @@ def test_a_cost_is_the_sum_of_the_chats_traces_and_missing_if_a_part_is(client, 
         server.respond("GET /tracing/traces", [*traces, other])
         assert answers.to_dataframe(cost=True).cost_usd.dropna().tolist() == expected
 
+    so_far = {"conversationId": chat_id, "status": "IN_PROGRESS", "totalCostUsd": 0}
+    server.respond("GET /tracing/traces", [so_far])
+    assert answers.to_dataframe(cost=True).cost_usd.isna().all()
+
 
 def test_answers_can_be_pickled_without_their_client(client, server, loop):
     answers = unwrap(client.chat.ask_many(server.deployment_id, pandas.Series({"k": "Hi"})))
