@@ -21,6 +21,7 @@ from codegen.api import (
     GenerationError,
     ListOf,
     Literals,
+    MapOf,
     Object,
     Operation,
     Ref,
@@ -158,9 +159,11 @@ class _Builder:
         self.method.imports |= self.arguments.imports(mentions(field.type))
         name, options = names.snake(field.wire), self.arguments.options(field.type)
         is_nullable = not {NULL, ANY}.isdisjoint(self.api.members(field.type))
+        if name == "input" and MapOf(ANY) in self.api.members(field.type):
+            options = ["object"]  # it may be the user's own pydantic model or dataclass
         if field.required:
             return Parameter(name, " | ".join(options), None, is_nullable, field.description)
-        if field.type != ANY:
+        if options not in (["Any"], ["object"]):
             options = [*(option for option in options if option != "None"), "Unset", "None"]
         return Parameter(name, " | ".join(options), "UNSET", is_nullable, field.description)
 

@@ -350,8 +350,8 @@ class ExecuteTaskBodyParam(TypedDict):
     """Arguments of `skills.execute_task`."""
 
     input: str | Mapping[str, Any]
-    """Text, or a dict that fits the task's `json_input_schema`. A task with JSON input accepts
-    text too.
+    """Text, or a dict, pydantic model or dataclass that fits the task's `json_input_schema`. A
+    task with JSON input accepts text too.
     """
 
     model_override: NotRequired[Annotated[AiTaskModelOverrideParam | Model, Wire("modelOverride")]]

@@ -743,7 +743,7 @@ class SkillsResource(TaskRunner):
         external_tool_id: str | UUID,
         *,
         operation_id: str,
-        input: Mapping[str, Any],
+        input: object,
         tool_credential_id: str | Unset | None = UNSET,
     ) -> TestExternalToolResponse:
         """Run one operation of an external tool.
@@ -984,7 +984,7 @@ class SkillsResource(TaskRunner):
         self,
         task_id: str | UUID,
         *,
-        input: str | Mapping[str, Any],
+        input: object,
         model_override: AiTaskModelOverrideParam | Model | Unset | None = UNSET,
     ) -> ExecuteTaskResponse:
         """Run an AI task and wait for its output.
@@ -997,8 +997,8 @@ class SkillsResource(TaskRunner):
 
         Args:
             task_id: The task's id, as `skills.list_tasks` or `skills.create_task` returns it.
-            input: Text, or a dict that fits the task's `json_input_schema`. A task with JSON input
-                accepts text too.
+            input: Text, or a dict, pydantic model or dataclass that fits the task's
+                `json_input_schema`. A task with JSON input accepts text too.
             model_override: Another model for this call only. The task's temperature still applies,
                 but not its custom model or its thinking and reasoning settings.
 

@@ -202,7 +202,7 @@ class ToolDiscoveryResource(Resource):
         )
 
     def test(
-        self, agent_id: str | UUID, tool_config_id: str | UUID, *, input: Mapping[str, Any]
+        self, agent_id: str | UUID, tool_config_id: str | UUID, *, input: object
     ) -> TestAgentToolResponse:
         """Run an agent's tool once with the given input.
 
@@ -233,7 +233,7 @@ class ToolDiscoveryResource(Resource):
         tool_id: str | UUID,
         *,
         action: str,
-        input: Mapping[str, Any] | Unset | None = UNSET,
+        input: object = UNSET,
         credential_id: str | Unset | None = UNSET,
         access_card_id: str | Unset | None = UNSET,
     ) -> ExecuteToolDirectResponse:

@@ -828,11 +828,7 @@ class WorkflowsResource(WorkflowRunner):
         )
 
     def test_node(
-        self,
-        workflow_id: str | UUID,
-        node_id: str | UUID,
-        *,
-        input: Mapping[str, Any] | Unset | None = UNSET,
+        self, workflow_id: str | UUID, node_id: str | UUID, *, input: object = UNSET
     ) -> TestNodeResult:
         """Run one node.
 

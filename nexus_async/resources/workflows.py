@@ -830,11 +830,7 @@ class AsyncWorkflowsResource(AsyncWorkflowRunner):
         )
 
     async def test_node(
-        self,
-        workflow_id: str | UUID,
-        node_id: str | UUID,
-        *,
-        input: Mapping[str, Any] | Unset | None = UNSET,
+        self, workflow_id: str | UUID, node_id: str | UUID, *, input: object = UNSET
     ) -> TestNodeResult:
         """Run one node.
 

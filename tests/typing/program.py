@@ -8,6 +8,7 @@ from typing import Any, Literal, assert_type
 from uuid import uuid4
 
 from pandas import DataFrame
+from pydantic import BaseModel
 
 import nexus
 from nexus import models, params
@@ -56,8 +57,10 @@ def chunks(client: nexus.NexusClient) -> None:
         assert_type([event.delta for event in events if event.type == "token"], list[str])
 
 
-def jobs(client: nexus.NexusClient, questions: DataFrame) -> None:
-    assert_type(client.skills.run_task("t1", "Hi"), Any)
+def jobs(client: nexus.NexusClient, questions: DataFrame, ticket: BaseModel) -> None:
+    client.skills.execute_task("t1", input=ticket)
+    client.tools.test("a1", "t1", input=ticket)
+    assert_type(client.skills.run_task("t1", ticket), Any)
     assert_type(client.skills.run_task("t1", "Hi", output_type=datetime), datetime)
     assert_type(client.skills.run_task("t1", "Hi", output_type=Literal["a"]), Literal["a"])
     assert_type(client.workflows.run("w1", {}, output_type=list[int]), list[int])

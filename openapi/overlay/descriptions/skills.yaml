@@ -204,7 +204,7 @@ types:
       The version that this update saved, even if the values were the same as before. `None` if you passed no field. A version does not hold `few_shots`.
     versionCreatedAt: When that version was saved, or `None` if there is none.
   ExecuteTaskBody:
-    input: Text, or a dict that fits the task's `json_input_schema`. A task with JSON input accepts text too.
+    input: Text, or a dict, pydantic model or dataclass that fits the task's `json_input_schema`. A task with JSON input accepts text too.
     modelOverride: Another model for this call only. The task's temperature still applies, but not its custom model or its thinking and reasoning settings.
   AiTaskModelOverride:
     customModelId: A custom model for this call, from `custom_models.list`. The task's own custom model is not used.
