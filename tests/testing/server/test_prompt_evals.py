@@ -133,17 +133,12 @@ def test_a_golden_conversation_is_made_in_order(api, variants, draft):
     assert (turn["content"], turn["edited"]) == ("It takes five working days.", False)
 
 
-def test_a_variant_reaches_users_only_when_it_is_promoted(api, server, variants, visitor):
+def test_a_variant_reaches_users_only_when_it_is_promoted(api, variants, visitor):
     def answer():
         return "".join(data.get("delta", "") for _, data in list(visitor.say())[:-1])
 
     api(f"POST {variants}/main/versions", {"prompt": "Unpublished."})
     assert answer() == "It takes five working days."
-    changes = api(f"GET /agents/{server.agent_id}/prompt-compare?a=main&b=worse")["changes"]
-    assert [(one["op"], one["text"]) for one in changes] == [
-        ("remove", "Unpublished."),
-        ("add", "Ten working days."),
-    ]
     api(f"POST {variants}/worse/promote", {"publish": True})
     assert answer() == "Ten working days."
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
-
 from nexus.testing._server import listing, prompts, rules
 from nexus.testing._server.domains import versions
 from nexus.testing._server.messages import JsonObject, ReceivedRequest, conflict, invalid, not_found
@@ -100,36 +98,6 @@ def save(state: ServerState, request: ReceivedRequest, agent_id: str, name: str)
     return _history(variant)[-1]
 
 
-@handles("GET /agents/{id}/prompt-graph")
-def graph(state: ServerState, _: ReceivedRequest, agent_id: str) -> JsonObject:
-    nodes: list[JsonObject] = []
-    edges: list[JsonObject] = []
-    for variant in state.agents[agent_id].variants:
-        nodes += (
-            without(row, "createdBy") | only(variant.row, "isMain") for row in _history(variant)
-        )
-        edges += (
-            {"kind": "promote", "from": old, "to": new}
-            for new, old in variant.promoted_from.items()
-        )
-        if source := variant.row["forkedFromVersionId"]:
-            edges.append({"kind": "fork", "from": source, "to": next(iter(variant.versions))})
-    return {"nodes": nodes, "edges": edges}
-
-
-@handles("GET /agents/{id}/prompt-compare")
-def compare(state: ServerState, request: ReceivedRequest, agent_id: str) -> JsonObject:
-    (a, old), (b, new) = (_side(state.agents[agent_id], request.query[key][-1]) for key in "ab")
-    changes: list[JsonObject] = []
-    for tag, start, end, new_start, new_end in difflib.SequenceMatcher(a=old, b=new).get_opcodes():
-        if tag != "equal":
-            changes += ({"op": "remove", "line": n + 1, "text": old[n]} for n in range(start, end))
-            changes += (
-                {"op": "add", "line": n + 1, "text": new[n]} for n in range(new_start, new_end)
-            )
-    return {"a": a, "b": b, "changes": changes}
-
-
 def _new_row(agent: AgentRecord, name: str, forked_from: str | None) -> JsonObject:
     fields = {"isMain": False, "status": "ACTIVE", "createdById": None}
     return new_row(agentId=agent.row["id"], name=name, forkedFromVersionId=forked_from, **fields)
@@ -183,13 +151,3 @@ def _history(variant: VariantRecord) -> list[JsonObject]:
         | {"promotedFromVersionId": variant.promoted_from.get(version["id"])}
         for ordinal, version in enumerate(variant.versions.values(), start=1)
     ]
-
-
-def _side(agent: AgentRecord, reference: str) -> tuple[JsonObject, list[str]]:
-    """What a version's id or a variant's name refers to, and the lines of its prompt."""
-    is_version = any(reference in variant.versions for variant in agent.variants)
-    version_id = reference if is_version else newest(find(agent, reference))["id"]
-    variant = _holder(agent, version_id)
-    ordinal = list(variant.versions).index(version_id) + 1
-    side = {"ref": reference, "versionId": version_id, "variantName": variant.row["name"]}
-    return side | {"ordinal": ordinal}, (variant.versions[version_id]["prompt"] or "").splitlines()
