@@ -34,7 +34,8 @@ def _only_loopback(monkeypatch):
 @pytest.fixture
 def server(monkeypatch):
     """A server that the suite finds in its environment, as it would find an account."""
-    with LocalNexus(processing_time=0) as server:
+    # Python acts on a signal that comes just before a read only once that read returns.
+    with LocalNexus(processing_time=0, keep_alive=0.2) as server:
         monkeypatch.setenv("NEXUS_BASE_URL", server.url)
         monkeypatch.setenv("NEXUS_API_KEY", server.api_key)
         yield server

@@ -11,6 +11,7 @@ from collections import Counter
 import pytest
 
 from nexus import NexusError
+from nexus._core.flow.steps import Sleep
 from nexus.testing import LocalNexus
 from tests.support.blocking import unwrap
 from tests.support.wire import wait_until
@@ -149,6 +150,7 @@ def test_a_question_that_is_still_on_its_way_is_waited_for(
     ask, server, lose_a_response, monkeypatch
 ):
     monkeypatch.setattr("nexus._core.jobs.question._TIME_TO_ARRIVE", 100)
+    monkeypatch.setattr("nexus._core.jobs.question.Sleep", lambda _: Sleep(0))
     lose_a_response()
     server.fail(MINT, 404)  # as for a chat that has no message yet
     assert (ask(["Hi"]).reused, paid_for(server)) == (1, {"Hi": 1})

@@ -147,6 +147,8 @@ def test_is_forgotten(nexus_client):
 """
     )
     only_ours = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "HTTP_PROXY": server.url}
-    result = python("-m", "pytest", "-p", "nexus", "-W", "error", cwd=tmp_path, env=only_ours)
+    result = python(
+        "-m", "pytest", "-p", "nexus_pytest", "-W", "error", cwd=tmp_path, env=only_ours
+    )
     assert "3 passed" in result.stdout, result.stdout
     assert server.requests == []  # the machine's proxy was not used
