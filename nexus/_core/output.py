@@ -26,7 +26,7 @@ class OutputError(ValueError):
 
 
 def parse_json(text: str) -> Any:
-    """The JSON value that `text` is, or that stands in a Markdown code fence in it."""
+    """The JSON value that `text` is, or that a Markdown code fence in it holds."""
     with contextlib.suppress(ValueError, RecursionError):
         return json.loads(text)
     values = []

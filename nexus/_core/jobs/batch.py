@@ -69,7 +69,7 @@ class Batch:
             self._checkpoint.close()
 
     def start(self, checkpoint: str | os.PathLike[str] | None, progress: bool) -> Flow[None]:
-        """Take over what earlier runs did, and show that as the first progress."""
+        """Load the checkpoint, and open the progress bar."""
         if checkpoint is not None:
             self._checkpoint = Checkpoint(checkpoint)
             yield Offload(partial(self._load, self._checkpoint))

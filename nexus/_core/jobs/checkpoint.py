@@ -26,7 +26,7 @@ _LONGEST_HEADER: Final = 1000
 
 
 class Key(NamedTuple):
-    """One asking of a question. `repeat` counts the earlier askings of the same text."""
+    """Identifies a question. `repeat` counts how often the same text came before it."""
 
     deployment_id: str
     question: str

@@ -30,7 +30,7 @@ class RunSecrets:
     def __init__(self) -> None:
         self._spellings: set[str] = set()
         self._document: object = None
-        self._has_started = False  # later responses are about the run, and bring no secret of ours
+        self._has_started = False  # after that, such fields are the run's own output
 
     def hidden_from(self, flow: Flow[T]) -> Flow[T]:
         """Run `flow`, which sees each response with the secrets masked."""

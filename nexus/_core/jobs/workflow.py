@@ -33,7 +33,7 @@ from nexus.errors import (
 )
 from nexus.models import ExecutionPollResponse
 
-# Logs and observers see these two routes as they stand here. Only the URL gets the secret.
+# Logs and observers see these placeholders. Only the request's URL gets the secret.
 _WEBHOOK = "/{webhookUrl}"
 _POLL = "/workflows/executions/poll/{pollingToken}"
 
