@@ -6,8 +6,6 @@ import os
 import re
 from collections.abc import Iterator
 
-from nexus.testing import LocalNexus
-
 ANSWERS = [
     """\
 I am a **stand-in** for your agent. My answers are scripted, but they take the same route as real \
@@ -69,6 +67,8 @@ def local_nexus() -> Iterator[None]:
     It forgets its chats when it stops. The app's database still has them, and the routes start a
     new chat in Nexus for one that Nexus no longer has, so an old chat goes on after a restart.
     """
+    from nexus.testing import LocalNexus  # a real deployment does not need this extra
+
     with LocalNexus() as server:
         server.reply(answer_as_agent, delay=0.08)
         server.person(answer_as_person, when=ASKS_FOR_A_PERSON, delay=2)

@@ -213,3 +213,10 @@ def test_a_notice_goes_when_its_cause_has_gone(page, site):
     site.is_down = False
     page.fire("online")
     page.expect_answers("Hello")
+
+    site.is_down = True
+    page.send("Again")
+    page.expect_unsent("Again", "may not have been sent. The server could not be reached.")
+    site.is_down = False
+    page.fire("online")
+    expect(page.alert).to_have_text("Your message was not sent.")

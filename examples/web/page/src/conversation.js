@@ -123,6 +123,9 @@ class Conversation extends Store {
     // The last message may still be on its way to the agent, and may yet be refused.
     const delivered = history.slice(0, -1).map(({ id }) => id);
     unsent.confirm(this.id, delivered);
+    const { failure } = unsent.in(this.id);
+    const isBackOnline = this.state.problem && failure?.isConnection;
+    if (isBackOnline) unsent.hold(this.id, { ...failure, reason: "" });
     if (this.state.history && this.state.history.at(-1)?.id !== history.at(-1)?.id) {
       this.set({ activeAt: Date.now() });
       chatList.refresh();
