@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import time
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, TypeVar
 from urllib.parse import quote, urlsplit
 from uuid import UUID
 
@@ -33,7 +34,10 @@ from nexus.errors import (
 )
 from nexus.models import ExecutionPollResponse
 
+T = TypeVar("T")
+
 # Logs and observers see these placeholders. Only the request's URL gets the secret.
+_TRIGGER = "/workflows/{workflowId}/nodes/{nodeId}/test-payload"  # the id may be the URL's secret
 _WEBHOOK = "/{webhookUrl}"
 _POLL = "/workflows/executions/poll/{pollingToken}"
 
@@ -101,8 +105,7 @@ class WorkflowRun:
 
     def _webhook_url(self) -> Flow[str]:
         path = {"workflow_id": self._workflow_id, "node_id": (yield from self._trigger_id())}
-        route = "/workflows/{workflowId}/nodes/{nodeId}/test-payload"
-        yield from fetch(self._config, Call("GET", route, path))
+        yield from self._sent_to(_TRIGGER, path, fetch(self._config, Call("GET", _TRIGGER)))
         url = _checked_url(self._secrets.field("webhookUrl"), self._config.base_url)
         if url is None:
             raise NexusError(
@@ -131,7 +134,7 @@ class WorkflowRun:
     def _wait(self, seconds: float) -> Flow[ExecutionPollResponse]:
         polling = attrs.evolve(self._poll, timeout=seconds).until(workflow_executions_wait)
         try:
-            return (yield from intercept(polling, self._with_token))
+            return (yield from self._sent_to(_POLL, {"pollingToken": self._token}, polling))
         except NexusTimeoutError as error:
             raise self._timed_out(error.last) from error.__cause__
         except NexusError as error:
@@ -139,11 +142,16 @@ class WorkflowRun:
                 error.add_note(f"The run of workflow {self._workflow_id} has started: {_FIND_IT}")
             raise
 
-    def _with_token(self, step: Step) -> Flow[Any]:
-        if isinstance(step, Send):
-            path = fill_route(_POLL, {"pollingToken": self._token})
-            step.url = self._config.base_url + API_PREFIX + path
-        return (yield step)
+    def _sent_to(self, route: str, values: Mapping[str, object], flow: Flow[T]) -> Flow[T]:
+        """Run `flow`, and fill in `route` only as each request leaves."""
+        url = self._config.base_url + API_PREFIX + fill_route(route, values)
+
+        def with_url(step: Step) -> Flow[Any]:
+            if isinstance(step, Send):
+                step.url = url
+            return (yield step)
+
+        return intercept(flow, with_url)
 
     def _timed_out(self, last: object) -> NexusTimeoutError:
         if last is None and self._execution_id:

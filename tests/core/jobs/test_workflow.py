@@ -93,7 +93,8 @@ def test_the_token_may_be_under_data(api, hook, polls):
         assert api.workflows.run("w1") == 0
 
 
-def test_ids_that_also_stand_in_a_url_are_still_usable(api, wire, hook):
+def test_ids_that_are_part_of_a_url_are_usable_and_not_logged(api, wire, hook, caplog):
+    caplog.set_level(logging.DEBUG, "nexus")
     url = f"{hook.url}/hooks/node-12345"
     trigger = {"id": "node-12345", "type": "webhookTrigger", "data": {"webhookUrl": url}}
     failed = {"executionId": "run-12345", "status": "FAILED"}
@@ -106,6 +107,8 @@ def test_ids_that_also_stand_in_a_url_are_still_usable(api, wire, hook):
         api.workflows.run("w1")
     assert wire.requests[1].path == "/workflows/w1/nodes/node-12345/test-payload"
     assert caught.value.last.execution_id == "run-12345"
+    assert "test-payload" in caplog.text
+    assert "node-12345" not in caplog.text
 
 
 def test_a_workflow_that_cannot_be_started_is_an_error_before_anything_runs(api, wire, hook):
