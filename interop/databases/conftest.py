@@ -6,6 +6,13 @@ from interop.databases.servers import MariaDB, PgBouncer, PostgreSQL
 from tests.stored.workers import Workers
 from tests.web.fixtures import *  # noqa: F403
 
+# Every site on every server would take too long. This has both stores on both kinds of database.
+SITES_ON = {
+    "postgresql": ["wsgi", "asgi", "flask"],
+    "pgbouncer": ["starlette"],
+    "mariadb": ["wsgi", "starlette"],
+}
+
 
 @pytest.fixture(scope="session")
 def postgresql():
@@ -31,6 +38,18 @@ def workers(server, tmp_path):
         yield workers
 
 
-@pytest.fixture(scope="session")
-def new_database(postgresql):
-    return postgresql.new_database
+@pytest.fixture(scope="session", params=SITES_ON)
+def new_database(request):
+    """What the web tests' sites take their databases from."""
+    return request.getfixturevalue(request.param).new_database
+
+
+def pytest_collection_modifyitems(config, items):
+    def is_wanted(item):
+        parameters = item.callspec.params if hasattr(item, "callspec") else {}
+        if "new_database" not in parameters or "site" not in parameters:
+            return True
+        return parameters["site"] in SITES_ON[parameters["new_database"]]
+
+    config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
+    items[:] = filter(is_wanted, items)

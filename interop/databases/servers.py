@@ -139,7 +139,8 @@ class MariaDB(Server):
     name = "mariadb"
 
     def url(self, database="mysql"):
-        return f"mysql+pymysql://root@127.0.0.1:{self.port}/{database}"
+        # Otherwise PyMySQL loads the system's certificates for each connection.
+        return f"mysql+pymysql://root@127.0.0.1:{self.port}/{database}?ssl_disabled=1"
 
     def prepare(self):
         options = "--no-defaults", f"--datadir={self.folder}/data", "--innodb-log-file-size=32M"

@@ -9,7 +9,7 @@ from django.contrib.auth import get_user_model
 from tests.web.fixtures import on
 from tests.web.visitor import chunks, first_words, text_of
 
-CHATS = 500
+CHATS = 150  # PostgreSQL allows 100 connections
 
 
 @pytest.fixture(autouse=True)
@@ -20,9 +20,9 @@ def _enough_sockets():
 
 
 @on("wsgi", "asgi")
+@pytest.mark.parametrize("new_database", ["postgresql"], indirect=True)
 @pytest.mark.parametrize("keep_alive", [15])
-@pytest.mark.timeout(300)
-def test_500_open_chats_hold_no_connection(ada, visit, server, mount, postgresql, pool, caplog):
+def test_open_chats_hold_no_connection(ada, visit, server, mount, postgresql, pool, caplog):
     def connections():
         others = "backend_type = 'client backend' AND pid <> pg_backend_pid()"
         time.sleep(0.05)

@@ -7,6 +7,7 @@ import pytest
 
 from interop.databases.servers import execute
 from tests.stored.samples import assert_is_whole, restore, titles
+from tests.web.visitor import chunks, outcome, refusal
 
 
 @pytest.fixture
@@ -45,6 +46,16 @@ def test_a_store_of_2d9d47e_is_upgraded(url, library, framework, workers, server
 def test_mariadb_takes_any_text_up_to_its_limit(url, framework, workers, server):
     ada = workers.start(framework, url.replace("+pymysql", ""))
     assert_takes_any_text(ada, server)
+
+    fits, too_large = "я" * 550_000, "я" * 650_000  # stored, each letter takes 7 of the 4 Mi bytes
+    server.reply(fits)
+    server.reply(too_large)
+    assert ada.ask("One") == fits
+    assert outcome("failed") in list(chunks(ada.send("Two")))
+    assert refusal(ada.send(too_large))[0] == 413
+    assert ada.ask("Three") == "Three"
+    assert ada.texts() == ["One", fits, "Two", "", "Three", "Three"]
+    assert ada.messages()[3]["metadata"] == {"outcome": "failed"}
 
 
 @on_databases("pgbouncer")

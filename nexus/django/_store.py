@@ -26,10 +26,6 @@ _SLOTS: Final = PerProcess(lambda: threading.BoundedSemaphore(8))
 _SQLITE_SLOT: Final = PerProcess(threading.Lock)
 
 
-def store_slot() -> contextlib.AbstractContextManager[object]:
-    return contextlib.nullcontext()
-
-
 def close_connections() -> None:
     """Close this thread's connections, unless the app or a test has a transaction open."""
     for connection in connections.all(initialized_only=True):

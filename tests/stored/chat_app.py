@@ -4,14 +4,16 @@ The user is always `ada`, and the routes are below `/org/<tenant>`. `after_turn`
 the file `turns`. For the message "Take your time", it first waits for the file `go`.
 """
 
+import asyncio
 import json
 import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from nexus import NexusClient
+from nexus.web import wait_for_hooks
 
 DATABASE = os.environ["DATABASE_URL"]
 DEPLOYMENT = os.environ["NEXUS_DEPLOYMENT_ID"]
@@ -44,14 +46,13 @@ def flask():
 
 def fastapi():
     from fastapi import FastAPI
-    from starlette.routing import Mount
 
     from nexus_async import AsyncNexusClient
-    from nexus_async.starlette import chat_routes
+    from nexus_async.fastapi import chat_router
 
     app = FastAPI()
-    chats = chat_routes(AsyncNexusClient(), DEPLOYMENT, store=DATABASE, **OPTIONS)
-    app.router.routes.append(Mount("/org/{tenant}", routes=chats))
+    chats = chat_router(AsyncNexusClient(), DEPLOYMENT, store=DATABASE, **OPTIONS)
+    app.include_router(chats, prefix="/org/{tenant}")
     return app
 
 
@@ -66,7 +67,18 @@ def asgi():
     from django.core.asgi import get_asgi_application
 
     _set_up_django()
-    return get_asgi_application()
+    django_application = get_asgi_application()
+
+    async def application(scope, receive, send):  # as in the guide
+        if scope["type"] != "lifespan":
+            return await django_application(scope, receive, send)
+        await receive()
+        await send({"type": "lifespan.startup.complete"})
+        await receive()
+        await asyncio.to_thread(wait_for_hooks)
+        return await send({"type": "lifespan.shutdown.complete"})
+
+    return application
 
 
 def _set_up_django():
@@ -103,5 +115,11 @@ def _django_database(url):
         import pymysql
 
         pymysql.install_as_MySQLdb()
-    address = {"HOST": url.hostname, "PORT": url.port, "USER": url.username}
-    return {"ENGINE": f"django.db.backends.{backend}", "NAME": url.path[1:], **address}
+    return {
+        "ENGINE": f"django.db.backends.{backend}",
+        "NAME": url.path[1:],
+        "HOST": url.hostname,
+        "PORT": url.port,
+        "USER": url.username,
+        "OPTIONS": dict(parse_qsl(url.query)),
+    }

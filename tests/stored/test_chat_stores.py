@@ -32,3 +32,19 @@ def test_a_store_of_2d9d47e(serve, server):
     ada = serve("chats-2d9d47e")
     assert_is_whole(ada, server)
     assert [titles(ada)["French"], *ada.texts("French")] == ["Où est le café ?"] * 3
+
+
+def test_a_store_of_schema_2(serve, server):
+    ada = serve("chats-schema-2")
+    assert_is_whole(ada, server)
+    assert titles(ada)["French"] == "Coffee"
+    assert ada.texts("French") == ["Où est le café ?", "Un instant.", "Allô ?", "", "Au coin."]
+    assert [message.get("metadata") for message in ada.messages("French")] == [
+        None,
+        {"outcome": "completed", "feedback": {"rating": "down", "comment": "Slow"}},
+        None,
+        {"outcome": "handed_off"},
+        {"author": "human"},
+    ]
+    ada.ask("Edited", chat="French", id="m1")
+    assert (titles(ada)["French"], ada.texts("French")) == ("Coffee", ["Edited", "Edited"])

@@ -13,6 +13,7 @@ from urllib.parse import quote, unquote
 import django
 import fastapi
 import flask
+import pymysql
 import sqlalchemy
 import uvicorn
 from django.conf import settings
@@ -20,6 +21,7 @@ from django.contrib import auth
 from django.core.asgi import get_asgi_application
 from django.core.servers.basehttp import ThreadedWSGIServer, WSGIRequestHandler
 from django.core.wsgi import get_wsgi_application
+from django.db import connections
 from django.http import HttpResponse
 from django.urls import clear_url_caches, include, path
 from starlette.routing import Mount
@@ -185,8 +187,19 @@ def set_up_django(database_url):
         options["transaction_mode"] = "IMMEDIATE"  # else an atomic request fails and does not wait
         database = {"ENGINE": "django.db.backends.sqlite3", "OPTIONS": options}
     else:
-        address = {"HOST": url.host, "PORT": url.port, "USER": url.username}
-        database = {"ENGINE": "django.db.backends.postgresql", **address}
+        pymysql.install_as_MySQLdb()
+        address = {
+            "HOST": url.host,
+            "PORT": url.port,
+            "USER": url.username,
+            "OPTIONS": {**url.query},
+        }
+        database = {"ENGINE": f"django.db.backends.{url.get_backend_name()}", **address}
+    databases = {"default": {**database, "NAME": url.database, "ATOMIC_REQUESTS": True}}
+    if settings.configured:  # `interop/databases` has moved on to its next server
+        del connections["default"]
+        connections.settings.update(connections.configure_settings(databases))
+        return
     settings.configure(
         SECRET_KEY="test",
         ALLOWED_HOSTS=["127.0.0.1"],
@@ -206,7 +219,7 @@ def set_up_django(database_url):
             "django.contrib.auth.middleware.LoginRequiredMiddleware",
             "django.middleware.http.ConditionalGetMiddleware",
         ],
-        DATABASES={"default": {**database, "NAME": url.database, "ATOMIC_REQUESTS": True}},
+        DATABASES=databases,
     )
     django.setup()
 

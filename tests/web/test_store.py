@@ -73,7 +73,8 @@ def test_a_missing_folder_is_named(tmp_path):
 def test_a_url_without_a_driver_gets_the_installed_one(scheme, driver, monkeypatch):
     flask_app(f"{scheme}://ada@127.0.0.1/chats")  # this imports the driver, and does not connect
 
-    monkeypatch.setitem(sys.modules, driver, None)
+    for module in "psycopg", "psycopg2", "pymysql", "MySQLdb":
+        monkeypatch.setitem(sys.modules, module, None)
     with pytest.raises(ImportError, match=f"pip install .?{driver}"):
         flask_app(f"{scheme}://ada@127.0.0.1/chats")
 
@@ -252,20 +253,9 @@ def without_messages_table(site):
             connection.exec_driver_sql("ALTER TABLE away RENAME TO nexus_messages")
 
 
-def test_an_answer_that_could_not_be_stored_is_fetched_later(ada, site, server, finished):
-    server.reply("one two", hold_after=3)
-    stream = chunks(ada.send("Hi"))
-    with without_messages_table(site):
-        server.release()
-        assert (text_of(stream), finished) == ("one two", [])
-
-    assert ada.texts() == ["Hi", "one two"]
-    assert len(finished) == 1
-
-
 @on("flask")
 def test_an_engine_with_autocommit_stores_a_change_whole_or_not_at_all(
-    ada, site, server, mount, engines
+    ada, site, server, mount, engines, finished
 ):
     mount(store=sqlalchemy.create_engine(site.database_url, isolation_level="AUTOCOMMIT"))
     server.reply("one two", hold_after=3)
@@ -274,6 +264,7 @@ def test_an_engine_with_autocommit_stores_a_change_whole_or_not_at_all(
         server.release()
         list(stream)
 
+    wait_until(lambda: finished)
     assert ada.texts() == ["Hi", "one two"]
 
 
