@@ -7,6 +7,7 @@ import asyncio
 import aiohttp
 
 from nexus._core.http import body
+from nexus_async._aiohttp.timeouts import Timeouts
 
 _FRAMING_HEADERS = ("content-length", "transfer-encoding")
 
@@ -29,6 +30,7 @@ class AsyncBodyReader:
         self._lost: asyncio.Future[None] | None = None if protocol is None else protocol.closed
         if self._lost is not None:
             self._lost.add_done_callback(self._wake)
+        self._timeouts = Timeouts.current()
 
     async def read(self, timeout: float | None) -> bytes:
         """What has arrived, once anything has. At the end the connection returns to its pool."""
@@ -37,8 +39,7 @@ class AsyncBodyReader:
                 data, self._read_ahead = self._read_ahead, b""
             # Private. The public `read_nowait` raises after a cut, and loses the bytes before it.
             elif not (data := self._content._read_nowait(-1)):
-                async with asyncio.timeout(timeout):
-                    data = await self._content.readany()
+                data = await (self._content.readany() if timeout is None else self._wait(timeout))
             if not data and self._was_reset():
                 raise ConnectionResetError("the connection was reset before the body's end")
             if self._inflater is None:
@@ -55,6 +56,16 @@ class AsyncBodyReader:
             self._lost.remove_done_callback(self._wake)
             self._lost.remove_done_callback(_failure_of)
             self._lost.add_done_callback(_failure_of)
+
+    async def _wait(self, timeout: float) -> bytes:
+        self._timeouts.start(timeout, self._time_out)
+        try:
+            return await self._content.readany()
+        finally:
+            self._timeouts.stop(self._time_out)
+
+    def _time_out(self) -> None:
+        self._content.set_exception(TimeoutError())
 
     def _wake(self, lost: asyncio.Future[None]) -> None:
         failure = _failure_of(lost) or ConnectionError("the connection closed within the body")

@@ -10,6 +10,7 @@ import io
 import math
 import zlib
 from collections.abc import AsyncIterator
+from functools import partial
 from typing import Any
 
 from nexus._core.flow.steps import Read, Response, Send, StreamedBody
@@ -19,6 +20,7 @@ from nexus._lazy import needs_extra
 from nexus._requests.environment import Network
 from nexus._requests.sockets import safe_idle_time
 from nexus.errors import NexusError
+from nexus_async._aiohttp.timeouts import Timeouts
 
 with needs_extra("async"):
     import aiohttp
@@ -55,21 +57,31 @@ class AsyncTransport:
         self._idle_limit = math.inf
 
     async def send(self, step: Send) -> Response | NexusError:
+        # As in `asyncio.timeout`, the deadline cancels this task, and we take that back below.
+        task, timeouts = asyncio.current_task(), Timeouts.current()
+        assert task is not None
+        expire = partial(task.cancel)  # a new object, as a middleware can make a call inside this
+        cancellations = task.cancelling()
+        failure: BaseException
+        timeouts.start(step.timeout, expire)
         try:
-            async with asyncio.timeout(step.timeout) as deadline:
-                response = await self._open(step)
-                status, headers = response.status, response.headers
-                if (advertised := headers.get("keep-alive")) is not None:
-                    self._idle_limit = safe_idle_time(advertised)
-                if body.stays_open(step, status, headers):
-                    return Response(status, headers, open_body=AsyncBodyReader(response))
-                return Response(status, headers, arrived_body(response) or await read_all(response))
-        except _FAILURES as error:
+            response = await self._open(step)
+            status, headers = response.status, response.headers
+            if (advertised := headers.get("keep-alive")) is not None:
+                self._idle_limit = safe_idle_time(advertised)
+            if body.stays_open(step, status, headers):
+                return Response(status, headers, open_body=AsyncBodyReader(response))
+            return Response(status, headers, arrived_body(response) or await read_all(response))
+        except (*_FAILURES, asyncio.CancelledError) as error:
             failure = error
         except body.BodyTooLargeError as error:
             return NexusError(str(error))
+        finally:
+            is_late = timeouts.stop(expire) and task.uncancel() <= cancellations
+        if isinstance(failure, asyncio.CancelledError) and not is_late:
+            raise failure
         failures.raise_if_from_user(failure)
-        if deadline.expired():
+        if is_late:
             return failures.timeout_error(step)
         was_sent = not any(isinstance(e, _CONNECT_FAILURES) for e in failures.causes(failure))
         return failures.connection_error(step, failure, request_sent=was_sent)
