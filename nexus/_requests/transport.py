@@ -137,7 +137,8 @@ class Transport:
     def _receive(self, step: Send, raw: urllib3.HTTPResponse) -> Response:
         reader = BodyReader(raw)
         if body.stays_open(step, raw.status, raw.headers):
-            weakref.finalize(reader, raw.close)  # for a stream that is dropped without `close`
+            # For a stream that is dropped without `close`. At exit it would wait for its reader.
+            weakref.finalize(reader, raw.close).atexit = False
             return Response(raw.status, raw.headers, open_body=reader)
         try:
             if raw.status < 200:  # back in the pool, its real response would go to the next request
