@@ -6,6 +6,11 @@ from typing import Any
 _from_iso = datetime.fromisoformat  # looking it up each time costs a tenth of decoding a page
 
 
+def is_time(type_form: Any) -> bool:
+    """Whether `type_form` is `datetime`, or the subclass that freezegun puts in its place."""
+    return isinstance(type_form, type) and issubclass(type_form, datetime)
+
+
 def parse_time(value: Any, _type: object = None) -> Any:
     """The aware `datetime` in the text `value`, else `value` as it is. No offset means UTC."""
     if value is None:  # common, and an exception is slow

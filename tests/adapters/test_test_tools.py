@@ -3,10 +3,8 @@
 import subprocess
 import sys
 
-import freezegun
 import pytest
 
-from nexus import NexusTimeoutError
 from tests.support.wire import ok
 
 
@@ -18,8 +16,29 @@ def test_a_project_may_name_the_pytest_plugin(tmp_path, monkeypatch, autoload):
     assert b"nexus_client" in subprocess.check_output(command, cwd=tmp_path)
 
 
-def test_a_wait_runs_out_under_a_frozen_clock(api, wire):
-    wire.script(ok({"status": "PROCESSING"}))
-    frozen = freezegun.freeze_time("2026-01-01", real_asyncio=True)
-    with frozen, pytest.raises(NexusTimeoutError):
-        api.documents.wait("d1", timeout=0.05, interval=0.01)
+FROZEN = """
+import asyncio, datetime, sys, freezegun
+
+def wait(client):
+    try:
+        asyncio.run(client.documents.wait("d1", timeout=0.05, interval=0.01))
+    except nexus.NexusTimeoutError:
+        return
+    sys.exit("It did not time out.")
+
+with freezegun.freeze_time("2026-01-01", real_asyncio=True):
+    import nexus.models, nexus_async
+
+    client = nexus.NexusClient("key", sys.argv[1])
+    wait(client)
+    wait(nexus_async.AsyncNexusClient("key", sys.argv[1]))
+    assert client.documents.get("d1").created_at.year == 2025
+    nexus.models.AgentDetail.from_dict({}).to_dict()
+assert isinstance(client.agents.get("a1").created_at, datetime.datetime)
+assert client.workflows.get("w1").created_at.year == 2025
+"""
+
+
+def test_waits_run_out_and_times_are_parsed_during_and_after_a_frozen_clock(wire):
+    wire.script(ok({"status": "PROCESSING", "createdAt": "2025-01-02T03:04:05Z"}))
+    subprocess.run([sys.executable, "-c", FROZEN, wire.url], check=True)

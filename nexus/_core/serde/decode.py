@@ -8,14 +8,13 @@ is such a value, so an optional type costs nothing extra.
 from __future__ import annotations
 
 from collections.abc import Callable
-from datetime import datetime
 from typing import Any, TypeAlias, cast, get_args, get_origin
 
 from cattrs import BaseConverter
 
 from nexus._core.serde.fields import ModelBase, fields_of, is_model
 from nexus._core.serde.unions import find_tag, is_union, misfit
-from nexus._core.times import parse_time
+from nexus._core.times import is_time, parse_time
 
 Decoder: TypeAlias = Callable[..., Any]
 """A cattrs hook whose second argument, the type, may be left out."""
@@ -32,7 +31,7 @@ def _is_a(container: type) -> Callable[[Any], bool]:
 
 def _is_plain(type_form: Any) -> bool:
     """Whether parsed JSON already is a `type_form`: it has no model and no time in it."""
-    if type_form is datetime or is_model(type_form):
+    if is_time(type_form) or is_model(type_form):
         return False
     return all(map(_is_plain, get_args(type_form)))
 
@@ -146,7 +145,7 @@ _converter.register_structure_hook_factory(_is_a(list), _list_decoder)
 _converter.register_structure_hook_factory(_is_a(dict), _map_decoder)
 _converter.register_structure_hook_factory(is_union, _union_decoder)
 _converter.register_structure_hook_func(_is_plain, _as_sent)
-_converter.register_structure_hook(datetime, parse_time)
+_converter.register_structure_hook_func(is_time, parse_time)
 # cattrs finds its own hooks for these classes before it asks any predicate.
 for _scalar in (str, int, float):
     _converter.register_structure_hook(_scalar, _as_sent)

@@ -6,7 +6,6 @@ This is loaded only in a program that has imported pydantic.
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from datetime import datetime
 from operator import methodcaller
 from types import NoneType
 from typing import Any, Final, Literal, get_args, get_origin
@@ -22,6 +21,7 @@ from pydantic_core import (
 
 from nexus._core.serde.fields import ModelBase, fields_of, is_model
 from nexus._core.serde.unions import is_union
+from nexus._core.times import is_time
 
 _JSON_TYPES: Final[Mapping[Any, Mapping[str, str]]] = {
     str: {"type": "string"},
@@ -29,7 +29,6 @@ _JSON_TYPES: Final[Mapping[Any, Mapping[str, str]]] = {
     float: {"type": "number"},
     bool: {"type": "boolean"},
     NoneType: {"type": "null"},
-    datetime: {"type": "string", "format": "date-time"},
 }
 
 SERIALIZER: Final = SchemaSerializer(
@@ -106,4 +105,6 @@ def json_schema(type_form: Any, within: tuple[Any, ...] = ()) -> dict[str, Any]:
         return {"type": "array", "items": json_schema(arguments[0], within)}
     if get_origin(type_form) is dict:
         return {"type": "object", "additionalProperties": json_schema(arguments[1], within)}
+    if is_time(type_form):
+        return {"type": "string", "format": "date-time"}
     return dict(_JSON_TYPES.get(type_form, {}))

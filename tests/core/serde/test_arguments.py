@@ -23,6 +23,7 @@ def test_none_is_null_only_where_a_field_is_nullable(client, server):
 
 def test_none_is_null_where_any_json_is_allowed_and_the_docstring_says_so(client, server):
     score = {"name": "n", "scorable_type": "CHAT", "scorable_id": "c1", "value_type": "BOOLEAN"}
+    server.respond("POST /scores", {})
     client.scores.record(**score, boolean_value=True, metadata=None)
     assert server.requests[-1].json["metadata"] is None
     assert "`metadata`" in ScoresResource.record.__doc__.partition("sent as null")[2]
@@ -61,7 +62,7 @@ def test_a_model_from_a_response_is_sent_whole(client, server):
 
 def test_a_free_form_map_keeps_its_keys_and_its_nulls(client, server):
     given = {"first_name": None, "camelCase": {"inner_key": [{"model_name": 1}]}}
-    client.skills.execute_task("t1", input=given)
+    client.skills.execute_task("skill-task", input=given)
     assert server.requests[-1].json == {"input": given}
 
 
