@@ -3,15 +3,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Self, TypeVar
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Final, Self, TypeVar
 
-from nexus._core.http.streams import RawResponseMixin, StreamReader
+from nexus._core.http.streams import StreamReader
+from nexus._headers import Headers
 
 if TYPE_CHECKING:
     from nexus._requests.driver import Driver
 
 T = TypeVar("T")
+
+# These describe one hop, or the bytes before they were decoded, or are meant for this client alone.
+_NOT_FORWARDED: Final = frozenset(
+    {
+        *("connection", "keep-alive", "proxy-authenticate", "proxy-authorization"),
+        *("proxy-connection", "te", "trailer", "trailers", "transfer-encoding", "upgrade"),
+        *("content-length", "content-encoding", "set-cookie"),
+    }
+)
 
 
 class EventStream(Iterator[T]):
@@ -50,5 +60,23 @@ class EventStream(Iterator[T]):
         self.close()
 
 
-class RawStream(RawResponseMixin, EventStream[bytes]):
+class RawStream(EventStream[bytes]):
     """A response's bytes, for passing on. They are not parsed, and a cut is not resumed."""
+
+    @property
+    def status_code(self) -> int:
+        """The HTTP status, always a 2xx: any other was raised."""
+        return self._reader.response.status
+
+    @property
+    def headers(self) -> Mapping[str, str]:
+        """The headers that are fit to pass on with the bytes. Look-ups ignore case."""
+        headers = Headers(self._reader.response.headers.items())
+        named = {name.strip() for name in headers.get("connection", "").lower().split(",")}
+        dropped = _NOT_FORWARDED | named
+        return Headers((name, value) for name, value in headers.items() if name not in dropped)
+
+    @property
+    def is_ui_message_stream(self) -> bool:
+        """Whether the protocol's header got here. If not, a proxy has rewritten the response."""
+        return "x-vercel-ai-ui-message-stream" in self._reader.response.headers

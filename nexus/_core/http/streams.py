@@ -7,8 +7,7 @@ it, or it failed. A failure is raised again on every later read.
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Mapping
-from typing import Any, Final, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from sseclient import Event
 
@@ -18,20 +17,11 @@ from nexus._core.http.config import Config
 from nexus._core.http.fetch import decode, open_stream
 from nexus._core.http.sse import EventSplitter
 from nexus._core.serde.jsontext import loads
-from nexus._headers import Headers
 from nexus.errors import NexusConnectionError, NexusError
 
 T = TypeVar("T")
 
 _DRAIN_TIMEOUT = 0.25
-# These describe one hop, or the bytes before they were decoded, or are meant for this client alone.
-_NOT_FORWARDED: Final = frozenset(
-    {
-        *("connection", "keep-alive", "proxy-authenticate", "proxy-authorization"),
-        *("proxy-connection", "te", "trailer", "trailers", "transfer-encoding", "upgrade"),
-        *("content-length", "content-encoding", "set-cookie"),
-    }
-)
 
 
 class StreamReader(Generic[T]):
@@ -108,30 +98,6 @@ class RawReader(StreamReader[bytes]):
             if self.span is not None:
                 self.span.note_chunk()
             yield data
-
-
-class RawResponseMixin:
-    """What a raw stream of either client tells about its response."""
-
-    _reader: StreamReader[bytes]
-
-    @property
-    def status_code(self) -> int:
-        """The HTTP status, always a 2xx: any other was raised."""
-        return self._reader.response.status
-
-    @property
-    def headers(self) -> Mapping[str, str]:
-        """The headers that are fit to pass on with the bytes. Look-ups ignore case."""
-        headers = Headers(self._reader.response.headers.items())
-        named = {name.strip() for name in headers.get("connection", "").lower().split(",")}
-        dropped = _NOT_FORWARDED | named
-        return Headers((name, value) for name, value in headers.items() if name not in dropped)
-
-    @property
-    def is_ui_message_stream(self) -> bool:
-        """Whether the protocol's header got here. If not, a proxy has rewritten the response."""
-        return "x-vercel-ai-ui-message-stream" in self._reader.response.headers
 
 
 class EventReader(StreamReader[T]):

@@ -12,7 +12,7 @@ was any sign of that, the walk ends by reading the front again.
 from __future__ import annotations
 
 from collections import Counter
-from typing import Any, Final, NoReturn
+from typing import Any, Final
 
 from nexus._core.flow.steps import Flow, ItemFlow
 from nexus._core.http.config import Config
@@ -42,7 +42,10 @@ class Walk:
         self._seen = self._anchors = {id: None for id in ids if id is not None}
         self._has_changed = self._may_have_missed = False
         self._expected = len(self._anchors) + first.remaining  # how many items this pass will meet
-        self._guard = _Guard(first)
+        self._idle_pages = 0 if first.items else 1  # in a row, with nothing new
+        self._requests_left = _PATIENCE + 5 * first.remaining // max(len(first.items), 1)
+        self._was_repeat = False
+        self._cursors: set[str] = set()
 
     def oldest_first(self, newest_items: list[Any]) -> ItemFlow[list[Any]]:
         """Load all the older pages of a transcript, then yield the items of each page in order."""
@@ -68,7 +71,7 @@ class Walk:
         page: LoadedPage | None = yield from self._load_at(0)
         assert page is not None
         self._anchors, self._expected = {}, len(page.items) + page.remaining
-        self._may_have_missed, self._guard.idle_pages = False, 0
+        self._may_have_missed, self._idle_pages = False, 0
         while page:
             yield self._accept(page)
             order = [ranks.get(id, -1) for id in ids_of(page.items)]
@@ -99,7 +102,7 @@ class Walk:
             return self._has_changed
         # With no total, the only warning of a removal is a write by this client.
         has_written = self._config.traffic.get().last_write >= last.requested_at
-        return self._can_overlap and has_written and not self._guard.idle_pages
+        return self._can_overlap and has_written and not self._idle_pages
 
     def _find_place(self, last: LoadedPage) -> Flow[LoadedPage]:
         """Return a page that has an anchor or, if all of them are gone, the starting page."""
@@ -108,7 +111,7 @@ class Walk:
         # First assume that all the growth was behind us. Then step back.
         step = page.growth_since(last) or -_OVERLAP
         while self._first_anchor(page) is None:
-            if page.start <= self._origin and step < 0 and index < last.end - _OVERLAP:
+            if index < last.end - _OVERLAP and page.start <= self._origin:
                 break
             index, step = index + step, -self._page_size // 2
             page = yield from self._load_at(index)
@@ -134,12 +137,34 @@ class Walk:
             expected = len(self._anchors) + page.remaining
             self._may_have_missed |= expected != self._expected
             self._expected = expected
-        self._guard.idle_pages = 0 if new else self._guard.idle_pages + 1
-        rereadable = 1 + 2 * len(self._seen) // self._page_size if self._has_changed else 0
-        self._guard.check(self._page, page, rereadable=rereadable)
+        self._idle_pages = 0 if new else self._idle_pages + 1
+        if problem := self._why_endless(self._page, page):
+            raise NexusError(f"The list at {page.call.route} {problem}.")
         self._page, self._page_size = page, max(self._page_size, len(page.items))
         models: list[Any] = decode(self._list_type, new)
         return models
+
+    def _why_endless(self, last: LoadedPage, page: LoadedPage) -> str | None:
+        """What is wrong, if the server's paging is broken or the list cannot be caught up with."""
+        same = [ours == theirs for ours, theirs in zip(last.items, page.items, strict=False)]
+        is_repeat = set(same) == {True} and page.start != last.start and page.total == last.total
+        # Once is no proof in a changing list: a page of items may have come while as many left.
+        if is_repeat and (self._was_repeat or not self._has_changed):
+            return "promised another page, but sent the same one again"
+        self._was_repeat = is_repeat
+        if page.next is None:
+            return None
+        if not isinstance(page.style, ByIndex):
+            if (cursor := repr(page.next.query)) in self._cursors:
+                return "sent a cursor that leads back to an earlier page"
+            self._cursors.add(cursor)
+        reread_pages = 2 * len(self._seen) // self._page_size if self._has_changed else 0
+        if self._idle_pages >= _PATIENCE + reread_pages:
+            return f"promises more, but sent {self._idle_pages} pages with no new item"
+        is_no_nearer = last.start <= page.start and 0 < last.remaining <= page.remaining
+        if is_no_nearer and self._requests_left < 0:
+            return "grows as fast as it is read. Narrow it with a filter"
+        return None
 
     def _load_at(self, index: int) -> Flow[LoadedPage]:
         style = self._page.style
@@ -149,44 +174,8 @@ class Walk:
 
     def _load(self, query: QueryValues, start: int) -> Flow[LoadedPage]:
         call = self._page.call.replace(query={**(self._page.call.query or {}), **query})
-        self._guard.requests_left -= 1
+        self._requests_left -= 1
         return load_page(self._config, call, self._page.style, start)
-
-
-class _Guard:
-    """Raises if the server's paging is broken, or the list grows as fast as it is read."""
-
-    def __init__(self, first: LoadedPage) -> None:
-        self.idle_pages = 0 if first.items else 1  # in a row, with nothing new
-        self.requests_left = _PATIENCE + 5 * first.remaining // max(len(first.items), 1)
-        self._was_repeat = False
-        self._cursors: set[str] = set()
-
-    def check(self, last: LoadedPage, page: LoadedPage, *, rereadable: int) -> None:
-        """`rereadable` is how many pages of seen items the changes to the list can explain."""
-        same = [ours == theirs for ours, theirs in zip(last.items, page.items, strict=False)]
-        is_repeat = same and all(same) and page.start != last.start and page.total == last.total
-        # Once is no proof in a changing list: a page of items may have come while as many left.
-        if is_repeat and (self._was_repeat or not rereadable):
-            self._fail(page, "promised another page, but sent the same one again")
-        self._was_repeat = bool(is_repeat)
-        if page.next is None:
-            return
-        if not isinstance(page.style, ByIndex):
-            if (cursor := repr(page.next.query)) in self._cursors:
-                self._fail(page, "sent a cursor that leads back to an earlier page")
-            self._cursors.add(cursor)
-        if self.idle_pages >= _PATIENCE + rereadable:
-            self._fail(page, f"promises more, but sent {self.idle_pages} pages with no new item")
-        if (
-            self.requests_left < 0
-            and last.start <= page.start
-            and 0 < last.remaining <= page.remaining
-        ):
-            self._fail(page, "grows as fast as it is read. Narrow it with a filter")
-
-    def _fail(self, page: LoadedPage, problem: str) -> NoReturn:
-        raise NexusError(f"The list at {page.call.route} {problem}.")
 
 
 def ids_of(items: list[Any]) -> list[str | int | None]:
