@@ -123,3 +123,13 @@ def test_only_a_chat_that_a_session_could_bring_back_leaves_a_row(ada, visit, up
     ada.ask("named in the session")
     ada.delete()
     assert (len(rows()), ada.replay().status_code) == (1, 204)
+
+
+def test_a_chat_that_schema_1_adopted_stays_deleted(ada, visit, site, upgraded):
+    upgraded(ada)
+    assert text_of(chunks(ada.replay())) == "old answer"
+    with site.engine.begin() as connection:
+        connection.exec_driver_sql("UPDATE nexus_chats SET inbox_cursor = NULL")
+    visit("ada").delete()
+
+    assert ada.replay().status_code == 204

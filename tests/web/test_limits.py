@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from nexus.web import wait_for_hooks
 from tests.web.fixtures import everywhere, on
 from tests.web.visitor import chunks, first_words, outcome, refusal, sent, text_of, wait_until
 
@@ -121,6 +122,18 @@ def test_the_stream_does_not_wait_for_a_database_that_hangs(
         assert (list(stream)[-2], finished) == (outcome("completed"), [])
 
     wait_until(lambda: finished)
+
+
+def test_a_turn_that_ends_as_its_worker_exits_is_left_to_the_next(ada, server, mount, finished):
+    server.reply("one two", hold_after=3)
+    stream = chunks(ada.send("Hi"))
+    wait_for_hooks()
+    server.release()
+    assert (text_of(stream), finished) == ("one two", [])
+
+    mount()
+    assert ada.texts() == ["Hi", "one two"]
+    assert len(finished) == 1
 
 
 def test_a_wsgi_worker_that_exits_finishes_its_hooks(server, tmp_path):

@@ -53,8 +53,9 @@ class InboxCursor:
     def of(cls, chat: StoredChat) -> InboxCursor:
         stored = json.loads(chat.inbox_cursor or "{}").get("conversations", [])
         conversations = [Conversation(**fields) for fields in stored]
-        if chat.chat_id and not conversations:  # as in every chat of schema 1
-            conversations.append(Conversation(chat.chat_id))
+        if chat.chat_id and not conversations:
+            # Schema 1 had no cursor. Only an adopted chat could lack a title there.
+            conversations.append(Conversation(chat.chat_id, is_adopted=not chat.title))
         return cls(conversations)
 
     def to_json(self) -> str:

@@ -24,7 +24,7 @@ from nexus.errors import NexusApiError, NexusConnectionError, NexusError
 from nexus.web._hooks import TurnOutcome
 from nexus.web._http import Refusal
 from nexus.web._runtime import SMALL_BYTES, Work, poll_delays
-from nexus.web._shutdown import delaying_exit
+from nexus.web._shutdown import ExitingError, delaying_exit, exits
 from nexus.web._store.base import TooLargeError
 from nexus.web._store.records import LEASE_SECONDS, OpenTurn, StoredChat, StoredMessage
 from nexus.web._stream.answer import Answer
@@ -68,6 +68,7 @@ class Turn:
         self._reported_id: str | None = None
         self._is_in_doubt = self._is_stop_sent = self._has_asked_for_mode = False
         self._stop_deadline: float | None = None
+        self._exits_before = exits()
         self._reading_since = 0.0
         self._stream_deadline = math.inf
         self._last_events: bytes | None = None
@@ -329,9 +330,11 @@ class Turn:
         give_up_at = time.time() + _STORE_RETRIES
         for delay in poll_delays():
             try:
-                with delaying_exit():
+                with delaying_exit(self._exits_before):
                     await self._store_and_report(answer)
                 return
+            except ExitingError:
+                return  # the chat's next request stores the answer, and runs the hook
             except TooLargeError as error:
                 logger.error("An answer is stored as failed, without its content: %s", error)
                 answer = await self._answer(opening(answer.id), "failed", [TOO_LONG])
