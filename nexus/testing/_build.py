@@ -11,16 +11,11 @@ from typing import Any, Final, Literal, TypeVar, get_args, get_origin
 from nexus._core.model import Model
 from nexus._core.serde.fields import fields_of, is_model
 from nexus._core.serde.unions import is_union, misfit
-from nexus._core.times import parse_time
+from nexus._core.times import is_time, parse_time
 
 M = TypeVar("M", bound=Model)
 
-_SAMPLES: Final[Mapping[Any, object]] = {
-    int: 0,
-    float: 0.0,
-    bool: False,
-    datetime: datetime(2025, 1, 1, tzinfo=UTC),
-}
+_SAMPLES: Final[Mapping[Any, object]] = {int: 0, float: 0.0, bool: False}
 
 
 def build(cls: type[M], /, **fields: Any) -> M:
@@ -63,6 +58,8 @@ def _sample(name: str, type_form: Any) -> Any:
         return origin()
     if is_model(type_form):
         return build(type_form)
+    if is_time(type_form):
+        return datetime(2025, 1, 1, tzinfo=UTC)
     return f"sample-{name.replace('_', '-')}" if type_form is str else _SAMPLES.get(type_form)
 
 
@@ -75,7 +72,7 @@ def _completed(value: Any, type_form: Any) -> Any:
         return build(_best_fit(models, value), **value)
     if isinstance(value, list | tuple) and lists:
         return [_completed(item, lists[0]) for item in value]
-    return parse_time(value) if datetime in members else value
+    return parse_time(value) if any(map(is_time, members)) else value
 
 
 def _best_fit(models: list[Any], value: Mapping[str, Any]) -> Any:
