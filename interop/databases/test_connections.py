@@ -1,13 +1,12 @@
 """Many open Django chats do not use up PostgreSQL's connections."""
 
 import resource
-import time
 
 import pytest
 from django.contrib.auth import get_user_model
 
 from tests.web.fixtures import on
-from tests.web.visitor import chunks, first_words, text_of
+from tests.web.visitor import chunks, first_words, text_of, wait_until
 
 CHATS = 150  # PostgreSQL allows 100 connections
 
@@ -22,11 +21,10 @@ def _enough_sockets():
 @on("wsgi", "asgi")
 @pytest.mark.parametrize("new_database", ["postgresql"], indirect=True)
 @pytest.mark.parametrize("keep_alive", [15])
-def test_open_chats_hold_no_connection(ada, visit, server, mount, postgresql, pool, caplog):
+def test_open_chats_hold_no_connection(ada, site, visit, server, mount, postgresql, pool, caplog):
     def connections():
-        others = "backend_type = 'client backend' AND pid <> pg_backend_pid()"
-        time.sleep(0.05)
-        [(count,)] = postgresql.execute(f"SELECT count(*) FROM pg_stat_activity WHERE {others}")
+        ours = f"backend_type = 'client backend' AND datname = '{site.engine.url.database}'"
+        [(count,)] = postgresql.execute(f"SELECT count(*) FROM pg_stat_activity WHERE {ours}")
         return count
 
     def begin(number):
@@ -40,7 +38,7 @@ def test_open_chats_hold_no_connection(ada, visit, server, mount, postgresql, po
     streams = list(pool.map(begin, range(CHATS)))
 
     assert server.open_streams == CHATS
-    assert min(connections() for _ in range(5)) == 0  # the watchdog looks in now and then
+    wait_until(lambda: connections() == 0)  # the watchdog looks in now and then
     assert visit("bob").chats() == {"chats": [], "next": None}  # signing in needs the database
 
     server.release()  # all the answers are stored at once

@@ -50,6 +50,24 @@ def test_a_graceful_restart_waits_for_after_turn(start, workers, server):
     assert workers.turns == [("c1", "completed", "one two")]
 
 
+@pytest.mark.parametrize("keep_alive", [600])  # a silent stream must not hold up the exit
+def test_a_turn_that_ends_as_its_worker_exits_is_left_to_the_next(start, workers, server):
+    ada = start()
+    begin(ada, server, "Take your time")
+    ada.close()
+    (workers.folder / "linger").touch()
+    ada.process.send_signal(signal.SIGTERM)
+    wait_until((workers.folder / "exiting").exists)
+
+    server.release()
+    ada_again = start()
+    ada_again.chats()  # by now the old worker has had time to store the answer, if it would
+    kill(ada.process)
+    (workers.folder / "go").touch()
+    assert ada_again.texts() == ["Take your time", "one two"]
+    wait_until(lambda: workers.turns == [("c1", "completed", "one two")])
+
+
 def test_every_history_has_the_answers_of_a_killed_worker(start, workers, server, pool):
     doomed, chats = start(), [f"c{number}" for number in range(8)]
     for chat in chats:

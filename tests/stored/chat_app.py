@@ -5,6 +5,8 @@ the file `turns`. For the message "Take your time", it first waits for the file 
 """
 
 import asyncio
+import atexit
+import contextlib
 import json
 import os
 import time
@@ -13,7 +15,6 @@ from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 from nexus import NexusClient
-from nexus.web import wait_for_hooks
 
 DATABASE = os.environ["DATABASE_URL"]
 DEPLOYMENT = os.environ["NEXUS_DEPLOYMENT_ID"]
@@ -28,6 +29,14 @@ def after_turn(turn):
             time.sleep(0.01)
     with Path("turns").open("a") as turns:
         turns.write(json.dumps([turn.id, turn.outcome, turn.message.text[:100]]) + "\n")
+
+
+@atexit.register  # before the routes are imported, so it runs after their own function
+def linger():
+    """Exit slowly, as an app does that flushes its telemetry."""
+    while Path("linger").exists():
+        Path("exiting").touch()
+        time.sleep(0.01)
 
 
 OPTIONS = {"user": lambda request: "ada", "after_turn": after_turn}
@@ -50,7 +59,12 @@ def fastapi():
     from nexus_async import AsyncNexusClient
     from nexus_async.fastapi import chat_router
 
-    app = FastAPI()
+    @contextlib.asynccontextmanager
+    async def lifespan(app):
+        yield
+        await asyncio.to_thread(linger)
+
+    app = FastAPI(lifespan=lifespan)
     chats = chat_router(AsyncNexusClient(), DEPLOYMENT, store=DATABASE, **OPTIONS)
     app.include_router(chats, prefix="/org/{tenant}")
     return app
@@ -66,16 +80,19 @@ def wsgi():
 def asgi():
     from django.core.asgi import get_asgi_application
 
+    from nexus.web import wait_for_hooks
+
     _set_up_django()
     django_application = get_asgi_application()
 
-    async def application(scope, receive, send):  # as in the guide
+    async def application(scope, receive, send):
         if scope["type"] != "lifespan":
             return await django_application(scope, receive, send)
         await receive()
         await send({"type": "lifespan.startup.complete"})
         await receive()
         await asyncio.to_thread(wait_for_hooks)
+        await asyncio.to_thread(linger)
         return await send({"type": "lifespan.shutdown.complete"})
 
     return application

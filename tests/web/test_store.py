@@ -91,7 +91,7 @@ def test_workers_that_start_together_all_find_the_tables(sample, new_database, p
         return app.test_client().get("/api/chat").json
 
     assert list(pool.map(first_request, apps)) == [NO_CHATS] * 8
-    with engines.copy().pop().connect() as connection:
+    with sqlalchemy.create_engine(url).connect() as connection:
         assert connection.exec_driver_sql("SELECT * FROM nexus_schema").all() == [(2,)]
         tables = sqlalchemy.inspect(connection).get_table_names()
     assert sorted(tables) == ["nexus_chats", "nexus_messages", "nexus_schema"]
@@ -228,16 +228,15 @@ def test_tables_of_a_later_release_are_left_alone(ada, mount, new_database, engi
 
 @on("flask", "starlette")
 def test_no_connection_is_held_while_a_turn_waits(ada, server, mount, new_database, engines):
-    engine, in_use, held = sqlalchemy.create_engine(new_database()), set(), []
+    engine, in_use = sqlalchemy.create_engine(new_database()), set()
     sqlalchemy.event.listen(engine, "checkout", lambda _, record, __: in_use.add(record))
     sqlalchemy.event.listen(engine, "checkin", lambda _, record: in_use.discard(record))
-    mount(store=engine, before_turn=lambda request, turn: held.extend(in_use))
+    mount(store=engine, before_turn=lambda request, turn: wait_until(lambda: not in_use))
     server.reply("one two", hold_after=3)
     stream = chunks(ada.send("Hi"))
     first_words(stream)
 
     wait_until(lambda: not in_use)  # the watchdog looks in now and then
-    assert held == []
     server.release()
     assert text_of(stream) == "two"
 
