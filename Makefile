@@ -7,6 +7,9 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 EXTRAS := async,testing,notebook,flask,django,starlette,fastapi,pydantic
 
+# The tests start hundreds of Python processes, and each would compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: help demo test test-floors test-newest lint spec generate interop bench fuzz soak live constraints
 .PHONY: flask-example django-example fastapi-example
 
@@ -52,7 +55,7 @@ spec: $(VENV)/.dev openapi/derive/node_modules ## Derive openapi/nexus.json from
 generate: $(VENV)/.generate ## Write the models, resources and reference from the spec
 	$(BIN)/python -m codegen
 
-interop: $(VENV)/.interop interop/node_modules examples/web/page/node_modules ## Test against other SDKs, on database servers and in a browser
+interop: $(VENV)/.interop interop/node_modules examples/web/page/node_modules ## Test against other SDKs and mypy, on database servers and in a browser
 	$(BIN)/pytest --quiet interop
 
 bench: $(VENV)/.dev interop/node_modules ## Measure each workload beside its baseline

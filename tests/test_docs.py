@@ -38,24 +38,32 @@ def test_the_code_runs(page, server, tmp_path):
         "NEXUS_API_KEY": server.api_key,
         "NEXUS_BASE_URL": server.url,
         "NEXUS_DEPLOYMENT_ID": server.deployment_id,
+        "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
     }
     blocks = blocks_of(page)
     (tmp_path / "page.py").write_text(RUNNER.format(blocks=blocks, path=str(page)), "utf-8")
     # A page that defines tests runs under pytest, with the fixtures that users get.
     tests = len(re.findall(r"^def test_", "".join(blocks), re.MULTILINE))
-    command = [sys.executable, *(["-m", "pytest"] if tests else []), "page.py"]
+    command = [sys.executable, *(["-m", "pytest", "-p", "nexus_pytest"] if tests else []), "page.py"]
     run = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout + run.stderr
     assert not tests or f" {tests} passed" in run.stdout
 
 
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text(encoding="utf-8").lower(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_and_make_targets_exist(page):
     text = page.read_text(encoding="utf-8")
-    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", BLOCK.sub("", text))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", BLOCK.sub("", text)):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors_of(target), f"{path}#{anchor}"
     targets = re.findall(r"^([a-z-]+):", (ROOT / "Makefile").read_text(), re.MULTILINE)
-    assert set(re.findall(r"(?:^|`)make ([a-z-]+)", text, re.MULTILINE)) <= set(targets)
+    assert set(re.findall(r"(?:^|`)make (?:-s )?([a-z-]+)", text, re.MULTILINE)) <= set(targets)
 
 
 def test_the_readme_lists_every_page():

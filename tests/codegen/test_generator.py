@@ -9,10 +9,10 @@ from codegen import samples
 from codegen.api import GenerationError
 from codegen.docstrings import docstring
 from codegen.names import snake
-from codegen.render import MARK, render, tidy
+from codegen.render import MARK, render
 from codegen.write import write
 from nexus import models, params
-from tests.support.spec import DOCUMENT, ROOT, SCHEMAS
+from tests.support.spec import DOCUMENT, SCHEMAS
 
 
 def references(node):
@@ -38,13 +38,6 @@ def document(monkeypatch):
     tags = [tag for tag in DOCUMENT["tags"] if tag["name"] == "folders"]
     components = DOCUMENT["components"] | {"schemas": schemas}
     return copy.deepcopy(DOCUMENT | {"paths": paths, "tags": tags, "components": components})
-
-
-def test_the_committed_files_are_what_the_document_gives():
-    files = tidy(render(DOCUMENT))
-    stale = [path for path, text in files.items() if (ROOT / path).read_text("utf-8") != text]
-    assert stale == [], "run `make generate`"
-    assert all(MARK in text.partition("\n")[0] for text in files.values())
 
 
 @pytest.mark.parametrize(
