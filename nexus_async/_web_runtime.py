@@ -13,7 +13,7 @@ from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Final, TypeVar
 
-from nexus._core.flow.steps import Flow, ItemFlow
+from nexus._core.flow.steps import Flow
 from nexus.web._runtime import BACKGROUND_NAME, AnyDriver, Runtime, Work, logged
 
 T = TypeVar("T")
@@ -40,10 +40,6 @@ class LoopRuntime(Runtime):
     async def ask(self, driver: AnyDriver, flow: Flow[T]) -> T:
         result: T = await driver.run(flow)
         return result
-
-    async def relay(self, driver: AnyDriver, feed: ItemFlow[T], write: Callable[[T], None]) -> None:
-        while item := await driver.pull(feed):
-            write(item)
 
     async def sleep(self, seconds: float) -> None:
         await asyncio.sleep(seconds)

@@ -14,7 +14,7 @@ import time
 from collections.abc import Callable, Coroutine, Iterator
 from typing import Any, Final, Protocol, TypeAlias, TypeVar
 
-from nexus._core.flow.steps import Flow, ItemFlow
+from nexus._core.flow.steps import Flow
 from nexus._core.http.config import Config
 from nexus._core.log import logger
 
@@ -36,8 +36,6 @@ class AnyDriver(Protocol):
 
     def run(self, flow: Flow[Any]) -> Any: ...
 
-    def pull(self, feed: ItemFlow[Any], /) -> Any: ...
-
 
 class Runtime(Protocol):
     """Everything that can block."""
@@ -53,9 +51,6 @@ class Runtime(Protocol):
 
     async def ask(self, driver: AnyDriver, flow: Flow[T]) -> T:
         """Make a call to Nexus."""
-
-    async def relay(self, driver: AnyDriver, feed: ItemFlow[T], write: Callable[[T], None]) -> None:
-        """Read a stream from Nexus to its end, and pass each item to `write`."""
 
     async def sleep(self, seconds: float) -> None: ...
 
@@ -87,10 +82,6 @@ class ThreadRuntime(Runtime):
     async def ask(self, driver: AnyDriver, flow: Flow[T]) -> T:
         result: T = driver.run(flow)
         return result
-
-    async def relay(self, driver: AnyDriver, feed: ItemFlow[T], write: Callable[[T], None]) -> None:
-        while item := driver.pull(feed):
-            write(item)
 
     async def sleep(self, seconds: float) -> None:
         time.sleep(seconds)  # noqa: ASYNC251

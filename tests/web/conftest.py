@@ -1,4 +1,4 @@
-"""The web tests run on SQLite here. `interop/postgres` runs them on PostgreSQL."""
+"""The web tests run on SQLite here. `interop/databases` runs some on real servers."""
 
 import pytest
 

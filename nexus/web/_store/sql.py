@@ -114,13 +114,14 @@ class _SqlQueries(Queries):
         return self._connection.execute(statement, parameters).rowcount == 1
 
     def _write_messages(self, write: Write) -> None:
-        execute, of_chat = self._connection.execute, messages.c.chat_key == write.key
+        execute, columns = self._connection.execute, messages.c
         if write.drop_from is not None:
-            execute(messages.delete().where(of_chat, messages.c.position >= write.drop_from))
+            dropped = columns.chat_key == write.key, columns.position >= write.drop_from
+            execute(messages.delete().where(*dropped))
         if write.added:
             execute(_INSERT_MESSAGES, [{"chat_key": write.key, **row} for row in write.added])
         for row in write.edited:
-            execute(messages.update().where(of_chat, messages.c.position == row["position"]), row)
+            execute(messages.update().filter_by(chat_key=write.key, position=row["position"]), row)
 
     def _rows(self, statement: sa.Executable, **parameters: object) -> Sequence[Any]:
         return self._connection.execute(statement, parameters).mappings().all()

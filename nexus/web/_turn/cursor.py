@@ -39,8 +39,7 @@ class Conversation:
     turns: list[tuple[str, bool]] = attrs.Factory(list)
 
     def add_turn(self, fingerprint: str, is_handed_off: bool) -> None:
-        if self.turns or is_handed_off:
-            self.turns = [*self.turns, (fingerprint, is_handed_off)][-_MAX_TURNS:]
+        self.turns = [*self.turns, (fingerprint, is_handed_off)][-_MAX_TURNS:]
 
 
 @attrs.define

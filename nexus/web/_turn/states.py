@@ -142,8 +142,9 @@ def finish(
     if turn.stage == "running":
         cursor = InboxCursor.of(chat)
         is_handed_off = answer.content["metadata"]["outcome"] == "handed_off"
-        cursor.conversations[-1].add_turn(turn.fingerprint, is_handed_off)
-        chat = evolve(chat, inbox_cursor=cursor.to_json())
+        if is_handed_off or cursor.conversations[-1].turns:
+            cursor.conversations[-1].add_turn(turn.fingerprint, is_handed_off)
+            chat = evolve(chat, inbox_cursor=cursor.to_json())
     else:
         chat = _with_question(chat)
     return evolve(_appended(chat, [answer]), last_turn_id=nexus_turn_id, replay=replay)
@@ -209,7 +210,7 @@ def _with_question(chat: StoredChat) -> StoredChat:
     return evolve(
         _appended(evolve(chat, message_count=position), [question]),
         title=chat.title if keeps_title else _title(question),
-        inbox_cursor=cursor.to_json(),
+        inbox_cursor=cursor.to_json() if cursor.conversations else None,
         replay=None,
     )
 
