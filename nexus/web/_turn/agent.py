@@ -189,7 +189,7 @@ class Agent:
         return await self.runtime.ask(self.driver, flow)
 
 
-def _relayed(feed: ItemFlow[bytes], write: Callable[[bytes], None]) -> Flow[None]:
+def _relayed(feed: ItemFlow[bytes], write: Callable[[bytes], object]) -> Flow[None]:
     """One flow for the whole stream, which costs less than to pull each item from the driver."""
     with contextlib.closing(feed), contextlib.suppress(StopIteration):
         item = next(feed)
