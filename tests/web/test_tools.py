@@ -81,6 +81,17 @@ def test_a_list_lets_through_only_the_tools_that_it_names(ada, server, mount, pu
     assert [part["toolName"] for part in parts if SECRET in str(part)] == [public]
 
 
+def test_a_public_tool_does_not_inherit_the_result_of_a_call_with_its_id(ada, server, mount):
+    mount(tool_details=["weather"])
+    second = {"type": "tool-input-available", "toolCallId": "a", "toolName": "weather", "input": 1}
+    server.reply([*FRAMES[:4], second, {"type": "finish"}])
+    ada.ask("Hi")
+
+    parts = ada.messages()[1]["parts"]
+    assert [(part["toolName"], part["input"]) for part in parts] == [("crm", None), ("weather", 1)]
+    assert SECRET not in str(parts)
+
+
 def test_a_call_id_that_comes_again_takes_its_new_tools_rule(ada, server, mount):
     mount(tool_details=["weather"])
     result = {"type": "tool-output-available", "toolCallId": "0"}

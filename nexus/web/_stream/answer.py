@@ -58,4 +58,9 @@ class _PageBuilder(MessageBuilder):
     def add(self, frame: Chunk) -> None:
         if frame["type"] == "start-step":
             self.steps_before[len(self._parts)] += 1
+        elif frame["type"].startswith("tool-input") and "toolName" in frame:
+            # If two tools shared a part, `tool_details` could show one's result as the other's.
+            call_id = frame["toolCallId"]
+            if self._tools.get(call_id, {}).get("toolName") != frame["toolName"]:
+                self._tools_of_step.discard(call_id)
         super().add(frame)
