@@ -97,6 +97,14 @@ def test_a_silent_turn_is_handed_off(ada, server, support, chat_id, finished, fo
     assert server.chats == {chat_id: ["Hi", "A person, please", "Thanks"]}
 
 
+def test_an_empty_text_is_no_content(ada, server, chat_id):
+    server.respond(DETAIL, {"responseHandling": "MANUAL"})
+    empty = {"type": "text-delta", "id": "t", "delta": "", "providerMetadata": {}}
+    server.reply([{"type": "text-start", "id": "t"}, empty, {"type": "finish"}])
+
+    assert outcome("handed_off") in chunks(ada.send("Anyone?"))
+
+
 def test_a_silent_turn_that_was_not_stored_is_handed_off_by_the_next_request(
     ada, server, support, chat_id, skip_ahead
 ):
@@ -173,11 +181,33 @@ def test_the_answer_to_the_apps_own_message_is_no_draft(ada, server, support, ch
     assert ada.texts() == ["Hi", "Hi", "Please", "", "Ours", "Ours", "Approved"]
 
 
+def test_a_draft_shows_although_the_mode_could_not_be_read(ada, server, support, chat_id):
+    support.update_statuses(chat_id, response_handling="ON_APPROVAL")
+    server.fail(DETAIL, 503)
+    assert outcome("completed") in chunks(ada.send("Please"))
+    server.approve(chat_id, "Approved")
+
+    assert ada.texts() == ["Hi", "Hi", "Please", "", "Approved"]
+
+
+def test_our_answer_at_the_top_of_a_page_is_no_draft(ada, server, support, chat_id):
+    ada.ask("More")
+    support.update_statuses(chat_id, response_handling="MANUAL")
+    ada.ask("A person, please")
+    history = ada.messages()
+    page = [message.to_dict() for message in support.get_messages(chat_id).messages][1:]
+    page[-1]["content"] += " (as Nexus has rewritten it)"
+    server.respond(TRANSCRIPT, {"messages": page, "hasMore": True, "nextBefore": "older"})
+
+    assert ada.messages() == history
+
+
 def test_only_what_the_visitor_may_see_is_shown(ada, server, chat_id):
     reply = {"senderType": "HUMAN_AGENT", "type": "REPLY", "customerVisible": True}
     file = {"id": "f", "name": "a.pdf", "url": "https://files.example/a", "contentType": None}
     entries = [
         {**reply, "id": "a", "content": "A note", "type": "INTERNAL"},
+        {**reply, "id": "t", "content": "A tool's result", "type": "TOOL_RESULT"},
         {**reply, "id": "b", "content": "Unsent", "customerVisible": False},
         {**reply, "id": "c", "content": "Assigned to Sam", "senderType": "SYSTEM"},
         {**reply, "id": "d", "content": None, "files": [{**file, "url": "javascript:0"}]},
@@ -213,6 +243,18 @@ def test_a_worker_asks_about_a_chat_only_now_and_then(ada, server, chat_id, monk
     ada.messages()
 
     assert len(reads(server)) == 1
+
+
+def test_a_poll_starts_no_second_read_beside_a_slow_one(ada, server, chat_id, monkeypatch):
+    monkeypatch.setattr("nexus.web._turn.inbox.INBOX_TIMEOUT", 0.05)
+    reached, done = threading.Event(), threading.Event()
+    server.respond(TRANSCRIPT, lambda request: reached.set() or done.wait(60))
+    ada.messages()
+    assert reached.wait(30)
+    ada.messages()
+
+    assert len(reads(server)) == 1
+    done.set()
 
 
 def test_what_is_stored_is_served_if_nexus_fails_or_is_slow(ada, server, chat_id, monkeypatch):

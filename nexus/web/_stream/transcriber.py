@@ -93,7 +93,8 @@ class Transcriber(TurnReader[bytes]):
             self._log_once(f"a {kind!r:.60} chunk")
             return b""
 
-        if not (chunk["type"] in (*_FRAMING, "finish") or chunk.get("transient")):
+        is_empty = chunk["type"] in (*_FRAMING, "finish") or chunk.get("delta") == ""
+        if not (is_empty or chunk.get("transient")):
             self.has_content = True
         if (
             self._has_error

@@ -26,8 +26,8 @@ class Conversation:
         is_finished: Whether it is over and was read to its end.
         newest_id: The newest message that has been read.
         reply_ids: The replies that have been appended to the history.
-        turns: The turns from the first that was handed off, each as the `fingerprint` of its
-            message and whether it was handed off.
+        turns: The turns from the first that gave no answer, each as the `fingerprint` of its
+            message and whether it gave none. An approved draft can follow only such a turn.
     """
 
     chat_id: str
@@ -38,8 +38,8 @@ class Conversation:
     reply_ids: list[str] = attrs.Factory(list)
     turns: list[tuple[str, bool]] = attrs.Factory(list)
 
-    def add_turn(self, fingerprint: str, is_handed_off: bool) -> None:
-        self.turns = [*self.turns, (fingerprint, is_handed_off)][-_MAX_TURNS:]
+    def add_turn(self, fingerprint: str, is_unanswered: bool) -> None:
+        self.turns = [*self.turns, (fingerprint, is_unanswered)][-_MAX_TURNS:]
 
 
 @attrs.define

@@ -2,7 +2,7 @@
 
 Nexus has no stream or webhook for them, so the history route reads the conversation's transcript.
 The transcript also has the answers of our own turns, under ids that we never learn. A message of
-the agent's is a draft only if it follows a message whose turn was handed off.
+the agent's is a draft only if it follows a message whose turn gave no answer.
 """
 
 from __future__ import annotations
@@ -24,6 +24,7 @@ _Entry: TypeAlias = dict[str, Any]
 
 POLL_SECONDS: Final = 2.0
 _MAX_PAGES: Final = 40
+_NEVER_SHOWN: Final = ("INTERNAL", "SYSTEM", "TOOL_CALL", "TOOL_RESULT")
 
 
 class Inbox:
@@ -31,25 +32,33 @@ class Inbox:
 
     def __init__(self) -> None:
         self._asked_at: OrderedDict[str, float] = OrderedDict()  # oldest first
+        self._being_read: set[str | None] = set()  # a long transcript can outlast many polls
         self._lock = threading.Lock()
 
     async def poll(self, context: ChatContext, chat: StoredChat) -> None:
         """Store any new replies. An open turn has its place in the history, so they wait for it."""
         if chat.chat_id and not chat.turn and context.agent.may_poll and self._is_due(chat.chat_id):
-            await context.runtime.spawn_and_wait(partial(_read, context, chat), INBOX_TIMEOUT)
+            await context.runtime.spawn_and_wait(partial(self._read, context, chat), INBOX_TIMEOUT)
+
+    async def _read(self, context: ChatContext, chat: StoredChat) -> None:
+        self._being_read.add(chat.chat_id)
+        try:
+            await _append_replies(context, chat)
+        finally:
+            self._being_read.discard(chat.chat_id)
 
     def _is_due(self, chat_id: str) -> bool:
         with self._lock:
             now = time.monotonic()
             while self._asked_at and next(iter(self._asked_at.values())) <= now - POLL_SECONDS:
                 self._asked_at.popitem(last=False)
-            if chat_id in self._asked_at:
+            if chat_id in self._asked_at or chat_id in self._being_read:
                 return False
             self._asked_at[chat_id] = now
             return True
 
 
-async def _read(context: ChatContext, chat: StoredChat) -> None:
+async def _append_replies(context: ChatContext, chat: StoredChat) -> None:
     cursor, replies = InboxCursor.of(chat), []
     for conversation in cursor.conversations:
         if conversation.is_finished:
@@ -87,27 +96,29 @@ async def _recent_entries(agent: Agent, conversation: Conversation) -> list[_Ent
 def _is_visible(entry: object) -> bool:
     match entry:
         case {"id": str(), "customerVisible": True, "type": kind}:
-            return bool(kind != "INTERNAL")
+            return kind not in _NEVER_SHOWN
     return False
 
 
 def _replies_in(entries: list[_Entry], turns: list[tuple[str, bool]]) -> list[_Entry]:
-    """People's messages, and those of the agent that follow a message that was handed off.
+    """People's messages, and those of the agent that follow a message whose turn gave no answer.
 
     The visitor's messages are matched with `turns` from the newest back. One with no match is older
     than those, or was sent by the app itself.
     """
-    unmatched = list(turns)
+    unmatched, have_all_matched = list(turns), True
     replies: list[_Entry] = []
     for question, following in _exchanges_from_newest(entries):
-        is_handed_off = False
-        if question is None:  # it is on a page that was not read
-            is_handed_off = bool(unmatched) and unmatched[-1][1]
+        is_unanswered = False
+        if question is None:  # it is on a page that was not read, so only the order can tell
+            is_unanswered = have_all_matched and bool(unmatched) and unmatched[-1][1]
         elif (wanted := fingerprint(str(question.get("content")))) in dict(unmatched):
             found = None
             while found != wanted:
-                found, is_handed_off = unmatched.pop()
-        senders = ("HUMAN_AGENT", "AI_AGENT") if is_handed_off else ("HUMAN_AGENT",)
+                found, is_unanswered = unmatched.pop()
+        else:
+            have_all_matched = False
+        senders = ("HUMAN_AGENT", "AI_AGENT") if is_unanswered else ("HUMAN_AGENT",)
         replies[:0] = [entry for entry in following if entry.get("senderType") in senders]
     return replies
 

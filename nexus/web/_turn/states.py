@@ -141,9 +141,9 @@ def finish(
         return _without_claim(chat)
     if turn.stage == "running":
         cursor = InboxCursor.of(chat)
-        is_handed_off = answer.content["metadata"]["outcome"] == "handed_off"
-        if is_handed_off or cursor.conversations[-1].turns:
-            cursor.conversations[-1].add_turn(turn.fingerprint, is_handed_off)
+        is_unanswered = _is_no_answer(answer)
+        if is_unanswered or cursor.conversations[-1].turns:
+            cursor.conversations[-1].add_turn(turn.fingerprint, is_unanswered)
             chat = evolve(chat, inbox_cursor=cursor.to_json())
     else:
         chat = _with_question(chat)
@@ -222,6 +222,13 @@ def _appended(chat: StoredChat, messages: Sequence[StoredMessage]) -> StoredChat
         message_count=chat.message_count + len(messages),
         updated_at=now(),
     )
+
+
+def _is_no_answer(answer: StoredMessage) -> bool:
+    """A turn that was handed off counts as completed if Nexus did not give the mode in time."""
+    parts, outcome = answer.content["parts"], answer.content["metadata"]["outcome"]
+    is_empty = all(part["type"] == "step-start" or part.get("text") == "" for part in parts)
+    return is_empty and outcome in ("handed_off", "completed")
 
 
 def _title(question: StoredMessage) -> str:
