@@ -28,6 +28,7 @@ T = TypeVar("T")
 
 # Many turns can end together, and each `after_turn` may open a connection.
 _AFTER_TURN_SLOTS: Final = threading.BoundedSemaphore(16)
+_STUCK_SECONDS: Final = 60.0  # after which a hook runs without a slot, because the others may hang
 
 
 def serve(
@@ -66,8 +67,12 @@ class _DjangoRuntime(ThreadRuntime):
             close_connections()
 
     async def call_after_turn(self, function: Callable[[T], object], turn: T) -> None:
-        with _AFTER_TURN_SLOTS:
+        has_slot = _AFTER_TURN_SLOTS.acquire(timeout=_STUCK_SECONDS)
+        try:
             await self.call(function, turn)
+        finally:
+            if has_slot:
+                _AFTER_TURN_SLOTS.release()
 
 
 def _copy_body(request: HttpRequest, write: Callable[[bytes], None]) -> None:

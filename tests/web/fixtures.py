@@ -181,7 +181,8 @@ def skip_ahead(monkeypatch):
 @pytest.fixture(autouse=True)
 def outlast_any_stall(monkeypatch):
     """No short time limit of the routes decides a test, unless the test sets it."""
-    for limit in "agent.INBOX_TIMEOUT", "inbox.INBOX_TIMEOUT", "chat.SILENT_WAIT_SECONDS":
+    limits = "agent.INBOX_TIMEOUT inbox.INBOX_TIMEOUT chat.SILENT_WAIT_SECONDS chat._HOOK_WAIT"
+    for limit in limits.split():
         monkeypatch.setattr(f"nexus.web._turn.{limit}", 30)
     monkeypatch.setattr("nexus.web._turn.turn._STREAM_WAITS_FOR_STORE", 600)
 

@@ -1,11 +1,13 @@
 """`before_turn`, `after_turn` and `Refusal`."""
 
 import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from nexus.web import ChatTurn, Refusal, TurnFile
-from tests.web.fixtures import everywhere
+from tests.web.fixtures import everywhere, on
 from tests.web.visitor import chunks, file_part, first_words, message, refusal, text_of, wait_until
 
 FILE = TurnFile("a.txt", "application/octet-stream", 3)
@@ -105,3 +107,53 @@ def test_an_error_in_after_turn_is_only_logged(ada, mount, caplog):
     assert ada.ask("Hi") == "Hi"
     assert ada.texts() == ["Hi", "Hi"]
     wait_until(lambda: "KeyError: 'ledger'" in caplog.text)
+
+
+def test_after_turn_that_hangs_does_not_hold_up_the_request_that_fetched_the_answer(
+    ada, server, mount, monkeypatch
+):
+    monkeypatch.setattr("nexus.web._turn.chat._HOOK_WAIT", 0)
+    monkeypatch.setattr("nexus.web._turn.turn._STREAM_WAITS_FOR_HOOK", 600)
+    done = threading.Event()
+    mount(after_turn=lambda turn: done.wait(60))
+    server.reply("one two", drop_after=3)
+    server.fail("GET /deployments/{id}/chat/stream", 400)
+    ada.ask("Hi")
+
+    assert ada.texts() == ["Hi", "one two"]
+    done.set()
+
+
+@on("starlette")
+def test_hooks_that_hang_on_every_thread_do_not_lock_other_chats(ada, visit, mount, monkeypatch):
+    hanging, done = [], threading.Event()
+
+    def before_turn(request, turn):
+        if turn.text == "Hang":
+            hanging.append(turn)
+            done.wait(60)
+            raise Refusal(503, "Too late.")
+
+    tabs = [visit("ada") for _ in range(24)]
+    mount(before_turn=before_turn)
+    with ThreadPoolExecutor(len(tabs)) as pool:
+        for number, tab in enumerate(tabs):
+            pool.submit(tab.send, "Hang", chat=f"tab{number}")
+        wait_until(lambda: len(hanging) == len(tabs))
+        monkeypatch.setattr("nexus_async._web_runtime._STUCK_SECONDS", 0.05)
+
+        assert ada.stop("tab0").json()["accepted"]
+        assert ada.ask("Hi") == "Hi"
+        done.set()
+
+
+def test_after_turn_still_runs_when_many_earlier_calls_hang(ada, mount, monkeypatch):
+    for module in "nexus.django._views", "nexus_async._web_runtime":
+        monkeypatch.setattr(f"{module}._STUCK_SECONDS", 0.05)
+    begun, done = [], threading.Event()
+    mount(after_turn=lambda turn: begun.append(turn) or done.wait(60))
+    responses = [ada.send("Hi", chat=f"c{number}") for number in range(17)]
+
+    wait_until(lambda: len(begun) == len(responses))
+    done.set()
+    assert {text_of(chunks(response)) for response in responses} == {"Hi"}

@@ -30,6 +30,7 @@ from nexus.web._turn.turn import Turn
 SILENT_WAIT_SECONDS: Final = 1.5
 """How long a request waits for another request's message before it must respond."""
 
+_HOOK_WAIT: Final = 1.0  # seconds that a request waits for the `after_turn` of an earlier message
 _STOP_MARGIN: Final = 5.0  # seconds to wait beyond a stop's deadline, for the turn to be stored
 
 
@@ -85,7 +86,7 @@ async def catch_up(context: ChatContext, chat: StoredChat) -> StoredChat:
     if turn is None or not turn.is_ending:
         return await context.load()
     delays = poll_delays()
-    while not turn.broadcast.closed:
+    while not turn.broadcast.closed and time.time() < turn.saved_at + _HOOK_WAIT:
         await context.runtime.sleep(next(delays))
     chat = await context.load()
     if chat.turn and chat.turn.id == stored.id:

@@ -54,6 +54,7 @@ class Turn:
         broadcast: The stream for browsers.
         has_started: Whether the message is out of our hands, so that browsers may read the stream.
         is_ending: Whether the agent has finished, so that a request should wait for the answer.
+        saved_at: When this worker stored the answer. It is infinite until then.
     """
 
     def __init__(self, context: ChatContext, chat: StoredChat) -> None:
@@ -61,6 +62,7 @@ class Turn:
         self.id, self.key, self.store = chat.turn.id, chat.key, context.store
         self.broadcast = Broadcast(b"" if chat.turn.adopted else opening(self.id))
         self.has_started = self.is_ending = False
+        self.saved_at = math.inf
         self._context, self._agent = context, context.agent
         self._chat = chat  # as this worker last saved or loaded it, with the turn open
         self._as_claimed = chat.turn  # for the hooks, because a DELETE erases the question
@@ -361,7 +363,8 @@ class Turn:
             states.finish, self._chat, message, answer.replay, self.nexus_id
         )
         if saved and not self.stored.adopted:
-            self._stream_deadline = time.time() + _STREAM_WAITS_FOR_HOOK
+            self.saved_at = time.time()
+            self._stream_deadline = self.saved_at + _STREAM_WAITS_FOR_HOOK
             await self._context.after_turn(self._as_claimed, self.stored.chat_id or "", answer)
 
     def _end_stream(self) -> None:
