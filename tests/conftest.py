@@ -1,7 +1,6 @@
 """Fixtures that run one test body on both clients."""
 
 import contextlib
-import gc
 import os
 
 import pytest
@@ -11,10 +10,6 @@ from tests.support.blocking import Loop
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
-
-
-def pytest_collection_finish():
-    gc.freeze()  # so that no garbage collection walks the modules and test items again
 
 
 @pytest.fixture(autouse=True)

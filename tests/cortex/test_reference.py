@@ -1,5 +1,6 @@
 """Each example of the vendor's TypeScript reference, in Python; and this project's examples."""
 
+import importlib
 import json
 import runpy
 from pathlib import Path
@@ -135,10 +136,10 @@ def test_the_guards_of_the_examples_hold(cli, tmp_path, monkeypatch, name):
     for tool in ("Bash", "SQL", "sql_execute", "web_fetch", "Grep", "mcp__fs__read", "NewTool"):
         turn.use_tool(tool, {"file_path": "a.sql", "command": "cd app && make deploy"})
     turn.say('{"findings": []}')
-    example = runpy.run_path(EXAMPLES / f"{name}.py")
+    example = importlib.import_module(f"examples.{name}")
     if name == "cortex_review":
-        example["review"](project, cli.path)
+        example.review(project, cli.path)
     else:
-        hooks = {"PreToolUse": [HookMatcher(hooks=[example["project_files_only"]])]}
+        hooks = {"PreToolUse": [HookMatcher(hooks=[example.project_files_only])]}
         run("Go", hooks=hooks, cli_path=cli.path)
     assert allowed(cli) == [True] + [False] * 13
