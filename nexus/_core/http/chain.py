@@ -86,6 +86,7 @@ class _Exchange:
             self._pacer.last_success = now
         if request.method != "GET":
             self._traffic.last_write = now
+            self._traffic.posts += request.method == "POST" and status < 300
         report_response(self._config, request, response, now - sent_at)
         if status // 100 != 2:
             raise api_error(request, response)

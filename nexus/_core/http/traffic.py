@@ -16,6 +16,7 @@ class Traffic:
 
     Attributes:
         last_write: When a request other than a GET last got a response.
+        posts: How many POSTs have succeeded. Each may have added an item to a list.
         deprecated_routes: Those that the log has warned of.
     """
 
@@ -25,7 +26,7 @@ class Traffic:
         # Weak, so that chat tokens do not pile up here.
         self._pacers: weakref.WeakValueDictionary[int, Pacer] = weakref.WeakValueDictionary()
         self._last: tuple[int, Pacer] | None = None
-        self.last_write = -math.inf
+        self.last_write, self.posts = -math.inf, 0
         self.deprecated_routes: dict[str, object] = {}
 
     def slots_for(self, request: Send) -> Slots | None:

@@ -168,6 +168,7 @@ class LoadedPage:
     total: int | None  # None where the style or the server does not give one
     next: NextPage | None
     requested_at: float
+    posts: int  # how many the client had made by then
 
     @property
     def end(self) -> int:
@@ -187,14 +188,14 @@ def load_page(
     config: Config, call: Call[Any], style: Style, start: int | None = None
 ) -> Flow[LoadedPage]:
     """Make a paged call. Without `start`, the page's place is worked out from the query."""
-    requested_at = time.monotonic()
+    requested_at, posts = time.monotonic(), config.traffic.get().posts
     json = style.result_json(*(yield from fetch_json(config, call)))
     query, items = call.query or {}, style.items_of(json)
     if start is None:
         start = style.index_of(query, len(items))
     fields = json if isinstance(json, dict) else {}
     total, following = style.total_of(fields), style.next_page(query, fields, start + len(items))
-    return LoadedPage(call, style, json, items, start, total, following, requested_at)
+    return LoadedPage(call, style, json, items, start, total, following, requested_at, posts)
 
 
 def shows_other_pages(page: dict[str, Any], count: int) -> bool:

@@ -5,8 +5,8 @@ come twice, and when one is removed they would be missed. So the walk skips the 
 seen. Once the list has changed, it also lets each page overlap the last one, and trusts a page only
 if that holds an *anchor*: an item that the walk has already passed.
 
-An unread item can still move to the front, as a conversation does with each new message. If there
-was any sign of that, the walk ends by reading the front again.
+An unread item can still move to the front, as a conversation does with each new message. That can
+look just like the arrival of a new item, so after a change the walk ends by reading the front.
 """
 
 from __future__ import annotations
@@ -33,6 +33,7 @@ class Walk:
     def __init__(self, config: Config, first: LoadedPage, item_type: Any) -> None:
         self._config = config
         self._list_type = list[item_type]
+        self._first = first
         self._origin = first.start  # how many items the caller chose to pass over
         self._page = first  # the last page that was trusted
         self._page_size = max(len(first.items), _SMALLEST_PAGE)
@@ -40,8 +41,7 @@ class Walk:
         self._can_overlap = isinstance(first.style, ByIndex) and None not in ids
         # Ordered sets. They differ only in a later pass from the front, which has its own anchors.
         self._seen = self._anchors = {id: None for id in ids if id is not None}
-        self._has_changed = self._may_have_missed = False
-        self._expected = len(self._anchors) + first.remaining  # how many items this pass will meet
+        self._has_changed = self._has_unread_part_changed = False
         self._idle_pages = 0 if first.items else 1  # in a row, with nothing new
         self._requests_left = _PATIENCE + 5 * first.remaining // max(len(first.items), 1)
         self._was_repeat = False
@@ -58,28 +58,42 @@ class Walk:
         """Yield the new items of each later page, which is loaded when it is reached."""
         while page := (yield from self._next_page()):
             yield self._accept(page)
+        if self._origin or not self._has_changed or self._has_only_grown_by_own_posts():
+            return
+        # The caller's loop waits until all passes are over. If it added items, they would never be.
+        found: list[Any] = []
         total = self._page.total or 0
         # Each pass finds what moved during the one before it, and so is shorter.
         for passes_left in reversed(range(_MAX_PASSES)):
-            if self._may_have_missed and not self._origin:
-                yield from self._reread_front(total, is_last=not passes_left)
+            if self._has_changed:
+                found += yield from self._reread_front(total, is_last=not passes_left)
+        yield found
 
-    def _reread_front(self, total: int, *, is_last: bool) -> ItemFlow[list[Any]]:
-        """Read from the front up to a page that has only known items, in their known order."""
+    def _has_only_grown_by_own_posts(self) -> bool:
+        """Whether the loop explains every change. One that copies items should not get copies."""
+        posts = self._page.posts - self._first.posts
+        growth = self._page.growth_since(self._first)
+        return 0 < posts == growth and not self._has_unread_part_changed
+
+    def _reread_front(self, total: int, *, is_last: bool) -> Flow[list[Any]]:
+        """The new items up to a page whose second half is known items, in their known order."""
         self._seen = self._anchors | self._seen
         ranks: dict[object, int] = {id: rank for rank, id in enumerate(self._seen)}
+        self._anchors, self._idle_pages = {}, 0
+        found: list[Any] = []
         page: LoadedPage | None = yield from self._load_at(0)
-        assert page is not None
-        self._anchors, self._expected = {}, len(page.items) + page.remaining
-        self._may_have_missed, self._idle_pages = False, 0
         while page:
-            yield self._accept(page)
-            order = [ranks.get(id, -1) for id in ids_of(page.items)]
+            found += self._accept(page)
+            if not page.start:
+                self._has_changed = False
+            order = [ranks.get(id, -1) for id in ids_of(page.items)[len(page.items) // 2 :]]
             # While the count is short, an item may have moved to another place than the front.
-            may_stop = len(self._seen) >= total or (self._may_have_missed and not is_last)
+            is_short = len(self._seen) < min(total, page.total or 0)
+            may_stop = not is_short or (self._has_changed and not is_last)
             if may_stop and -1 not in order and order == sorted(order):
-                return
+                break
             page = yield from self._next_page()
+        return found
 
     def _next_page(self) -> Flow[LoadedPage | None]:
         last = self._page
@@ -111,7 +125,15 @@ class Walk:
         # First assume that all the growth was behind us. Then step back.
         step = page.growth_since(last) or -_OVERLAP
         while self._first_anchor(page) is None:
-            if index < last.end - _OVERLAP and page.start <= self._origin:
+            # Where the unread items begin, if all those that were removed came before them.
+            earliest = self._origin if page.total is None else max(page.total - last.remaining, 0)
+            if index < last.end - _OVERLAP and page.start < max(min(earliest, self._origin), 1):
+                if earliest < self._origin:
+                    raise NexusError(
+                        f"The list at {page.call.route} has lost all the items that were read, and "
+                        "others, so the later page that this loop began at cannot be found again. "
+                        "Read the list before you change it: `for item in list(page)`."
+                    )
                 break
             index, step = index + step, -self._page_size // 2
             page = yield from self._load_at(index)
@@ -124,19 +146,18 @@ class Walk:
         """Move on to `page`, and return its new items as models."""
         rows = list(zip(ids_of(page.items), page.items, strict=True))
         if self._can_overlap:
-            # What lies before an anchor was just added, or moved, or passed over by the caller.
-            # A loop that adds items to the front would never end if it were given them.
-            anchor = self._first_anchor(page)
-            rows = rows[max(self._origin - page.start, 0) if anchor is None else anchor :]
+            if (anchor := self._first_anchor(page)) is not None:
+                # What lies before it was just added, or moved, or passed over by the caller. A loop
+                # that adds items to the front would never end if it were given them now.
+                rows = rows[anchor:]
+            else:  # those that the caller passed over make anchors that its loop will not delete
+                passed_over = rows[: max(self._origin - page.start, 0)]
+                self._seen.update((id, None) for id, _ in passed_over if id is not None)
         new = [item for id, item in rows if id not in self._seen]
-        has_advanced = page.next is None or (rows and rows[-1][0] not in self._anchors)
         for ids in self._anchors, self._seen:
             ids.update((id, None) for id, _ in rows if id is not None)
-        if self._has_changed and has_advanced:
-            # This sum stays the same for as long as no item enters or leaves the unread part.
-            expected = len(self._anchors) + page.remaining
-            self._may_have_missed |= expected != self._expected
-            self._expected = expected
+        if new and len(self._seen) + page.remaining != self._first.total:
+            self._has_unread_part_changed = True
         self._idle_pages = 0 if new else self._idle_pages + 1
         if problem := self._why_endless(self._page, page):
             raise NexusError(f"The list at {page.call.route} {problem}.")

@@ -110,14 +110,59 @@ def test_pages_that_were_passed_over_stay_out_when_the_list_shrinks(shelf):
     )
 
 
+@pytest.mark.parametrize("gone", ["i0", "i29"], ids=["passed over", "unread"])
+def test_a_later_page_that_cannot_be_found_again_raises(shelf, gone):
+    """The two cases get the same responses. To go on would skip an item, or delete a kept one."""
+
+    def delete(id):
+        shelf.ids = [other for other in shelf.ids if other not in (id, gone)]
+
+    shelf.fill(30)
+    with pytest.raises(NexusError, match="cannot be found again"):
+        each(shelf.read(5, skip_pages=2), delete)
+
+
+def test_a_delete_loop_keeps_its_place_by_the_items_that_it_passed_over(shelf):
+    def delete(id):
+        shelf.ids.remove(id)
+        if id == "i70":
+            shelf.ids.remove("i0")
+
+    ids = shelf.fill(120)
+    assert each(shelf.read(20, skip_pages=2), delete) == ids[40:]
+
+
 @pytest.mark.parametrize("copies", [1, 3])
-def test_a_loop_that_adds_to_the_front_ends(shelf, copies):
-    ids = shelf.fill(30)
-
+def test_a_loop_that_copies_its_items_gets_no_copies(shelf, api, copies):
     def add(_):
-        shelf.ids[:0] = shelf.new(copies)
+        for _ in range(copies):
+            shelf.ids[:0] = shelf.new(1)
+            api.request("POST", "/copy")
 
+    ids = shelf.fill(12)
     assert each(shelf.read(5), add) == ids
+
+
+def test_a_loop_that_adds_items_ends_while_others_change_the_list(shelf):
+    def add(id):
+        shelf.ids[:0] = shelf.new(2)
+        if id == "i30":
+            shelf.move_to_front("i90")
+            shelf.ids.remove("i80")
+
+    ids = shelf.fill(100)
+    met = each(shelf.read(20), add)
+    assert sorted(id for id in met if id in ids) == sorted(set(ids) - {"i80"})
+
+
+def test_a_move_is_found_though_an_insert_makes_it_look_like_an_arrival(shelf):
+    def change(id):
+        if id == "i30":
+            shelf.ids[70:70] = shelf.new(1)
+            shelf.move_to_front("i90")
+
+    ids = shelf.fill(100)
+    assert sorted(id for id in each(shelf.read(20), change) if id in ids) == sorted(ids)
 
 
 def test_items_that_move_to_the_end_as_they_are_updated_hide_no_others(shelf):
@@ -162,7 +207,7 @@ def test_traces_that_arrive_and_expire_are_read_to_the_end(shelf, wire):
     assert len(wire.requests) <= 32
 
 
-@pytest.mark.parametrize(("place", "most"), [(0, 10), (100, 90)], ids=["front", "end"])
+@pytest.mark.parametrize(("place", "most"), [(0, 70), (100, 90)], ids=["front", "end"])
 def test_an_import_of_many_items_is_no_error(shelf, wire, place, most):
     def add(id):
         if id == "i30":
@@ -220,15 +265,16 @@ def test_every_paged_item_has_a_known_id():
 
 
 def change_at_random(shelf, rng, kinds):
-    """Up to three items arrive, leave, or move to the front. A lone one may come in anywhere."""
-    for kind in rng.choices(kinds, k=rng.randint(0, 1 if "insert" in kinds else 3)):
+    """A few items arrive at the front, are inserted anywhere, leave, or move to the front."""
+    most = 1 if kinds == ["insert", "leave"] else 3  # together, those two can leave no sign
+    for kind in rng.choices(kinds, k=rng.randint(0, most)):
         if kind in ("arrive", "insert"):
             shelf.ids.insert(rng.randint(0, len(shelf.ids)) * (kind == "insert"), *shelf.new(1))
         elif shelf.ids:
             (shelf.ids.remove if kind == "leave" else shelf.move_to_front)(rng.choice(shelf.ids))
 
 
-@pytest.mark.parametrize("kinds", ["arrive leave move", "arrive move", "insert leave"])
+@pytest.mark.parametrize("kinds", ["arrive leave move", "insert move", "insert leave"])
 def test_under_random_changes_each_item_that_stayed_comes_once(shelf, wire, flavour, kinds):
     for seed in range(12):
         rng = random.Random(f"{seed} {flavour} {shelf.style}")
@@ -238,4 +284,4 @@ def test_under_random_changes_each_item_that_stayed_comes_once(shelf, wire, flav
         met = list(shelf.read(limit))
         assert set(ids) & set(shelf.ids) <= set(met), seed
         assert len(met) == len(set(met)), seed
-        assert len(wire.requests) <= 2 * count / limit + 8, seed
+        assert len(wire.requests) <= 2 * len({*ids, *shelf.ids}) / limit + 10, seed
