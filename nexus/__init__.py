@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING
 from nexus import models, params
 from nexus._client import NexusClient
 from nexus._core.http.call import DEFAULT_REQUEST_TIMEOUT, LONG_RUNNING_TIMEOUT, FileInput
+from nexus._core.http.config import ClientOptions
 from nexus._core.http.observers import ResponseInfo
-from nexus._core.http.options import ClientOptions
 from nexus._core.http.retry import RetryNotice
 from nexus._core.unset import UNSET, Unset
 from nexus._lazy import on_first_use

@@ -7,9 +7,13 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Unpack
 
 from nexus._base_client import BaseClient
-from nexus._core.http.config import DEFAULT_MAX_CONNECTIONS, Config, lists_client_options
+from nexus._core.http.config import (
+    DEFAULT_MAX_CONNECTIONS,
+    ClientOptions,
+    Config,
+    lists_client_options,
+)
 from nexus._core.http.fetch import untyped_call
-from nexus._core.http.options import ClientOptions
 from nexus._core.http.settings import keyed_settings
 from nexus._lazy import resource_property
 from nexus.resources import Accessors

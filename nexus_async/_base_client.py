@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Self, Unpack
 
-from nexus._core.http.config import Config, lists_client_options
-from nexus._core.http.options import ClientOptions
+from nexus._core.http.config import ClientOptions, Config, lists_client_options
 from nexus._core.unset import UNSET, Unset
 from nexus_async._aiohttp.driver import AsyncDriver
 from nexus_async._aiohttp.transport import AsyncTransport

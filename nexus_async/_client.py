@@ -5,9 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Unpack
 
-from nexus._core.http.config import DEFAULT_MAX_CONNECTIONS, Config, lists_client_options
+from nexus._core.http.config import (
+    DEFAULT_MAX_CONNECTIONS,
+    ClientOptions,
+    Config,
+    lists_client_options,
+)
 from nexus._core.http.fetch import untyped_call
-from nexus._core.http.options import ClientOptions
 from nexus._core.http.settings import keyed_settings
 from nexus._lazy import resource_property
 from nexus_async._base_client import AsyncBaseClient

@@ -11,8 +11,7 @@ from types import NoneType
 from typing import Any, Final, Literal, NamedTuple, get_args, get_origin
 
 from nexus._core.model import Model
-from nexus._core.serde.fields import fields_of, is_model
-from nexus._core.serde.unions import is_union
+from nexus._core.serde.fields import fields_of, is_model, is_union
 
 STRAY_ROW: Final = "(row)"
 """The column for a row that is not an object. No field can have this name."""

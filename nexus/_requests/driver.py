@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import contextlib
+import contextvars
 import queue
+import threading
 import time
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
+from nexus._core.flow.intercept import intercept
 from nexus._core.flow.steps import Flow, ItemFlow, Offload, Read, Send, Sleep, Step, Wait
 from nexus._core.http.call import Call
 from nexus._core.http.config import Config
@@ -88,3 +92,43 @@ def _wait(step: Wait) -> None:
     step.subscribe(partial(woken.put, None))
     with contextlib.suppress(queue.Empty):
         woken.get(timeout=step.timeout)
+
+
+class _Abandoned(BaseException):
+    """Ends a flow that nobody waits for, as cancellation ends a task."""
+
+
+def run_all(driver: Driver, flows: Sequence[Flow[None]]) -> None:
+    """Run each flow on a thread. An error or Ctrl-C is raised at once, and no more steps start."""
+    outcomes: queue.SimpleQueue[BaseException | None] = queue.SimpleQueue()
+    under_way: set[Step] = set()
+    is_over = False
+
+    def perform(step: Step) -> Flow[Any]:
+        under_way.add(step)
+        try:
+            if is_over:
+                raise _Abandoned
+            return (yield step)
+        finally:
+            under_way.remove(step)
+
+    def run(flow: Flow[None]) -> None:
+        try:
+            outcomes.put(driver.run(intercept(flow, perform)))
+        except BaseException as error:
+            outcomes.put(error)
+
+    try:
+        for flow in flows:
+            # Daemons, unlike an executor's threads, do not hold up the exit after Ctrl-C.
+            context = contextvars.copy_context()
+            threading.Thread(target=context.run, args=(run, flow), daemon=True).start()
+        for _ in flows:
+            if (error := outcomes.get()) is not None:
+                raise error
+    finally:
+        is_over = True
+        for step in under_way.copy():
+            if isinstance(step, Read):
+                step.body.close()  # which wakes its thread

@@ -8,10 +8,10 @@ from __future__ import annotations
 
 import http.client
 import importlib.util
+import io
 import ssl
 import time
 import weakref
-import zlib
 from typing import Any
 
 import requests
@@ -30,20 +30,12 @@ from nexus._requests.caller_session import (
     session_settings,
 )
 from nexus._requests.connections import are_intercepted
-from nexus._requests.deadline import current_deadline
 from nexus._requests.environment import Network
-from nexus._requests.reader import BodyReader, keep_body_unread, unread_response
+from nexus._requests.reader import BodyReader, current_deadline, keep_body_unread, unread_response
 from nexus.errors import NexusError
 
 # The exceptions of requests are `OSError`s.
-_SEND_FAILURES = (
-    OSError,
-    UnicodeEncodeError,
-    http.client.HTTPException,
-    urllib3.exceptions.HTTPError,
-    zlib.error,
-    failures.UserCodeError,
-)
+_SEND_FAILURES = (*failures.COMMON, http.client.HTTPException, urllib3.exceptions.HTTPError)
 _READ_FAILURES = (*_SEND_FAILURES, ValueError)  # for a response that another thread has closed
 # urllib3's `SSLError` and `ProxyError` are not among these, as it also raises them after sending.
 _CONNECT_FAILURES = (urllib3.exceptions.NewConnectionError, ssl.SSLCertVerificationError)
@@ -58,9 +50,10 @@ class Transport:
         self._caller_session = session
         if session is None:
             has_socks = importlib.util.find_spec("socks") is not None
-            self._network = Network(config.base_url, allows_socks=has_socks)
+            network = self._network = Network(config.base_url, allows_socks=has_socks)
             self._settings = _own_settings(self._network)
-            self._idle_limit = 2 * config.max_connections  # for quick calls and for slow ones
+            idle_limit = 2 * config.max_connections  # for quick calls and for slow ones
+            self._new_session = lambda: PooledAdapter(network, idle_limit).new_session()
             self._own = PerProcess(self._new_session)
         else:
             # Once, here: `Session.request` would scan the environment on each call.
@@ -74,16 +67,11 @@ class Transport:
             return self._receive(step, self._open(step))
         except _SEND_FAILURES as error:
             failure = error
-        except body.BodyTooLargeError as error:
-            return NexusError(str(error))
         finally:
             current_deadline.reset(outer)
-        failures.raise_if_from_user(failure)
         # By the clock too, because requests reports some timeouts as lost connections.
-        if time.monotonic() >= deadline or isinstance(failure, requests.ReadTimeout):
-            return failures.timeout_error(step)
-        was_sent = not any(isinstance(e, _CONNECT_FAILURES) for e in failures.causes(failure))
-        return failures.connection_error(step, _reason(failure), request_sent=was_sent)
+        is_late = time.monotonic() >= deadline or isinstance(failure, requests.ReadTimeout)
+        return failures.error_for(step, failure, is_late=is_late, unsent=_CONNECT_FAILURES)
 
     def read(self, step: Read) -> bytes | NexusError:
         assert isinstance(step.body, BodyReader)
@@ -91,18 +79,13 @@ class Transport:
             return step.body.read(step.timeout)
         except _READ_FAILURES as error:
             failure = error
-        failures.raise_if_from_user(failure)
-        if isinstance(failure, TimeoutError | urllib3.exceptions.ReadTimeoutError):
-            return failures.timeout_error(step)
-        return failures.connection_error(step, failure)
+        is_late = isinstance(failure, TimeoutError | urllib3.exceptions.ReadTimeoutError)
+        return failures.error_for(step, failure, is_late=is_late)
 
     def close(self) -> None:
         if self._caller_session is None:
             closing, self._own = self._own, PerProcess(self._new_session)
             closing.get().close()
-
-    def _new_session(self) -> requests.Session:
-        return PooledAdapter(self._network, self._idle_limit).new_session()
 
     def _session_for(self, step: Send) -> tuple[requests.Session, dict[str, Any]]:
         """The session to send `step` through, and its proxy and certificate settings."""
@@ -143,14 +126,11 @@ class Transport:
         try:
             if raw.status < 200:  # back in the pool, its real response would go to the next request
                 raise http.client.HTTPException(f"got {raw.status}, which is not a final response")
-            buffer = body.BodyBuffer()
+            buffer = io.BytesIO()
             while piece := reader.read():
-                buffer.add(piece)
-            if (
-                not (content := buffer.getvalue())
-                and self._caller_session
-                and may_have_cut_headers(raw)
-            ):
+                body.collect(buffer, piece)
+            content = buffer.getvalue()
+            if not content and self._caller_session and may_have_cut_headers(raw):
                 raise http.client.HTTPException("the connection closed before any body")
             return Response(raw.status, raw.headers, content)
         finally:
@@ -159,11 +139,3 @@ class Transport:
 
 def _own_settings(network: Network) -> dict[str, Any]:
     return {"proxies": {"all": network.proxy} if network.proxy else {}}
-
-
-def _reason(error: Exception) -> Exception:
-    """`error` without its wrapper, whose "Max retries exceeded" is untrue of a single attempt."""
-    match error.args:
-        case [urllib3.exceptions.MaxRetryError(reason=Exception() as reason)]:
-            return reason
-    return error

@@ -6,8 +6,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from nexus._core.jobs.answers import AnswerList, look_up_costs
-from nexus._requests.driver import Driver
-from nexus._requests.parallel import run_all
+from nexus._requests.driver import Driver, run_all
 
 if TYPE_CHECKING:
     from pandas import DataFrame

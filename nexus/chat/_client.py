@@ -6,8 +6,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Unpack
 
 from nexus._base_client import BaseClient
-from nexus._core.http.config import DEFAULT_MAX_CONNECTIONS, Config, lists_client_options
-from nexus._core.http.options import ClientOptions
+from nexus._core.http.config import (
+    DEFAULT_MAX_CONNECTIONS,
+    ClientOptions,
+    Config,
+    lists_client_options,
+)
 from nexus._core.http.settings import keyless_settings
 from nexus.chat._resource import Chat
 

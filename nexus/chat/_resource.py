@@ -11,7 +11,7 @@ from uuid import UUID
 from nexus._core.chat import chunks, conversation
 from nexus._core.chat.access import ChatAccess
 from nexus._core.signatures import keywords_of
-from nexus._requests.parallel import run_all
+from nexus._requests.driver import run_all
 from nexus._stream import RawStream
 from nexus.chat._answers import Answers
 from nexus.chat._conversation import Conversation

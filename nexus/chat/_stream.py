@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import cast
 
 from nexus._core.chat.chunks import ChunkReader
-from nexus._core.chat.interrupt import stop_after
 from nexus._core.chat.message import ChatMessage
+from nexus._core.chat.turn import stop_after
 from nexus._stream import EventStream
 from nexus.models import ChatStreamChunk
 

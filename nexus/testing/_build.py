@@ -9,8 +9,7 @@ from types import NoneType
 from typing import Any, Final, Literal, TypeVar, get_args, get_origin
 
 from nexus._core.model import Model
-from nexus._core.serde.fields import fields_of, is_model
-from nexus._core.serde.unions import is_union, misfit
+from nexus._core.serde.fields import fields_of, is_model, is_union, misfit
 from nexus._core.times import is_time, parse_time
 
 M = TypeVar("M", bound=Model)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import threading
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Sequence
 from typing import Any, ClassVar, TypeVar
 
 from nexus._core.flow.steps import Flow, ItemFlow, Offload, Read, Send, Sleep, Step, Wait
@@ -16,6 +16,7 @@ from nexus._core.http.streams import open_events
 from nexus._core.paging.page import fetch_page, fetch_paged
 from nexus._core.paging.styles import Style
 from nexus_async._aiohttp.transport import AsyncTransport
+from nexus_async._interrupts import interruptible
 from nexus_async._page import AsyncPage
 from nexus_async._stream import AsyncEventStream
 
@@ -115,3 +116,17 @@ def _wait(step: Wait) -> Awaitable[object]:
 
     step.subscribe(wake)
     return woken if step.timeout is None else asyncio.wait([woken], timeout=step.timeout)
+
+
+@interruptible
+async def run_all(driver: AsyncDriver, flows: Sequence[Flow[None]]) -> None:
+    """Run each flow in a task. The first error cancels the others, and is raised as it is."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            for flow in flows:
+                group.create_task(driver.run(flow))
+    except ExceptionGroup as errors:
+        first = errors.exceptions[0]
+    else:
+        return
+    raise first

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import io
 
 import aiohttp
 
@@ -87,10 +88,10 @@ def arrived_body(response: aiohttp.ClientResponse) -> bytes:
 
 async def read_all(response: aiohttp.ClientResponse) -> bytes:
     """Wait for the whole body, and release its connection."""
-    reader, buffer = AsyncBodyReader(response), body.BodyBuffer()
+    reader, buffer = AsyncBodyReader(response), io.BytesIO()
     try:
         while piece := await reader.read(None):
-            buffer.add(piece)
+            body.collect(buffer, piece)
     finally:
         reader.close()
     return buffer.getvalue()

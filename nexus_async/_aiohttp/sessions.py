@@ -16,6 +16,8 @@ from nexus._requests.sockets import enable_keepalive, is_readable
 
 _LONGEST_HEADER = 2**16  # as in the sync client; aiohttp's own limit is below some real headers
 
+_Entry = tuple[aiohttp.ClientSession, AsyncGenerator[aiohttp.ClientSession, None]]
+
 
 class LoopSessions:
     """A session belongs to its loop, but a client may outlive many, or serve several at once."""
@@ -23,12 +25,7 @@ class LoopSessions:
     def __init__(self, network: Network) -> None:
         self.network = network
         self._external: dict[str, LoopSessions] = {}
-        self._open: PerProcess[
-            dict[
-                asyncio.AbstractEventLoop,
-                tuple[aiohttp.ClientSession, AsyncGenerator[aiohttp.ClientSession]],
-            ]
-        ] = PerProcess(dict)
+        self._open: PerProcess[dict[asyncio.AbstractEventLoop, _Entry]] = PerProcess(dict)
 
     def to(self, origin: str) -> LoopSessions:
         """The sessions for another origin, which are closed with these."""

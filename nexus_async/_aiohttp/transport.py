@@ -8,7 +8,6 @@ from __future__ import annotations
 import asyncio
 import io
 import math
-import zlib
 from collections.abc import AsyncIterator
 from functools import partial
 from typing import Any
@@ -32,15 +31,7 @@ with needs_extra("async"):
     from nexus_async._aiohttp.sessions import LoopSessions, drop_stale_sockets
 
 # `RuntimeError` is for a closed session or connection.
-_FAILURES = (
-    aiohttp.ClientError,
-    HttpProcessingError,
-    OSError,
-    RuntimeError,
-    UnicodeEncodeError,
-    zlib.error,
-    failures.UserCodeError,
-)
+_FAILURES = (*failures.COMMON, aiohttp.ClientError, HttpProcessingError, RuntimeError)
 _CONNECT_FAILURES = (aiohttp.ClientConnectorError, aiohttp.ClientHttpProxyError)
 _NO_TIMEOUT = aiohttp.ClientTimeout()  # the step's own deadline is the only one
 _LARGE_BODY = 2**20
@@ -74,17 +65,11 @@ class AsyncTransport:
             return Response(status, headers, arrived_body(response) or await read_all(response))
         except (*_FAILURES, asyncio.CancelledError) as error:
             failure = error
-        except body.BodyTooLargeError as error:
-            return NexusError(str(error))
         finally:
             is_late = timeouts.stop(expire) and task.uncancel() <= cancellations
         if isinstance(failure, asyncio.CancelledError) and not is_late:
             raise failure
-        failures.raise_if_from_user(failure)
-        if is_late:
-            return failures.timeout_error(step)
-        was_sent = not any(isinstance(e, _CONNECT_FAILURES) for e in failures.causes(failure))
-        return failures.connection_error(step, failure, request_sent=was_sent)
+        return failures.error_for(step, failure, is_late=is_late, unsent=_CONNECT_FAILURES)
 
     async def read(self, step: Read) -> bytes | NexusError:
         assert isinstance(step.body, AsyncBodyReader)
@@ -92,10 +77,7 @@ class AsyncTransport:
             return await step.body.read(step.timeout)
         except _FAILURES as error:
             failure = error
-        failures.raise_if_from_user(failure)
-        if isinstance(failure, TimeoutError):
-            return failures.timeout_error(step)
-        return failures.connection_error(step, failure)
+        return failures.error_for(step, failure, is_late=isinstance(failure, TimeoutError))
 
     async def close(self) -> None:
         if isinstance(self._sessions, LoopSessions):

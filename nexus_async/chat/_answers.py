@@ -5,8 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from nexus._core.jobs.answers import AnswerList, look_up_costs
-from nexus_async._aiohttp.driver import AsyncDriver
-from nexus_async._aiohttp.parallel import run_all
+from nexus_async._aiohttp.driver import AsyncDriver, run_all
 
 if TYPE_CHECKING:
     from pandas import DataFrame

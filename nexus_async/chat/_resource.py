@@ -11,7 +11,7 @@ from nexus._core.chat import chunks, conversation
 from nexus._core.chat.access import ChatAccess
 from nexus._core.signatures import keywords_of
 from nexus.params import CreateChatSessionBodyParam, SendChatMessageBodyParam
-from nexus_async._aiohttp.parallel import run_all
+from nexus_async._aiohttp.driver import run_all
 from nexus_async._stream import AsyncRawStream
 from nexus_async.chat._answers import AsyncAnswers
 from nexus_async.chat._conversation import AsyncConversation

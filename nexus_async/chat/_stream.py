@@ -7,8 +7,8 @@ from collections.abc import AsyncIterator
 from typing import cast
 
 from nexus._core.chat.chunks import ChunkReader
-from nexus._core.chat.interrupt import stop_after
 from nexus._core.chat.message import ChatMessage
+from nexus._core.chat.turn import stop_after
 from nexus.models import ChatStreamChunk
 from nexus_async._interrupts import interruptible  # async only
 from nexus_async._stream import AsyncEventStream

@@ -120,7 +120,7 @@ def test_an_interrupt_stops_the_turn_though_the_token_has_expired(interrupt, ser
 def test_a_stop_that_fails_is_noted_on_the_interrupt_and_not_waited_for(
     interrupt, server, monkeypatch
 ):
-    monkeypatch.setattr("nexus._core.chat.interrupt._STOP_TIMEOUT", 0.1)
+    monkeypatch.setattr("nexus._core.chat.turn._STOP_TIMEOUT", 0.1)
     server.fail("POST /deployments/{id}/chat/stop", 429, times=9, retry_after=30)
     raised, status = interrupt()
     assert "may still be running" in raised.__notes__[0]

@@ -53,9 +53,8 @@ class MessageBuilder:
             case "text-start" | "reasoning-start":
                 self._open(kind.removesuffix("-start"), frame)
             case "text-end" | "reasoning-end":
-                if block := self._blocks.pop(
-                    (kind.removesuffix("-end"), str(frame.get("id"))), None
-                ):
+                key = kind.removesuffix("-end"), str(frame.get("id"))
+                if block := self._blocks.pop(key, None):
                     block.update(_pick(frame, "providerMetadata"), state="done")
             case "start" | "finish" | "message-metadata":
                 self._id = frame.get("messageId", self._id)

@@ -17,6 +17,7 @@ from collections.abc import Callable
 from typing import Any, Final, TypeVar
 
 from nexus._core.chat.access import ChatAccess, turns_differ
+from nexus._core.flow.deadline import DeadlineError, within
 from nexus._core.flow.steps import Flow, ItemFlow, Response, Send
 from nexus._core.http.call import Call
 from nexus._core.http.chain import exchange
@@ -41,6 +42,7 @@ T = TypeVar("T")
 
 MAX_RESUMES_WITHOUT_PROGRESS: Final = 5
 
+_STOP_TIMEOUT: Final = 5.0  # short, because the user is waiting to get control back
 _OPENERS = ("start", "start-step", "text-start", "reasoning-start", "tool-input-start")
 
 
@@ -239,6 +241,20 @@ class TurnReader(StreamReader[T]):
 
     def _in_span(self, flow: Flow[Any]) -> Flow[Any]:
         return flow if self.span is None else self.span.around(flow)
+
+
+def stop_after(interrupt: BaseException, turn: TurnReader[Any]) -> Flow[None]:
+    """Ask the server to stop `turn`. A failure is noted on `interrupt`, and never replaces it.
+
+    The turn's id makes sure that no later turn is stopped. Before the first frame it is not known.
+    """
+    try:
+        yield from within(_STOP_TIMEOUT, turn.access.stop(turn.turn_id))
+    except (NexusError, DeadlineError) as error:
+        reason = str(error) or f"no response in {_STOP_TIMEOUT:g} s"
+        note = f"The turn could not be stopped, and may still be running: {reason}"
+        interrupt.add_note(note)
+        logger.warning(note)
 
 
 def _position(event_id: str | None) -> tuple[str | None, int]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import zlib
 from collections.abc import Mapping
 from typing import Final
@@ -62,22 +63,12 @@ class BodyTooLargeError(Exception):
     """A response body has passed `MAX_BODY_SIZE`."""
 
 
-class BodyBuffer:
-    """Collects a body as it is decompressed, and refuses it once it passes the limit."""
-
-    def __init__(self) -> None:
-        self._pieces: list[bytes] = []
-        self._size = 0
-
-    def add(self, piece: bytes) -> None:
-        self._size += len(piece)
-        if self._size > MAX_BODY_SIZE:
-            self._pieces.clear()
-            raise BodyTooLargeError(
-                f"The response is larger than the limit of {MAX_BODY_SIZE >> 20} MiB; "
-                "ask for less at a time."
-            )
-        self._pieces.append(piece)
-
-    def getvalue(self) -> bytes:
-        return b"".join(self._pieces)
+def collect(buffer: io.BytesIO, piece: bytes) -> None:
+    """Add a decompressed piece to a body, and refuse the body once it passes the limit."""
+    if buffer.tell() + len(piece) > MAX_BODY_SIZE:
+        buffer.close()
+        raise BodyTooLargeError(
+            f"The response is larger than the limit of {MAX_BODY_SIZE >> 20} MiB; "
+            "ask for less at a time."
+        )
+    buffer.write(piece)

@@ -85,7 +85,7 @@ class _Exchange:
         if status < 500 and status != 429:
             self._pacer.last_success = now
         if request.method != "GET":
-            self._traffic.last_write = now
+            self._traffic.writes += 1
             self._traffic.posts += request.method == "POST" and status < 300
         report_response(self._config, request, response, now - sent_at)
         if status // 100 != 2:

@@ -5,13 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any, Final, NoReturn
+from typing import TYPE_CHECKING, Any, Final, NoReturn, TypedDict
 
 import attrs
 
 from nexus._core.flow.callbacks import check_callback
 from nexus._core.http.credentials import CREDENTIAL_HEADERS, ORGANIZATION_HEADER, header_value
-from nexus._core.http.options import ClientOptions
 from nexus._core.http.settings import Settings, cleaned
 from nexus._core.http.traffic import Traffic
 from nexus._core.process import PerProcess
@@ -35,6 +34,36 @@ _RESERVED_HEADERS = {
     *CREDENTIAL_HEADERS,
     *("accept-encoding", "content-length", "content-type", "transfer-encoding"),
 }
+
+
+class ClientOptions(TypedDict, total=False):
+    """The options that every client and `with_options` take. Durations are seconds.
+
+    Attributes:
+        timeout: One deadline for every operation. `None`, the default, gives each its own.
+        stream_idle_timeout: The silence after which a stream counts as cut. Default: 45.
+        max_retries: The retries after a transient failure. `0` also stops streams from resuming.
+            Default: 2.
+        max_total_retry_wait: The most that one call waits for retries and rate limits in total.
+            Default: 60.
+        on_retry: Called with a `RetryNotice` before each retry.
+        on_response: Called with a `ResponseInfo` for each HTTP response.
+        tracer: An OpenTelemetry tracer, which gets a span for each call and each chat turn.
+        default_headers: Sent with every request. A Nexus credential among them is dropped.
+        response_contract: What to check responses against: `V1_RESPONSE_CONTRACT`.
+        on_response_contract: Called with a `ContractReport` for each successful call.
+    """
+
+    timeout: float | None
+    stream_idle_timeout: float
+    max_retries: int
+    max_total_retry_wait: float
+    on_retry: Callable[[RetryNotice], object] | None
+    on_response: Callable[[ResponseInfo], object] | None
+    tracer: Tracer | None
+    default_headers: Mapping[str, str] | None
+    response_contract: ResponseContract | None
+    on_response_contract: Callable[[ContractReport], object] | None
 
 
 @attrs.frozen(kw_only=True, eq=False, repr=False, slots=False)

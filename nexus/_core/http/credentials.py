@@ -5,7 +5,6 @@ No error message here repeats the value that it refuses, because that value may 
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from typing import Final
 
@@ -17,7 +16,6 @@ CREDENTIAL_HEADERS: Final = (API_KEY_HEADER, TOKEN_HEADER)
 ORGANIZATION_HEADER: Final = "organization-id"
 
 _SHORTEST_SECRET = 8  # anything shorter is a placeholder, and would match innocent text
-_URL_PASSWORD = r"(?<=://)[^/@\s]{1,500}@"
 
 
 def fits_header(text: str) -> bool:
@@ -46,8 +44,3 @@ def redact(text: str, sent: Mapping[str, str]) -> str:
         if len(secret := sent.get(name, "")) >= _SHORTEST_SECRET:
             text = text.replace(secret, "[redacted]")
     return text
-
-
-def redact_urls(text: str) -> str:
-    """`text` without the user and password of any URL in it, such as a proxy's."""
-    return re.sub(_URL_PASSWORD, "", text)

@@ -8,18 +8,22 @@ retried.
 from __future__ import annotations
 
 import itertools
+import re
 import sys
 import traceback
 import zlib
 from collections.abc import Iterator
+from typing import Final
 from urllib.parse import urlsplit
 
 from nexus._core.flow.steps import Read, Send
-from nexus._core.http.credentials import redact, redact_urls
-from nexus.errors import NexusConnectionError, NexusTimeoutError
+from nexus._core.http.body import BodyTooLargeError
+from nexus._core.http.credentials import redact
+from nexus.errors import NexusConnectionError, NexusError, NexusTimeoutError
 
 _MAX_CAUSE = 500
 _LONGEST_CHAIN = 20
+_URL_PASSWORD = r"(?<=://)[^/@\s]{1,500}@"
 
 
 class UserCodeError(Exception):
@@ -30,9 +34,23 @@ class UserCodeError(Exception):
         self.error = error
 
 
-def raise_if_from_user(error: BaseException) -> None:
-    """If the user's code caused `error`, raise its own exception. Call this outside `except`."""
-    chain = list(causes(error))
+COMMON: Final = (OSError, UnicodeEncodeError, zlib.error, BodyTooLargeError, UserCodeError)
+"""What either transport catches, beside the exceptions of its own library."""
+
+
+def error_for(
+    step: Send | Read,
+    failure: BaseException,
+    *,
+    is_late: bool,
+    unsent: tuple[type[Exception], ...] = (),
+) -> NexusError:
+    """The error for a step that failed. Call this outside `except`.
+
+    If the user's code caused `failure`, its own exception is raised. A cause of a class in `unsent`
+    shows that the request never left.
+    """
+    chain = list(_causes(failure))
     for cause in chain:
         if isinstance(cause, UserCodeError):
             raise cause.error
@@ -40,13 +58,17 @@ def raise_if_from_user(error: BaseException) -> None:
     for cause in reversed(chain):
         if _came_from_a_signal_handler(cause):
             raise cause
+    if isinstance(failure, BodyTooLargeError):
+        return NexusError(str(failure))
+    if is_late:
+        return _timeout_error(step)
+    error = NexusConnectionError(_connection_message(step, failure))
+    error.request_sent = not any(isinstance(cause, unsent) for cause in chain)
+    return error
 
 
-def causes(error: BaseException) -> Iterator[BaseException]:
-    """`error` and the exceptions that it wraps. Call this outside `except`.
-
-    It stops at the exception that the user was already handling when the call began.
-    """
+def _causes(error: BaseException) -> Iterator[BaseException]:
+    """`error` and what it wraps, up to any exception that the user was already handling."""
     cause: BaseException | None = error
     for _ in range(_LONGEST_CHAIN):
         if cause is None or cause is sys.exception():
@@ -65,41 +87,26 @@ def _came_from_a_signal_handler(error: BaseException) -> bool:
     )
 
 
-def timeout_error(step: Send | Read) -> NexusTimeoutError:
-    """The error for a step that ran out of time."""
-    if isinstance(step, Read):
-        message = f"The stream was silent for {step.timeout:g} s."
-    else:
-        message = (
-            f"{step.method} {step.path} timed out after {step.timeout:g} s. "
-            "The server may still complete it."
-        )
+def _timeout_error(step: Send | Read) -> NexusTimeoutError:
+    message = f"The stream was silent for {step.timeout:g} s."
+    if isinstance(step, Send):
+        message = f"{step.method} {step.path} timed out after {step.timeout:g} s. "
+        message += "The server may still complete it."
     return NexusTimeoutError(message, timeout=step.timeout)
 
 
-def connection_error(
-    step: Send | Read, cause: BaseException, *, request_sent: bool = True
-) -> NexusConnectionError:
-    """The error for a step that failed. It takes only the text of `cause`.
-
-    The exception itself is dropped, because it and its frames hold the request's headers.
-    """
-    text = redact_urls(_describe(cause))
+def _connection_message(step: Send | Read, cause: BaseException) -> str:
+    """Only the text of `cause` is kept, because it and its frames hold the request's headers."""
+    # requests wraps it in an error whose "Max retries exceeded" is untrue of a single attempt.
+    if cause.args and isinstance(reason := getattr(cause.args[0], "reason", None), Exception):
+        cause = reason
+    kind = "unreadable compression" if isinstance(cause, zlib.error) else type(cause).__name__
+    text = re.sub(_URL_PASSWORD, "", f"{kind}: {cause}")  # a proxy's URL can have one
+    if isinstance(cause, UnicodeEncodeError):  # its own text shows a part of the password
+        text = "the session's proxy password, or a header, has a character outside Latin-1"
     if isinstance(step, Read):
-        return NexusConnectionError(f"The stream broke off ({text[:_MAX_CAUSE]})")
-    text = redact(text, step.headers)
-    url = urlsplit(step.url)
+        return f"The stream broke off ({text[:_MAX_CAUSE]})"
+    text, url = redact(text, step.headers), urlsplit(step.url)
     if url.query:  # it is the user's data, and this text is logged
         text = text.replace(f"?{url.query}", "")
-    error = NexusConnectionError(
-        f"{step.method} {step.path} to {url.netloc} failed ({text[:_MAX_CAUSE]})"
-    )
-    error.request_sent = request_sent
-    return error
-
-
-def _describe(cause: BaseException) -> str:
-    if isinstance(cause, UnicodeEncodeError):  # its own text shows a part of the password
-        return "the session's proxy password, or a header, has a character outside Latin-1"
-    kind = "unreadable compression" if isinstance(cause, zlib.error) else type(cause).__name__
-    return f"{kind}: {cause}"
+    return f"{step.method} {step.path} to {url.netloc} failed ({text[:_MAX_CAUSE]})"

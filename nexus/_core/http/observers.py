@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
+from datetime import UTC, datetime
 from typing import NamedTuple, TypeVar
 
 from nexus._core.flow.callbacks import notify
 from nexus._core.flow.steps import Flow, Response, Send
 from nexus._core.http.config import Config
-from nexus._core.http.deprecation import warn_once
+from nexus._core.http.credentials import redact
 from nexus._core.http.response import safe_headers
+from nexus._core.http.traffic import Traffic
 from nexus._core.log import logger
 
 T = TypeVar("T")
+
+_LINK = r'(?i)<([^>]*)>[^<]*\brel="?[^";,]*\b(?:deprecation|sunset|successor-version)\b'
 
 
 class ResponseInfo(NamedTuple):
@@ -49,7 +54,7 @@ def traced(config: Config, request: Send, flow: Flow[T]) -> Flow[T]:
 def report_response(config: Config, request: Send, response: Response, elapsed: float) -> None:
     logger.debug("%s %s: %s in %.3f s", request.method, request.path, response.status, elapsed)
     if ("deprecation" in response.headers or "sunset" in response.headers) and not request.external:
-        warn_once(config.traffic.get(), request, response)
+        _warn_of_deprecation(config.traffic.get(), request, response)
     if config.tracer is not None:
         from nexus._core.http.tracing import note_response
 
@@ -65,3 +70,25 @@ def report_response(config: Config, request: Send, response: Response, elapsed: 
             elapsed=elapsed,
         )
         notify(config.on_response, info)
+
+
+def _warn_of_deprecation(traffic: Traffic, request: Send, response: Response) -> None:
+    """Log a `Deprecation` (RFC 9745) or `Sunset` header, once for each route and client."""
+    # The route of `client.request` has its ids filled in. They have digits, unlike a route's words.
+    route = re.sub(r"(?<=/)(?!v\d+\b)[^/]*\d[^/]*", "{id}", request.route)
+    route, ticket = f"{request.method} {route}", object()
+    since, sunset = (response.headers.get(name, "").strip() for name in ("deprecation", "sunset"))
+    if since.lower() == "false" and not sunset:
+        return
+    if traffic.deprecated_routes.setdefault(route, ticket) is not ticket:  # atomic, unlike `in`
+        return
+
+    if re.fullmatch(r"@\d{1,11}", since, re.ASCII):
+        since = datetime.fromtimestamp(int(since[1:]), UTC).date().isoformat()
+    text = f"{route} is deprecated" + (f" as of {since}." if re.search(r"\d{4}", since) else ".")
+    if sunset:
+        text += f" It may stop working on {sunset}."
+    links = (value for name, value in response.headers.items() if name.lower() == "link")
+    if urls := re.findall(_LINK, ", ".join(links)[:4096]):
+        text += f" See {' and '.join(dict.fromkeys(urls))}"
+    logger.warning("%s", redact(" ".join(text.split()), request.headers))

@@ -18,6 +18,8 @@ from nexus.errors import NexusError
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from nexus._notebook.rows import RowCollector
+
     class _FrameOrAwaitable(DataFrame):
         """For type checkers: a DataFrame from the sync client, an awaitable from the async one."""
 
@@ -105,13 +107,6 @@ class PageBase(Model, Generic[T]):
     def _has_older_pages(self) -> bool:
         return self._has_more() and getattr(self, "_is_newest_page", False)
 
-    def _expected_items(self) -> int | None:
-        """How many items an iteration will give, if the server has said."""
-        if not hasattr(self, "_loaded") or not self._has_more():
-            return len(self._own_items())
-        total = self._loaded.total
-        return None if total is None else max(total - self._loaded.start, 0)
-
     def _check_client(self, *, is_async: bool) -> None:
         if not hasattr(self, "_driver") or self._driver.is_async == is_async:
             return
@@ -152,17 +147,20 @@ class PageBase(Model, Generic[T]):
             while (items := await self._driver.pull(pages)) is not None:
                 yield items
 
-    def _dataframe(self, progress: bool = False, max_rows: int | None = None) -> DataFrame:
+    def _rows(self, progress: bool, max_rows: int | None) -> RowCollector:
         from nexus._notebook.rows import RowCollector
 
-        rows = RowCollector(self._item_type(), self._expected_items(), max_rows, progress)
-        return rows.collect(self._batches())
+        expected: int | None = len(self._own_items())
+        if hasattr(self, "_loaded") and self._has_more():
+            total = self._loaded.total
+            expected = None if total is None else max(total - self._loaded.start, 0)
+        return RowCollector(self._item_type(), expected, max_rows, progress)
+
+    def _dataframe(self, progress: bool = False, max_rows: int | None = None) -> DataFrame:
+        return self._rows(progress, max_rows).collect(self._batches())
 
     async def _async_dataframe(self, progress: bool, max_rows: int | None) -> DataFrame:
-        from nexus._notebook.rows import RowCollector
-
-        rows = RowCollector(self._item_type(), self._expected_items(), max_rows, progress)
-        return await rows.collect_async(self._async_batches())
+        return await self._rows(progress, max_rows).collect_async(self._async_batches())
 
 
 class SyncPaged(PageBase[T]):

@@ -6,7 +6,6 @@ The request for another page repeats the caller's arguments, except for those of
 
 from __future__ import annotations
 
-import time
 from collections.abc import Mapping
 from typing import Any, Final, TypeAlias
 
@@ -167,8 +166,8 @@ class LoadedPage:
     start: int  # how many items of the list come before this page
     total: int | None  # None where the style or the server does not give one
     next: NextPage | None
-    requested_at: float
-    posts: int  # how many the client had made by then
+    writes: int  # how many the client had made when it asked for this page
+    posts: int  # and how many of those were POSTs that succeeded
 
     @property
     def end(self) -> int:
@@ -188,14 +187,15 @@ def load_page(
     config: Config, call: Call[Any], style: Style, start: int | None = None
 ) -> Flow[LoadedPage]:
     """Make a paged call. Without `start`, the page's place is worked out from the query."""
-    requested_at, posts = time.monotonic(), config.traffic.get().posts
+    traffic = config.traffic.get()
+    writes, posts = traffic.writes, traffic.posts
     json = style.result_json(*(yield from fetch_json(config, call)))
     query, items = call.query or {}, style.items_of(json)
     if start is None:
         start = style.index_of(query, len(items))
     fields = json if isinstance(json, dict) else {}
     total, following = style.total_of(fields), style.next_page(query, fields, start + len(items))
-    return LoadedPage(call, style, json, items, start, total, following, requested_at, posts)
+    return LoadedPage(call, style, json, items, start, total, following, writes, posts)
 
 
 def shows_other_pages(page: dict[str, Any], count: int) -> bool:

@@ -115,7 +115,7 @@ class Walk:
         if last.total is not None:
             return self._has_changed
         # With no total, the only warning of a removal is a write by this client.
-        has_written = self._config.traffic.get().last_write >= last.requested_at
+        has_written = self._config.traffic.get().writes > last.writes
         return self._can_overlap and has_written and not self._idle_pages
 
     def _find_place(self, last: LoadedPage) -> Flow[LoadedPage]:

@@ -12,8 +12,7 @@ from typing import Any, TypeAlias, cast, get_args, get_origin
 
 from cattrs import BaseConverter
 
-from nexus._core.serde.fields import ModelBase, fields_of, is_model
-from nexus._core.serde.unions import find_tag, is_union, misfit
+from nexus._core.serde.fields import ModelBase, fields_of, find_tag, is_model, is_union, misfit
 from nexus._core.times import is_time, parse_time
 
 Decoder: TypeAlias = Callable[..., Any]

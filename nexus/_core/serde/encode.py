@@ -21,8 +21,7 @@ from typing import (
     is_typeddict,
 )
 
-from nexus._core.serde.fields import Field, ModelBase
-from nexus._core.serde.unions import find_tag, is_union, misfit
+from nexus._core.serde.fields import Field, ModelBase, find_tag, is_union, misfit
 from nexus._core.serde.values import as_scalar, is_list, type_name, unpacked
 from nexus._core.unset import UNSET
 from nexus.errors import NexusError

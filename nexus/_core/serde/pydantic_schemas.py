@@ -19,8 +19,7 @@ from pydantic_core import (
     to_jsonable_python,
 )
 
-from nexus._core.serde.fields import ModelBase, fields_of, is_model
-from nexus._core.serde.unions import is_union
+from nexus._core.serde.fields import ModelBase, fields_of, is_model, is_union
 from nexus._core.times import is_time
 
 _JSON_TYPES: Final[Mapping[Any, Mapping[str, str]]] = {

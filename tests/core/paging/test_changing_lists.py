@@ -284,4 +284,5 @@ def test_under_random_changes_each_item_that_stayed_comes_once(shelf, wire, flav
         met = list(shelf.read(limit))
         assert set(ids) & set(shelf.ids) <= set(met), seed
         assert len(met) == len(set(met)), seed
-        assert len(wire.requests) <= 2 * len({*ids, *shelf.ids}) / limit + 10, seed
+        factor = 3 if kinds == "insert move" else 2  # a moved item could be among the inserted ones
+        assert len(wire.requests) <= factor * count / limit + 8, seed

@@ -1,4 +1,8 @@
-"""Turns whatever the user passed as a file into its name and content, or says why it cannot."""
+"""Turns whatever the user passed as a file into content that can be read again for each attempt.
+
+The size is sent first, as `Content-Length`. If the file changes after that, reading raises, and the
+request is cut off. The server then never takes a damaged file for a whole one.
+"""
 
 from __future__ import annotations
 
@@ -6,12 +10,15 @@ import errno
 import inspect
 import io
 import os
+import shutil
 import stat
+import tempfile
+import weakref
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from nexus._core.http.call import Upload
-from nexus._core.http.uploads.content import Content, PathContent, spooled
 from nexus._core.serde.values import plain_text, type_name
 
 # A web framework's object for an uploaded file, and its attribute that holds the file itself.
@@ -22,6 +29,67 @@ _FRAMEWORK_FILES = {
 }
 _SYSTEM_FILE_SIZE = 4096  # a file in /proc or /sys reports 0 or this, whatever it holds
 _LONGEST_SHOWN = 100
+_PIECE_SIZE = 2**18
+
+
+class Content:
+    """An open file that can seek. Each iteration gives all of it, in pieces, and leaves it open."""
+
+    def __init__(self, name: str, file: IO[bytes]) -> None:
+        file.seek(0, os.SEEK_END)
+        self.name, self.size, self._file = name, file.tell(), file
+        file.seek(0)
+
+    def __iter__(self) -> Iterator[bytes]:
+        return self._pieces(self._file)
+
+    def _pieces(self, file: IO[bytes]) -> Iterator[bytes]:
+        file.seek(0)
+        position = 0
+        while position < self.size:
+            piece = file.read(min(_PIECE_SIZE, self.size - position))
+            position += len(piece)
+            # The position is wrong if other code, such as a second upload, reads this file too.
+            if not piece or file.tell() != position:
+                raise self._changed()
+            yield piece
+
+    def _changed(self) -> ValueError:
+        return ValueError(
+            f"The file {self.name!r} was changed, or read by other code, during its upload."
+        )
+
+
+class PathContent(Content):
+    """A file on disk. It is open only while it is sent, so waiting uploads hold no descriptor."""
+
+    def __init__(self, name: str, path: str | os.PathLike[str], status: os.stat_result) -> None:
+        self.name, self.size = name, status.st_size
+        self._path = os.path.abspath(path)
+        self._version = _version(status)
+
+    def __iter__(self) -> Iterator[bytes]:
+        with open(self._path, "rb") as file:
+            if _version(os.fstat(file.fileno())) != self._version:
+                raise self._changed()
+            yield from self._pieces(file)
+
+
+def _spooled(name: str, source: IO[bytes]) -> Content:
+    """The content of a pipe or a socket, which can be read only once, from a temporary copy."""
+    copy = tempfile.SpooledTemporaryFile(_PIECE_SIZE)  # noqa: SIM115
+    try:
+        shutil.copyfileobj(source, copy)
+    except BaseException:
+        copy.close()
+        raise
+    content = Content(name, copy)
+    weakref.finalize(content, copy.close)
+    return content
+
+
+def _version(status: os.stat_result) -> object:
+    return status.st_ino, status.st_size, status.st_mtime_ns
 
 
 def content_of(upload: Upload) -> Content:
@@ -72,7 +140,8 @@ def _from_path(name: str, path: str | os.PathLike[str]) -> Content:
     try:
         file = open(path, "rb")  # noqa: SIM115
     except (OSError, ValueError) as error:
-        if isinstance(error, OSError) and error.errno != errno.ENAMETOOLONG and not _is_text(path):
+        is_text = isinstance(path, str) and "\n" in path.strip()
+        if isinstance(error, OSError) and error.errno != errno.ENAMETOOLONG and not is_text:
             raise  # it names the file and the cause
         raise FileNotFoundError(
             f"There is no file {os.fsdecode(path)[:_LONGEST_SHOWN]!r}. A str is read as a path; "
@@ -82,11 +151,7 @@ def _from_path(name: str, path: str | os.PathLike[str]) -> Content:
         status = os.fstat(file.fileno())
         if stat.S_ISREG(status.st_mode) and status.st_size > _SYSTEM_FILE_SIZE:
             return PathContent(name, path, status)
-        return spooled(name, file)
-
-
-def _is_text(path: str | os.PathLike[str]) -> bool:
-    return isinstance(path, str) and "\n" in path.strip()
+        return _spooled(name, file)
 
 
 def _framework_attribute(file: object) -> str | None:
@@ -99,7 +164,7 @@ def _from_open_file(name: str, file: Any) -> Content:
         file = getattr(file, attribute)
     _check_readable(name, file)
     if not getattr(file, "seekable", bool)():
-        return spooled(name, file)
+        return _spooled(name, file)
     # A framework's upload is always meant whole, even if a validator has read a part of it.
     if attribute is None and (position := file.tell()):
         raise ValueError(

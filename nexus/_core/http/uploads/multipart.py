@@ -9,8 +9,7 @@ from collections.abc import Iterator, Mapping
 from nexus._core.flow.steps import StreamedBody
 from nexus._core.http.call import Upload
 from nexus._core.http.failures import UserCodeError
-from nexus._core.http.uploads.content import Content
-from nexus._core.http.uploads.files import content_of
+from nexus._core.http.uploads.files import Content, content_of
 from nexus._core.http.uploads.media_types import media_type
 from nexus._core.http.urls import field_text
 from nexus._core.serde.jsontext import dumps
