@@ -60,7 +60,7 @@ class Walk:
             yield self._accept(page)
         if self._origin or not self._has_changed or self._has_only_grown_by_own_posts():
             return
-        # The caller's loop waits until all passes are over. If it added items, they would never be.
+        # Nothing is yielded until the last pass, or a loop that adds items would keep them going.
         found: list[Any] = []
         total = self._page.total or 0
         # Each pass finds what moved during the one before it, and so is shorter.

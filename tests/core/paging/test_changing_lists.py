@@ -171,8 +171,9 @@ def test_items_that_move_to_the_end_as_they_are_updated_hide_no_others(shelf):
     assert sorted(met) == sorted(ids)
 
 
-def test_an_item_that_moves_to_the_front_is_found(shelf):
-    ids = shelf.fill(20)
+@pytest.mark.parametrize("gives_total", [True, False])
+def test_an_item_that_moves_to_the_front_is_found(shelf, gives_total):
+    ids, shelf.gives_total = shelf.fill(20), gives_total
     met = each(shelf.read(5), lambda id: id == "i6" and shelf.ids.insert(0, shelf.ids.pop()))
     assert met == ids
 
