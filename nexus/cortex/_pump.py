@@ -107,7 +107,11 @@ class ThreadPump:
                 effect = self.update(routine.send, result)
             except StopIteration as done:
                 return done.value  # type: ignore[no-any-return]
-            result = self._perform(effect)
+            try:
+                result = self._perform(effect)
+            except INTERRUPTIONS:
+                self.update(routine.close)  # Nobody waits for its response any longer.
+                raise
 
     def _perform(self, effect: Effect) -> Any:
         if isinstance(effect, CallUserCode):

@@ -133,7 +133,11 @@ class TaskPump:
                 effect = self._update(routine.send, result)
             except StopIteration as done:
                 return done.value  # type: ignore[no-any-return]
-            result = await self._perform(effect)
+            try:
+                result = await self._perform(effect)
+            except asyncio.CancelledError:
+                self._update(routine.close)  # Nobody waits for its response any longer.
+                raise
 
     async def _perform(self, effect: Effect) -> Any:
         if isinstance(effect, CallUserCode):

@@ -289,7 +289,7 @@ def test_cancelling_a_start_or_a_close_still_ends_the_process(cli, wrap, short_g
     asyncio.run(main())
 
 
-def test_a_loop_that_ends_at_any_step_of_the_start_leaves_nothing(cli, short_grace):
+def test_a_loop_that_ends_at_any_step_of_the_start_leaves_nothing(cli):
     async def main(query, steps):
         tasks.append(asyncio.create_task(collect(query)))
         for _ in range(steps):
