@@ -44,7 +44,11 @@ def test_the_code_runs(page, server, tmp_path):
     (tmp_path / "page.py").write_text(RUNNER.format(blocks=blocks, path=str(page)), "utf-8")
     # A page that defines tests runs under pytest, with the fixtures that users get.
     tests = len(re.findall(r"^def test_", "".join(blocks), re.MULTILINE))
-    command = [sys.executable, *(["-m", "pytest", "-p", "nexus_pytest"] if tests else []), "page.py"]
+    command = [
+        sys.executable,
+        *(["-m", "pytest", "-p", "nexus_pytest"] if tests else []),
+        "page.py",
+    ]
     run = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout + run.stderr
     assert not tests or f" {tests} passed" in run.stdout
