@@ -29,6 +29,7 @@ CASES = {
     r"(?!Bash|WebSearch|mcp__|new_tool)\w*": ["Write", "WebFetch"],
     "(?!Bash)mcp__.*": ["mcp__my-db__getRow"],
     "MCP__my-DB__(getrow|other)": ["mcp__my-db__getRow"],
+    "mcp__my-db__get(?:Row|Table)": ["mcp__my-db__getRow"],
     **{matcher: ["mcp__my-db__getRow"] for matcher in ["mcp__my-db", "(a|MCP__my-db__)"]},
     "NewTool": ["new_tool"],
     **{matcher: [] for matcher in ["Web", "mcp__my", "mcp__my-db__get", "getRow"]},
@@ -136,6 +137,7 @@ def test_a_useless_matcher_starts_no_process(cortex, cli):
             *("bash(rm)", "Bash (git:*)", "Bash(rm|mv)", "Write, Read(.env)", "Bash(rm.*)|Write"),
             *("SQL(drop)", "Bash.*rm", r"Bash\(rm\)", "Bash:rm", "mcp__db__query(drop)"),
             *("(?i)bash(rm)", "(Read|Bash(rm))", "^(?:Write|SQL(drop))$"),
+            *("mcp__db__query(drop|alter)", "mcp__db__run_query(drop.*, alter.*)"),
         ],
         r'write "\.\*"': ["Web*", "mcp*", "Bash*", "mcp__db__*", "mcp__*__x", "Read, (s3*|a)"],
     }

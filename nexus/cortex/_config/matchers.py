@@ -80,7 +80,10 @@ class Matcher:
             reason = getattr(error, "msg", error)
             raise CortexError(f"{self._label} is no valid regular expression: {reason}.") from None
         if is_for_tools and self._is_scope(pattern):
-            raise CortexError(f"{self._label} can never match a name. It does not see the input.")
+            raise CortexError(
+                f"{self._label} can never match a name. It does not see the input. "
+                'For several tools, list their whole names, as in "Write, Edit".'
+            )
         literal = _REGEX_SYNTAX.sub(".", pattern)
         if re.search(r"[\w-]\*", literal):
             raise CortexError(f'{self._label} has a wildcard. For "any text", write ".*", not "*".')
@@ -97,8 +100,9 @@ class Matcher:
         if parts is None or parts[2].startswith("*"):  # A wildcard gets an error of its own.
             return False
         name, rest = parts.groups()
-        # `mcp__db__(read|write)` goes on with the name, but `mcp__db__query(drop)` does not.
-        is_prefix = name.endswith("_") or not re.fullmatch(r"\([^?|][^|]*\)", rest)
+        # `mcp__db__(read|write)` goes on with the name, but `mcp__db__query(drop|alter)` does not.
+        scope = r"\([^?|_].*\)" if name.count("__") > 1 else r"\([^?|][^|]*\)"
+        is_prefix = name.endswith("_") or not re.fullmatch(scope, rest)
         if is_prefix and not self._tools.look_up(name):
             return False
         # A pattern that fits some tool, as `Bash(Output)?` does, has no scope.
