@@ -1,6 +1,6 @@
 """Sync modules, written from their async twins in `nexus_async`.
 
-A twin holds no rule, only signatures, docstrings and calls to the driver, so replacing words is
+A twin holds no rule, only signatures, docstrings and calls that may block, so replacing words is
 enough. Unlike the `unasync` library, this also reaches docstrings and module paths.
 """
 
@@ -9,13 +9,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 _SOURCES = (
-    *("_base_client.py", "_client.py", "_page.py", "_resource.py", "_stream.py"),
+    *("_base_client.py", "_client.py", "_driver.py", "_page.py", "_resource.py", "_stream.py"),
     *("chat/_[a-z]*.py", "_jobs/[a-z]*.py"),
 )
 
 _REPLACEMENTS = (
     (r"(?m)^.*# async only\n", ""),
     (r"\basync (?=(?:def|with|for)\b)|\bawait ", ""),
+    (r"(?m)^from collections\.abc import Awaitable\n", ""),
+    (r"\bAwaitable\[(.*)\]", r"\1"),
+    (r"\bis_async = True\b", "is_async = False"),
     (r"\bAsyncPaged\b", "SyncPaged"),
     (r"\bAsync(?=[A-Z])", ""),
     (r"\._async_", "._"),

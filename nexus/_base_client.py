@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Self, Unpack
 
 from nexus._core.http.config import ClientOptions, Config, lists_client_options
 from nexus._core.unset import UNSET, Unset
-from nexus._requests.driver import Driver
+from nexus._driver import Driver
 from nexus._requests.transport import Transport
 from nexus._resource import Resource
 

@@ -10,7 +10,7 @@ from nexus._core.http.streams import StreamReader
 from nexus._headers import Headers
 
 if TYPE_CHECKING:
-    from nexus._requests.driver import Driver
+    from nexus._driver import Driver
 
 T = TypeVar("T")
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Self, Unpack
 
 from nexus._core.http.config import ClientOptions, Config, lists_client_options
 from nexus._core.unset import UNSET, Unset
-from nexus_async._aiohttp.driver import AsyncDriver
 from nexus_async._aiohttp.transport import AsyncTransport
+from nexus_async._driver import AsyncDriver
 from nexus_async._resource import AsyncResource
 
 if TYPE_CHECKING:

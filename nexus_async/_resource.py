@@ -1,6 +1,6 @@
 """The base of the generated resources."""
 
-from nexus_async._aiohttp.driver import AsyncDriver
+from nexus_async._driver import AsyncDriver
 
 
 class AsyncResource:

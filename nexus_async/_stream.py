@@ -10,7 +10,7 @@ from nexus._core.http.streams import StreamReader
 from nexus._headers import Headers
 
 if TYPE_CHECKING:
-    from nexus_async._aiohttp.driver import AsyncDriver
+    from nexus_async._driver import AsyncDriver
 
 T = TypeVar("T")
 

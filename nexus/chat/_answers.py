@@ -6,7 +6,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from nexus._core.jobs.answers import AnswerList, look_up_costs
-from nexus._requests.driver import Driver, run_all
+from nexus._driver import Driver
+from nexus._requests.concurrency import run_all
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -26,6 +27,6 @@ class Answers(AnswerList[Driver]):
         if cost:
             driver = self._connected()
             costs, lookups = look_up_costs(driver.config, self)
-            run_all(driver, lookups)
+            run_all(driver.run, lookups)
             table["cost_usd"] = costs
         return table

@@ -9,7 +9,7 @@ from nexus._core.chat import chunks, conversation
 from nexus._core.chat.access import RefreshingChatAccess
 from nexus._core.chat.message import ChatMessage
 from nexus._core.http.call import DEFAULT_REQUEST_TIMEOUT, FileInput
-from nexus._requests.driver import Driver
+from nexus._driver import Driver
 from nexus.chat._stream import ChatStream
 from nexus.models import ChatHistoryPage, ChatTurnStatus, UploadChatAttachmentsResponse
 

@@ -11,7 +11,7 @@ from uuid import UUID
 from nexus._core.chat import chunks, conversation
 from nexus._core.chat.access import ChatAccess
 from nexus._core.signatures import keywords_of
-from nexus._requests.driver import run_all
+from nexus._requests.concurrency import run_all
 from nexus._stream import RawStream
 from nexus.chat._answers import Answers
 from nexus.chat._conversation import Conversation
@@ -64,7 +64,7 @@ class Chat(ChatResource):
 
         with Batch(self._driver.config, deployment_id, questions, concurrency) as batch:
             self._driver.run(batch.start(checkpoint, progress))
-            run_all(self._driver, batch.workers())
+            run_all(self._driver.run, batch.workers())
         answers = Answers(self._driver, *batch.result())
         answers._warn_of_failures()
         return answers

@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from nexus._core.jobs.answers import AnswerList, look_up_costs
-from nexus_async._aiohttp.driver import AsyncDriver, run_all
+from nexus_async._aiohttp.concurrency import run_all
+from nexus_async._driver import AsyncDriver
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -25,6 +26,6 @@ class AsyncAnswers(AnswerList[AsyncDriver]):
         if cost:
             driver = self._connected()
             costs, lookups = look_up_costs(driver.config, self)
-            await run_all(driver, lookups)
+            await run_all(driver.run, lookups)
             table["cost_usd"] = costs
         return table

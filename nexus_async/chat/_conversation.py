@@ -9,7 +9,7 @@ from nexus._core.chat.access import RefreshingChatAccess
 from nexus._core.chat.message import ChatMessage
 from nexus._core.http.call import DEFAULT_REQUEST_TIMEOUT, FileInput
 from nexus.models import ChatHistoryPage, ChatTurnStatus, UploadChatAttachmentsResponse
-from nexus_async._aiohttp.driver import AsyncDriver
+from nexus_async._driver import AsyncDriver
 from nexus_async.chat._stream import AsyncChatStream
 
 

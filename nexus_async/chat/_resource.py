@@ -11,7 +11,7 @@ from nexus._core.chat import chunks, conversation
 from nexus._core.chat.access import ChatAccess
 from nexus._core.signatures import keywords_of
 from nexus.params import CreateChatSessionBodyParam, SendChatMessageBodyParam
-from nexus_async._aiohttp.driver import run_all
+from nexus_async._aiohttp.concurrency import run_all
 from nexus_async._stream import AsyncRawStream
 from nexus_async.chat._answers import AsyncAnswers
 from nexus_async.chat._conversation import AsyncConversation
@@ -65,7 +65,7 @@ class AsyncChat(AsyncChatResource):
 
         with Batch(self._driver.config, deployment_id, questions, concurrency) as batch:
             await self._driver.run(batch.start(checkpoint, progress))
-            await run_all(self._driver, batch.workers())
+            await run_all(self._driver.run, batch.workers())
         answers = AsyncAnswers(self._driver, *batch.result())
         answers._warn_of_failures()
         return answers

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 from uuid import UUID
 
-from nexus._core.flow.deadline import DeadlineError, within
+from nexus._core.flow.middleware import DeadlineError, within
 from nexus._core.flow.slots import Slots
 from nexus._core.flow.steps import Flow, Response, Sleep
 from nexus._core.http.call import Call

@@ -17,7 +17,7 @@ from collections.abc import Callable
 from typing import Any, Final, TypeVar
 
 from nexus._core.chat.access import ChatAccess, turns_differ
-from nexus._core.flow.deadline import DeadlineError, within
+from nexus._core.flow.middleware import DeadlineError, within
 from nexus._core.flow.steps import Flow, ItemFlow, Response, Send
 from nexus._core.http.call import Call
 from nexus._core.http.chain import exchange

@@ -14,7 +14,7 @@ from uuid import UUID
 
 from nexus._core.chat import conversation
 from nexus._core.chat.message import ChatMessage
-from nexus._core.flow.intercept import intercept
+from nexus._core.flow.middleware import intercept
 from nexus._core.flow.steps import Flow, Offload, Send, Step
 from nexus._core.http.config import Config
 from nexus._core.http.fetch import decode

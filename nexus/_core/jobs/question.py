@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 import time
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from nexus._core.chat import chunks, conversation
 from nexus._core.chat.access import ChatAccess
 from nexus._core.chat.message import ChatMessage, TextPart
-from nexus._core.flow.intercept import intercept
-from nexus._core.flow.steps import Flow, Sleep, Step
+from nexus._core.flow.middleware import for_each
+from nexus._core.flow.steps import Flow, Sleep
 from nexus._core.http.config import Config
 from nexus._core.http.fetch import fetch
 from nexus.errors import (
@@ -31,8 +31,7 @@ _LONGEST_TURN = 3600  # seconds; a turn whose server crashed shows as running fo
 def read_answer(turn: chunks.ChunkReader) -> Flow[ChatMessage]:
     """Read `turn` to its end. Raises `NexusJobError` if it failed or was stopped."""
     turn.wants_text = True  # no chunk is needed, and text is the cheapest to skip
-    feed: Any = turn.feed()
-    yield from intercept(feed, _only_steps)
+    yield from for_each(turn.feed(), lambda text: None)
     message = yield from turn.final_message()
     if message.finish_reason != "stop" and (yield from turn.was_stopped()):
         raise NexusJobError("The turn was stopped before its end.", last=message)
@@ -95,10 +94,6 @@ def _from_history(chat: ChatAccess) -> Flow[ChatMessage | None]:
     texts = [m.text for m in messages if getattr(m, "role", None) == "assistant" and m.text]
     message = ChatMessage(parts=[TextPart(type="text", text=t, state="done") for t in texts])
     return message if has_content(message) else None
-
-
-def _only_steps(step: object) -> Flow[Any]:
-    return (yield step) if isinstance(step, Step) else None
 
 
 def _unless_refused(flow: Flow[T]) -> Flow[T | None]:

@@ -12,7 +12,7 @@ import re
 from typing import Any, TypeVar
 from urllib.parse import quote, unquote
 
-from nexus._core.flow.intercept import intercept
+from nexus._core.flow.middleware import intercept
 from nexus._core.flow.steps import Flow, Response, Send, Step
 from nexus._headers import Headers
 from nexus.errors import NexusError

@@ -10,8 +10,7 @@ from uuid import UUID
 
 import attrs
 
-from nexus._core.flow.deadline import DeadlineError, within
-from nexus._core.flow.intercept import intercept
+from nexus._core.flow.middleware import DeadlineError, intercept, within
 from nexus._core.flow.steps import Flow, Send, Step
 from nexus._core.http.call import LONG_RUNNING_TIMEOUT, Call
 from nexus._core.http.chain import exchange

@@ -32,7 +32,7 @@ P = TypeVar("P", bound="PageBase[Any]")
 
 class _Driver(Protocol):
     config: Config
-    is_async: ClassVar[bool]
+    is_async: bool
 
     def pull(self, feed: ItemFlow[Any]) -> Any: ...
 

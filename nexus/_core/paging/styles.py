@@ -17,13 +17,39 @@ from nexus._core.record import record
 
 QueryValues: TypeAlias = Mapping[str, Any]
 
+_PAGING: Final = {True: "has-more", False: "exhausted", None: "did-not-say"}
 
-@record
-class NextPage:
-    """The query values that ask for the next page, and whether the server said there is one."""
 
-    query: QueryValues
-    promised: bool = True
+class LoadedPage:
+    """One page as the server sent it. It refers to no other page, so memory stays flat.
+
+    Attributes:
+        start: How many items of the list come before this page.
+        total: The length of the whole list, if the server said.
+        remaining: How many items come after this page, or 0 if there is no total.
+        has_more: Whether the list goes on, if the server said.
+        next: The query values for the next page, if there may be one.
+        writes: How many the client had made when it asked for this page.
+        posts: How many of those were POSTs that succeeded.
+    """
+
+    writes: int
+    posts: int
+
+    def __init__(self, call: Call[Any], style: Style, json: Any, start: int | None) -> None:
+        self.call, self.style, self.json = call, style, json
+        self.query: QueryValues = call.query or {}
+        self.items: list[Any] = _field(json, style.items, list) or []
+        self.start = style.index_of(self.query, len(self.items)) if start is None else start
+        self.end, self.total = self.start + len(self.items), style.total_of(json)
+        self.remaining = 0 if self.total is None else self.total - self.end
+        following, self.has_more = style.after(self)
+        may_go_on = self.items and (self.total is None or self.remaining > 0)
+        self.next = following if (may_go_on if self.has_more is None else self.has_more) else None
+
+    def growth_since(self, earlier: LoadedPage) -> int:
+        """How much the list has grown, or 0 if either response gave no total."""
+        return 0 if self.total is None or earlier.total is None else self.total - earlier.total
 
 
 @record
@@ -36,151 +62,93 @@ class Style:
         """The JSON of the result, from the envelope's `data` and `meta`."""
         return {} if payload is None else payload
 
-    def next_page(self, query: QueryValues, page: dict[str, Any], end: int) -> NextPage | None:
-        """The page after `page`, if there is one. `end` counts the items up to this page's end."""
+    def after(self, page: LoadedPage) -> tuple[QueryValues, bool | None]:
+        """The query values for the page after `page`, and whether the server says there is one."""
         raise NotImplementedError
 
     def index_of(self, query: QueryValues, page_size: int) -> int:
         """How many items of the list come before the page that `query` asks for."""
         return 0
 
-    def total_of(self, page: dict[str, Any]) -> int | None:
-        """The length of the whole list when `page` was served, if the server said."""
+    def total_of(self, json: object) -> int | None:
         return None
 
-    def items_of(self, page: object) -> list[Any]:
-        items = page.get(self.items) if isinstance(page, dict) else None
-        return items if isinstance(items, list) else []
 
+class ByOffset(Style):
+    """Pages that start at an offset. Items move between them when the list changes."""
 
-class ByIndex(Style):
-    """Pages that are cut at fixed places, so that items move between them when the list changes."""
+    def after(self, page: LoadedPage) -> tuple[QueryValues, bool | None]:
+        return {"offset": page.end}, None if page.total is None else page.remaining > 0
+
+    def index_of(self, query: QueryValues, page_size: int) -> int:
+        return int(query.get("offset") or 0)
 
     def query_at(self, index: int, page_size: int) -> QueryValues:
         """The query values for a page of at most `page_size` that holds the item at `index`."""
-        raise NotImplementedError
+        return {"offset": index, "limit": page_size}
+
+    def total_of(self, json: object) -> int | None:
+        return _count(json, "total")
 
 
-class ByNumber(ByIndex):
-    """Numbered pages, described by a `meta` object."""
+class ByNumber(ByOffset):
+    """Numbered pages, described by a `meta` object. Their offset is a multiple of their limit."""
 
     def result_json(self, payload: Any, meta: Any) -> Any:
         page = super().result_json(payload, meta)
-        if isinstance(page, dict) and "meta" not in page:
-            return {**page, "meta": _with_paging(meta)}
-        return page
+        if not isinstance(page, dict) or "meta" in page:
+            return page
+        meta = meta if isinstance(meta, dict) else {}
+        return {**page, "meta": {**meta, "paging": _PAGING[_has_next_number(meta)]}}
 
-    def next_page(self, query: QueryValues, page: dict[str, Any], end: int) -> NextPage | None:
-        paging = _with_paging(page.get("meta"))["paging"]
-        following = {"page": int(query.get("page") or 1) + 1}
-        if paging != "did-not-say":
-            return NextPage(following) if paging == "has-more" else None
-        total = self.total_of(page)
-        is_last = not self.items_of(page) or (total is not None and end >= total)
-        return None if is_last else NextPage(following, promised=False)
+    def after(self, page: LoadedPage) -> tuple[QueryValues, bool | None]:
+        number = int(page.query.get("page") or 1)
+        return {"page": number + 1}, _has_next_number(_field(page.json, "meta"))
 
     def index_of(self, query: QueryValues, page_size: int) -> int:
         return (int(query.get("page") or 1) - 1) * page_size
 
     def query_at(self, index: int, page_size: int) -> QueryValues:
-        # A page starts at a multiple of its limit. Take the limit whose page reaches furthest.
+        # Take the limit whose page reaches furthest.
         limit = max(range(page_size, page_size // 2, -1), key=lambda limit: limit - index % limit)
         return {"page": index // limit + 1, "limit": limit}
 
-    def total_of(self, page: dict[str, Any]) -> int | None:
-        return _count(page.get("meta"), "total")
+    def total_of(self, json: object) -> int | None:
+        return _count(_field(json, "meta"), "total")
 
 
 class _ByEnvelope(ByNumber):
     """Numbered pages whose payload is the bare list."""
 
     def result_json(self, payload: Any, meta: Any) -> Any:
-        return {"data": payload if isinstance(payload, list) else [], "meta": _with_paging(meta)}
+        return super().result_json({"data": payload if isinstance(payload, list) else []}, meta)
 
 
 BY_ENVELOPE: Final = _ByEnvelope("data")
 
 
-class ByOffset(ByIndex):
-    """Pages that start at an offset, up to a `total`."""
-
-    def next_page(self, query: QueryValues, page: dict[str, Any], end: int) -> NextPage | None:
-        total = self.total_of(page)
-        if total is None:
-            return NextPage({"offset": end}, promised=False) if self.items_of(page) else None
-        return NextPage({"offset": end}) if end < total else None
-
-    def index_of(self, query: QueryValues, page_size: int) -> int:
-        return int(query.get("offset") or 0)
-
-    def query_at(self, index: int, page_size: int) -> QueryValues:
-        return {"offset": index, "limit": page_size}
-
-    def total_of(self, page: dict[str, Any]) -> int | None:
-        return _count(page, "total")
-
-
 @record
 class ByCursor(Style):
-    """Pages that name the next one with an opaque cursor. A missing or empty cursor is the end."""
+    """Pages that name the next one with an opaque cursor. A missing or empty cursor is the end.
 
-    cursor: str
-    parameter: str
-
-    def next_page(self, query: QueryValues, page: dict[str, Any], end: int) -> NextPage | None:
-        return _after_cursor(self.parameter, page.get(self.cursor))
-
-
-@record
-class Backwards(Style):
-    """A transcript: the newest page comes first, and each page lists its oldest item first.
-
-    `cursor` is the payload's key for the way to the older page. A route that has none takes the id
-    of the page's first item, for as long as `hasMore` is true.
+    A route that has no `cursor` takes the id of the page's first item, while `hasMore` is true.
     """
 
     parameter: str
     cursor: str | None = None
 
-    def next_page(self, query: QueryValues, page: dict[str, Any], end: int) -> NextPage | None:
+    def after(self, page: LoadedPage) -> tuple[QueryValues, bool | None]:
         if self.cursor is not None:
-            return _after_cursor(self.parameter, page.get(self.cursor))
-        has_more, items = page.get("hasMore"), self.items_of(page)
-        oldest = items[0].get("id") if items and isinstance(items[0], dict) else None
-        if has_more is True:
-            # Without an id the request stays the same, which the iteration reports as a loop.
-            return NextPage({self.parameter: oldest} if oldest else {})
-        if has_more is False or not oldest:
-            return None
-        return NextPage({self.parameter: oldest}, promised=False)
+            cursor = _field(page.json, self.cursor)
+            return {self.parameter: cursor}, cursor not in (None, "")
+        has_more = _field(page.json, "hasMore", bool)
+        if oldest := page.items and _field(page.items[0], "id"):
+            return {self.parameter: oldest}, has_more
+        return {}, bool(has_more)  # the same request again, which the walk reports as a loop
 
 
-@record
-class LoadedPage:
-    """One page as the server sent it. It refers to no other page, so memory stays flat."""
-
-    call: Call[Any]
-    style: Style
-    json: Any
-    items: list[Any]
-    start: int  # how many items of the list come before this page
-    total: int | None  # None where the style or the server does not give one
-    next: NextPage | None
-    writes: int  # how many the client had made when it asked for this page
-    posts: int  # and how many of those were POSTs that succeeded
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.items)
-
-    @property
-    def remaining(self) -> int:
-        """How many items come after this page, or 0 if the server gave no total."""
-        return 0 if self.total is None else self.total - self.end
-
-    def growth_since(self, earlier: LoadedPage) -> int:
-        """How much the list has grown, or 0 if either response gave no total."""
-        return 0 if self.total is None or earlier.total is None else self.total - earlier.total
+class Backwards(ByCursor):
+    """A transcript: the newest page comes first, and each page lists its oldest item first."""
 
 
 def load_page(
@@ -189,46 +157,35 @@ def load_page(
     """Make a paged call. Without `start`, the page's place is worked out from the query."""
     traffic = config.traffic.get()
     writes, posts = traffic.writes, traffic.posts
-    json = style.result_json(*(yield from fetch_json(config, call)))
-    query, items = call.query or {}, style.items_of(json)
-    if start is None:
-        start = style.index_of(query, len(items))
-    fields = json if isinstance(json, dict) else {}
-    total, following = style.total_of(fields), style.next_page(query, fields, start + len(items))
-    return LoadedPage(call, style, json, items, start, total, following, writes, posts)
+    page = LoadedPage(call, style, style.result_json(*(yield from fetch_json(config, call))), start)
+    page.writes, page.posts = writes, posts
+    return page
 
 
-def shows_other_pages(page: dict[str, Any], count: int) -> bool:
+def shows_other_pages(json: dict[str, Any], count: int) -> bool:
     """Whether stored JSON with `count` items, in any style, says that the list goes on."""
-    if isinstance(page.get("hasMore"), bool):
-        return bool(page["hasMore"])
-    has_cursor = any(key.startswith("next") and value for key, value in page.items())
-    has_next_number = _with_paging(page.get("meta"))["paging"] == "has-more"
-    return has_cursor or has_next_number or (_count(page, "total") or 0) > count
+    if isinstance(has_more := json.get("hasMore"), bool):
+        return has_more
+    has_cursor = any(key.startswith("next") and value for key, value in json.items())
+    return has_cursor or _has_next_number(json.get("meta")) or (_count(json, "total") or 0) > count
 
 
-def _after_cursor(parameter: str, cursor: object) -> NextPage | None:
-    return None if cursor is None or cursor == "" else NextPage({parameter: cursor})
-
-
-def _with_paging(meta: object) -> dict[str, Any]:
-    """`meta` with a `paging` key that says whether there is more, by the best evidence in it."""
-    fields = meta if isinstance(meta, dict) else {}
-    if isinstance(fields.get("hasMore"), bool):
-        return {**fields, "paging": "has-more" if fields["hasMore"] else "exhausted"}
-    page, pages = _count(fields, "page"), _count(fields, "totalPages")
-    limit, total = _count(fields, "limit"), _count(fields, "total")
+def _has_next_number(meta: object) -> bool | None:
+    """Whether there is another numbered page, by the best evidence in `meta`."""
+    if isinstance(has_more := _field(meta, "hasMore"), bool):
+        return has_more
+    page, pages, limit, total = (_count(meta, k) for k in ("page", "totalPages", "limit", "total"))
     if page is not None and pages is not None:
-        has_more = page < pages
-    elif page is not None and limit is not None and total is not None:
-        has_more = page * limit < total
-    else:
-        return {**fields, "paging": "did-not-say"}
-    return {**fields, "paging": "has-more" if has_more else "exhausted"}
+        return page < pages
+    return None if page is None or limit is None or total is None else page * limit < total
 
 
-def _count(fields: object, key: str) -> int | None:
-    value = fields.get(key) if isinstance(fields, dict) else None
-    if type(value) is float and value.is_integer():
-        return int(value)
-    return value if type(value) is int else None
+def _count(json: object, key: str) -> int | None:
+    value = _field(json, key)
+    return int(value) if type(value) in (int, float) and value % 1 == 0 else None
+
+
+def _field(json: object, key: str, kind: type = object) -> Any:
+    """The value under `key`, or `None` unless `json` is an object and the value is a `kind`."""
+    value = json.get(key) if isinstance(json, dict) else None
+    return value if isinstance(value, kind) else None

@@ -17,7 +17,7 @@ from typing import Any, Final
 from nexus._core.flow.steps import Flow, ItemFlow
 from nexus._core.http.config import Config
 from nexus._core.http.fetch import decode
-from nexus._core.paging.styles import ByIndex, LoadedPage, QueryValues, load_page
+from nexus._core.paging.styles import ByOffset, LoadedPage, QueryValues, load_page
 from nexus.errors import NexusError
 
 _ID_KEYS: Final = ("id", "rowId", "threadId", "path")
@@ -38,7 +38,7 @@ class Walk:
         self._page = first  # the last page that was trusted
         self._page_size = max(len(first.items), _SMALLEST_PAGE)
         ids = ids_of(first.items)
-        self._can_overlap = isinstance(first.style, ByIndex) and None not in ids
+        self._can_overlap = isinstance(first.style, ByOffset) and None not in ids
         # Ordered sets. They differ only in a later pass from the front, which has its own anchors.
         self._seen = self._anchors = {id: None for id in ids if id is not None}
         self._has_changed = self._has_unread_part_changed = False
@@ -101,9 +101,9 @@ class Walk:
             return None
         if self._should_overlap(last):
             return (yield from self._find_place(last))
-        page = yield from self._load(last.next.query, last.end)
+        page = yield from self._load(last.next, last.end)
         growth = page.growth_since(last)
-        if not growth and not last.next.promised and page.items == last.items:
+        if not growth and not last.has_more and page.items == last.items:
             return None  # some servers send their last page again, past the end of the list
         has_anchor = self._first_anchor(page) is not None
         self._has_changed |= self._can_overlap and (has_anchor or growth != 0)
@@ -175,8 +175,8 @@ class Walk:
         self._was_repeat = is_repeat
         if page.next is None:
             return None
-        if not isinstance(page.style, ByIndex):
-            if (cursor := repr(page.next.query)) in self._cursors:
+        if not isinstance(page.style, ByOffset):
+            if (cursor := repr(page.next)) in self._cursors:
                 return "sent a cursor that leads back to an earlier page"
             self._cursors.add(cursor)
         reread_pages = 2 * len(self._seen) // self._page_size if self._has_changed else 0
@@ -189,12 +189,12 @@ class Walk:
 
     def _load_at(self, index: int) -> Flow[LoadedPage]:
         style = self._page.style
-        assert isinstance(style, ByIndex)
+        assert isinstance(style, ByOffset)
         query = style.query_at(max(index, 0), self._page_size)
         return self._load(query, style.index_of(query, query["limit"]))
 
     def _load(self, query: QueryValues, start: int) -> Flow[LoadedPage]:
-        call = self._page.call.replace(query={**(self._page.call.query or {}), **query})
+        call = self._page.call.replace(query={**self._page.query, **query})
         self._requests_left -= 1
         return load_page(self._config, call, self._page.style, start)
 

@@ -9,25 +9,17 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, get_args
+from typing import Any, get_args
 
 from nexus import models
+from nexus._core.flow.middleware import for_each
 from nexus._core.flow.steps import Flow
 from nexus._core.http.call import Call
 from nexus._core.http.config import Config
 from nexus._core.paging.styles import BY_ENVELOPE, load_page
+from nexus._core.paging.walk import Walk
 from nexus._core.waiters.polling import Poll, fail
 from nexus.errors import NexusJobError, NexusTimeoutError
-
-if TYPE_CHECKING:
-    from nexus.models import (
-        DocumentDetail,
-        EmulatorSessionDetail,
-        EvalSessionDetail,
-        PromptAssistantThreadResponse,
-        PromptAssistantWaitUntil,
-        WaitForThreadResult,
-    )
 
 _WEBSITE = "WEBSITE_FOLDER"
 _LARGEST_PAGE = 100
@@ -62,7 +54,7 @@ _is_executed = _by_status(
 _is_judged = _by_status("The judging of evaluation {0.id}", ["COMPLETED"], ["FAILED", "EXECUTED"])
 
 
-def documents_wait(poll: Poll[DocumentDetail]) -> Flow[DocumentDetail]:
+def documents_wait(poll: Poll[models.DocumentDetail]) -> Flow[models.DocumentDetail]:
     """Wait until the document, and every document inside it, is `READY`.
 
     A website's folder counts its pages in its own fields. A Google sheet's folder is `READY` as
@@ -71,7 +63,7 @@ def documents_wait(poll: Poll[DocumentDetail]) -> Flow[DocumentDetail]:
     return poll.until(_is_ready, confirm=_children_are_ready)
 
 
-def _is_ready(document: DocumentDetail) -> bool:
+def _is_ready(document: models.DocumentDetail) -> bool:
     which = f"{document.id} ({document.name!r})"
     if document.status == "ERROR":
         fail(f"Document {which} ended as ERROR", document)
@@ -84,7 +76,7 @@ def _is_ready(document: DocumentDetail) -> bool:
     return True
 
 
-def _children_are_ready(document: DocumentDetail, config: Config) -> Flow[bool]:
+def _children_are_ready(document: models.DocumentDetail, config: Config) -> Flow[bool]:
     if not document.is_folder or document.type == _WEBSITE:
         return True
     are_ready = True
@@ -102,41 +94,34 @@ def _children_are_ready(document: DocumentDetail, config: Config) -> Flow[bool]:
 
 def _children(folder_id: str, config: Config) -> Flow[list[dict[str, Any]]]:
     """The JSON of the documents that are directly inside a folder, from all pages."""
-    query: dict[str, object] = {"limit": _LARGEST_PAGE}
-    children: list[dict[str, Any]] = []
-    while True:
-        call: Call[Any] = Call(
-            "GET", "/documents/{documentId}/children", path={"document_id": folder_id}, query=query
-        )
-        page = yield from load_page(config, call, BY_ENVELOPE)
-        found = [item for item in page.items if isinstance(item, dict)]
-        # A server that does not say whether there is more may repeat its last page for ever.
-        if page.next is None or not found or found == children[-len(found) :]:
-            return children + found
-        children += found
-        query = {**query, **page.next.query}
+    path, query = {"document_id": folder_id}, {"limit": _LARGEST_PAGE}
+    call: Call[Any] = Call("GET", "/documents/{documentId}/children", path, query)
+    first = yield from load_page(config, call, BY_ENVELOPE)
+    children = list(first.items)
+    yield from for_each(Walk(config, first, Any).later_pages(), children.extend)
+    return [child for child in children if isinstance(child, dict)]
 
 
 def evaluations_wait_for_execution(
-    poll: Poll[EvalSessionDetail], *, allow_failed_rows: bool
-) -> Flow[EvalSessionDetail]:
+    poll: Poll[models.EvalSessionDetail], *, allow_failed_rows: bool
+) -> Flow[models.EvalSessionDetail]:
     """Wait until the task has run on every row."""
     return _wait_for_rows(poll, _is_executed, ["failed_rows"], allow_failed_rows)
 
 
 def evaluations_wait_for_judging(
-    poll: Poll[EvalSessionDetail], *, allow_failed_rows: bool
-) -> Flow[EvalSessionDetail]:
+    poll: Poll[models.EvalSessionDetail], *, allow_failed_rows: bool
+) -> Flow[models.EvalSessionDetail]:
     """Wait until every row is scored. The mean leaves out failed rows, so it alone can mislead."""
     return _wait_for_rows(poll, _is_judged, ["failed_rows", "judge_failed_rows"], allow_failed_rows)
 
 
 def _wait_for_rows(
-    poll: Poll[EvalSessionDetail],
+    poll: Poll[models.EvalSessionDetail],
     is_done: Callable[[Any], bool],
     counters: list[str],
     allow_failed_rows: bool,
-) -> Flow[EvalSessionDetail]:
+) -> Flow[models.EvalSessionDetail]:
     if not isinstance(allow_failed_rows, bool):
         raise TypeError(f"allow_failed_rows must be True or False, not {allow_failed_rows!r}")
     evaluation = yield from poll.until(is_done)
@@ -159,7 +144,7 @@ def credentials_wait_for_connection(handshake: Any) -> bool:
 tool_connection_wait_for_connection = credentials_wait_for_connection
 
 
-def emulator_wait_for_reply(session: EmulatorSessionDetail) -> bool:
+def emulator_wait_for_reply(session: models.EmulatorSessionDetail) -> bool:
     """A turn that uses tools has an `AI` message for each of them before its answer."""
     for message in reversed(_items(session.messages)):
         kind = getattr(message, "type", None)
@@ -171,16 +156,16 @@ def emulator_wait_for_reply(session: EmulatorSessionDetail) -> bool:
 
 
 def prompt_assistant_wait_for_thread(
-    poll: Poll[PromptAssistantThreadResponse],
+    poll: Poll[models.PromptAssistantThreadResponse],
     *,
-    until: PromptAssistantWaitUntil,
+    until: models.PromptAssistantWaitUntil,
     after_message_count: int | None,
-) -> Flow[WaitForThreadResult]:
+) -> Flow[models.WaitForThreadResult]:
     """As in the official SDK, a timeout is an outcome and not an error, if any poll succeeded."""
     if until not in (allowed := get_args(models.PromptAssistantWaitUntil)):
         raise ValueError(f"until must be {' or '.join(map(repr, allowed))}, not {until!r}")
 
-    def outcome(thread: PromptAssistantThreadResponse) -> Any:
+    def outcome(thread: models.PromptAssistantThreadResponse) -> Any:
         if thread.status in ("completed", "failed", "cancelled"):
             return "terminal"
         if thread.status == "generating":

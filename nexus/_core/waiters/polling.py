@@ -14,7 +14,7 @@ from typing import Generic, NoReturn, TypeVar
 import attrs
 
 from nexus._core.flow.callbacks import check_callback, notify
-from nexus._core.flow.deadline import DeadlineError, within
+from nexus._core.flow.middleware import DeadlineError, within
 from nexus._core.flow.steps import Flow, Sleep
 from nexus._core.http.call import Call
 from nexus._core.http.config import Config, check_pause, check_seconds

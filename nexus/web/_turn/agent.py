@@ -13,7 +13,7 @@ import attrs
 
 from nexus._core.chat import conversation
 from nexus._core.chat.access import ChatAccess, RefreshingChatAccess
-from nexus._core.flow.deadline import DeadlineError, within
+from nexus._core.flow.middleware import DeadlineError, within
 from nexus._core.flow.steps import Flow, ItemFlow, Response, Step
 from nexus._core.http.call import Call
 from nexus._core.http.fetch import fetch, open_stream
