@@ -231,8 +231,11 @@ class _Builder:
                 needs_name = field.facts.get("x-file-name-required")
                 fallback = None if needs_name else field.facts.get("x-file-name", "file")
                 keywords = [_with_advice(keyword, _FILE), _file_name(fallback)]
-                kind = "Upload" if field.required else "optional_upload"
-                values[field.wire] = f"{kind}({keyword.name}, file_name, {literal(fallback)})"
+                name = keyword.name
+                unless = (
+                    "" if field.required else f"None if {name} is UNSET or {name} is None else "
+                )
+                values[field.wire] = f"{unless}Upload({name}, file_name, {literal(fallback)})"
             elif field.type == ListOf(FILE):
                 annotation = "Iterable[FileInput | tuple[str, FileInput]]"
                 keywords = [_with_advice(evolve(keyword, annotation=annotation), _FILES)]

@@ -57,8 +57,6 @@ class _TimedResponse(http.client.HTTPResponse):
 class _TimedConnection(HTTPConnection):
     response_class = _TimedResponse
     _retires_at = math.inf
-    _holds_headers = False
-    _headers = b""
 
     @property
     def is_connected(self) -> bool:
@@ -83,21 +81,7 @@ class _TimedConnection(HTTPConnection):
             raise
         return sock
 
-    def request(self, method: str, url: str, body: Any = None, *args: Any, **kwargs: Any) -> None:
-        # urllib3 writes the headers and the body separately. A small body is cheaper in one write.
-        is_small = isinstance(body, bytes) and 0 < len(body) < _WRITE_SIZE
-        try:
-            self._holds_headers = is_small
-            super().request(method, url, body, *args, **kwargs)
-        finally:
-            self._holds_headers, self._headers = False, b""
-
     def send(self, data: Any) -> None:
-        if self._holds_headers:
-            self._holds_headers, self._headers = False, data
-            return
-        if self._headers:
-            data, self._headers = self._headers + data, b""
         view, deadline = memoryview(data), current_deadline.get()
         for start in range(0, len(view), _WRITE_SIZE):
             if self.sock is not None:

@@ -10,6 +10,7 @@ from uuid import UUID
 
 from nexus._core.chat import chunks, conversation
 from nexus._core.chat.access import ChatAccess
+from nexus._core.http.streams import RawReader
 from nexus._core.signatures import keywords_of
 from nexus._requests.concurrency import run_all
 from nexus._stream import RawStream
@@ -127,8 +128,8 @@ class Chat(ChatResource):
             token: The chat's token, from `create_session`. It is sent in place of the API key.
         """
         access = ChatAccess(self._driver.config, deployment_id, token)
-        flow = chunks.send_raw(access, body)
-        return RawStream(self._driver, self._driver.run(flow))
+        response = self._driver.run(access.start_turn(body))
+        return RawStream(self._driver, RawReader(access.config, response))
 
     def resume_raw(
         self, deployment_id: str | UUID, *, token: str, last_event_id: str | None = None
@@ -142,5 +143,5 @@ class Chat(ChatResource):
                 start.
         """
         access = ChatAccess(self._driver.config, deployment_id, token)
-        flow = chunks.resume_raw(access, last_event_id)
-        return RawStream(self._driver, self._driver.run(flow))
+        response = self._driver.run(access.resume_turn(last_event_id))
+        return RawStream(self._driver, RawReader(access.config, response))

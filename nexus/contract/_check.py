@@ -44,13 +44,18 @@ def check(
     method: str,
     path: str,
     payload: object,
-    *,
-    route: str | None = None,
+    route: str | None,
+    reason: str,
 ) -> ContractReport:
-    """Check the payload of a request for `path`. Without `route`, it is found from the path."""
+    """Check the payload of a request for `path`, unless there is a `reason` why it has none.
+
+    Without `route`, that is found from the path.
+    """
     if contract is None:
-        return unchecked(contract, method, path, _NO_CONTRACT, route=route)
+        return ContractReport("unchecked", route, method, path, _NO_CONTRACT)
     route = _route(contract, method, path, route)
+    if reason:
+        return ContractReport("unchecked", route, method, path, reason)
     shape = contract.routes.get(f"{method} {route}", Unchecked("the contract has no such route"))
     if isinstance(shape, Unchecked):
         return ContractReport("unchecked", route, method, path, shape.reason)
@@ -63,20 +68,6 @@ def check(
         return ContractReport("passed", route, method, path)
     issues = tuple(findings.issues)
     return ContractReport("mismatch", route, method, path, None, issues, findings.count)
-
-
-def unchecked(
-    contract: ResponseContract | None,
-    method: str,
-    path: str,
-    reason: str,
-    *,
-    route: str | None = None,
-) -> ContractReport:
-    """The report on a response that, for `reason`, has no payload to check."""
-    if contract is None:
-        return ContractReport("unchecked", route, method, path, _NO_CONTRACT)
-    return ContractReport("unchecked", _route(contract, method, path, route), method, path, reason)
 
 
 def _route(contract: ResponseContract, method: str, path: str, known: str | None) -> str | None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 
 from uuid import UUID
 
-from nexus._core.http.arguments import optional_upload
 from nexus._core.http.call import LONG_RUNNING_TIMEOUT, Call, FileInput, Upload
 from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset
@@ -79,7 +78,9 @@ class AgentSkillsResource(Resource):
                 form={
                     "name": name,
                     "description": description,
-                    "file": optional_upload(file, file_name, "skill.zip"),
+                    "file": None
+                    if file is UNSET or file is None
+                    else Upload(file, file_name, "skill.zip"),
                 },
                 result=AgentSkill,
                 timeout=LONG_RUNNING_TIMEOUT,

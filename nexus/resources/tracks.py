@@ -8,8 +8,8 @@ from datetime import datetime
 from typing import Any, Literal
 from uuid import UUID
 
-from nexus._core.http.arguments import comma_separated
 from nexus._core.http.call import Call
+from nexus._core.http.urls import comma_separated
 from nexus._core.model import Model
 from nexus._core.paging.styles import ByCursor
 from nexus._core.serde.encode import encode

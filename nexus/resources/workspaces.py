@@ -6,8 +6,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from uuid import UUID
 
-from nexus._core.http.arguments import flag
 from nexus._core.http.call import Call
+from nexus._core.http.urls import flag
 from nexus._core.paging.styles import ByCursor
 from nexus._core.serde.encode import encode
 from nexus._core.unset import UNSET, Unset

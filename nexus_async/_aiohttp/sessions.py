@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import asyncio
 import socket
-import ssl
 import time
 from collections.abc import AsyncGenerator
 
 import aiohttp
 
 from nexus._core.process import PerProcess
-from nexus._requests.environment import Network
 from nexus._requests.sockets import enable_keepalive, is_readable
 
 _LONGEST_HEADER = 2**16  # as in the sync client; aiohttp's own limit is below some real headers
@@ -22,27 +20,17 @@ _Entry = tuple[aiohttp.ClientSession, AsyncGenerator[aiohttp.ClientSession, None
 class LoopSessions:
     """A session belongs to its loop, but a client may outlive many, or serve several at once."""
 
-    def __init__(self, network: Network) -> None:
-        self.network = network
-        self._external: dict[str, LoopSessions] = {}
+    def __init__(self) -> None:
         self._open: PerProcess[dict[asyncio.AbstractEventLoop, _Entry]] = PerProcess(dict)
-
-    def to(self, origin: str) -> LoopSessions:
-        """The sessions for another origin, which are closed with these."""
-        if origin not in self._external:
-            self._external[origin] = LoopSessions(self.network.to(origin))
-        return self._external[origin]
 
     async def current(self) -> aiohttp.ClientSession:
         """The session of the running loop."""
-        if self.network.uses_tls and self.network.tls is None:
-            await asyncio.to_thread(self.network.load_tls)
         sessions, loop = self._open.get(), asyncio.get_running_loop()
         if (entry := sessions.get(loop)) is None:
             for other in list(sessions):
                 if other.is_closed():
                     sessions.pop(other, None)
-            lifetime = _lifetime(self.network.tls)
+            lifetime = _lifetime()
             entry = sessions[loop] = await anext(lifetime), lifetime
         return entry[0]
 
@@ -53,8 +41,6 @@ class LoopSessions:
         sessions.clear()
         if mine is not None:
             await mine[1].aclose()
-        for external in list(self._external.values()):
-            await external.close()
 
 
 def drop_stale_sockets(session: aiohttp.ClientSession, key: object, idle_limit: float) -> None:
@@ -75,10 +61,10 @@ def drop_stale_sockets(session: aiohttp.ClientSession, key: object, idle_limit: 
             protocol.close()
 
 
-async def _lifetime(tls: ssl.SSLContext | None) -> AsyncGenerator[aiohttp.ClientSession]:
+async def _lifetime() -> AsyncGenerator[aiohttp.ClientSession]:
     """A generator, because a loop closes its generators when it shuts down or they are dropped."""
     # The request chain limits the calls. aiohttp's limit would also count the open streams.
-    connector = aiohttp.TCPConnector(limit=0, ssl=tls or True, socket_factory=_new_socket)
+    connector = aiohttp.TCPConnector(limit=0, socket_factory=_new_socket)
     async with aiohttp.ClientSession(
         connector=connector,
         cookie_jar=aiohttp.DummyCookieJar(),

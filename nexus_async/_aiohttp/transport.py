@@ -8,11 +8,11 @@ from __future__ import annotations
 import asyncio
 import io
 import math
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from functools import partial
 from typing import Any
 
-from nexus._core.flow.steps import Read, Response, Send, StreamedBody
+from nexus._core.flow.steps import Read, Response, Send
 from nexus._core.http import body, failures
 from nexus._core.http.config import Config
 from nexus._lazy import needs_extra
@@ -44,7 +44,9 @@ class AsyncTransport:
         if session is not None and not isinstance(session, aiohttp.ClientSession):
             kind = type(session).__name__
             raise TypeError(f"session must be an aiohttp.ClientSession, not {kind}")
-        self._sessions = session or LoopSessions(Network(config.base_url, allows_socks=False))
+        self._sessions = session or LoopSessions()
+        if session is None:
+            self._network = Network(config.base_url, allows_socks=False)
         self._idle_limit = math.inf
 
     async def send(self, step: Send) -> Response | NexusError:
@@ -86,8 +88,10 @@ class AsyncTransport:
     async def _open(self, step: Send) -> aiohttp.ClientResponse:
         url, options = URL(step.url, encoded=True), _body_options(step)
         if isinstance(self._sessions, LoopSessions):
-            own = self._sessions.to(str(url.origin())) if step.external else self._sessions
-            session, options["proxy"] = await own.current(), own.network.proxy
+            route = self._network.to(step.url) if step.external else self._network
+            if route.uses_tls:
+                options["ssl"] = route.tls or await asyncio.to_thread(self._network.load_tls)
+            session, options["proxy"] = await self._sessions.current(), route.proxy
             drop_stale_sockets(session, None, self._idle_limit)
         else:
             session = self._sessions
@@ -115,13 +119,12 @@ def _body_options(step: Send) -> dict[str, Any]:
     if step.body is None:
         return {} if step.method == "GET" else {"skip_auto_headers": ("content-type",)}
     if not isinstance(step.body, bytes):
-        step.headers["content-length"] = str(len(step.body))
         return {"data": _read_off_the_loop(step.body)}
     # From a file, aiohttp writes in pieces and lets the loop run between them.
     return {"data": io.BytesIO(step.body) if len(step.body) > _LARGE_BODY else step.body}
 
 
-async def _read_off_the_loop(streamed: StreamedBody) -> AsyncIterator[bytes]:
+async def _read_off_the_loop(streamed: Iterable[bytes]) -> AsyncIterator[bytes]:
     pieces = iter(streamed)
     while (piece := await asyncio.to_thread(next, pieces, None)) is not None:
         yield piece

@@ -9,6 +9,7 @@ from uuid import UUID
 
 from nexus._core.chat import chunks, conversation
 from nexus._core.chat.access import ChatAccess
+from nexus._core.http.streams import RawReader
 from nexus._core.signatures import keywords_of
 from nexus.params import CreateChatSessionBodyParam, SendChatMessageBodyParam
 from nexus_async._aiohttp.concurrency import run_all
@@ -130,8 +131,8 @@ class AsyncChat(AsyncChatResource):
             token: The chat's token, from `create_session`. It is sent in place of the API key.
         """
         access = ChatAccess(self._driver.config, deployment_id, token)
-        flow = chunks.send_raw(access, body)
-        return AsyncRawStream(self._driver, await self._driver.run(flow))
+        response = await self._driver.run(access.start_turn(body))
+        return AsyncRawStream(self._driver, RawReader(access.config, response))
 
     async def resume_raw(
         self, deployment_id: str | UUID, *, token: str, last_event_id: str | None = None
@@ -145,5 +146,5 @@ class AsyncChat(AsyncChatResource):
                 start.
         """
         access = ChatAccess(self._driver.config, deployment_id, token)
-        flow = chunks.resume_raw(access, last_event_id)
-        return AsyncRawStream(self._driver, await self._driver.run(flow))
+        response = await self._driver.run(access.resume_turn(last_event_id))
+        return AsyncRawStream(self._driver, RawReader(access.config, response))

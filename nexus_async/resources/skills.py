@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 from uuid import UUID
 
-from nexus._core.http.arguments import flag
 from nexus._core.http.call import LONG_RUNNING_TIMEOUT, Call, FileInput, Upload
+from nexus._core.http.urls import flag
 from nexus._core.model import Model
 from nexus._core.paging.styles import ByNumber, ByOffset
 from nexus._core.serde.encode import encode

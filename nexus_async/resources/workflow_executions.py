@@ -8,8 +8,8 @@ from datetime import datetime
 from typing import Literal
 from uuid import UUID
 
-from nexus._core.http.arguments import flag
 from nexus._core.http.call import Call
+from nexus._core.http.urls import flag
 from nexus._core.unset import UNSET, Unset
 from nexus._core.waiters import conditions
 from nexus._core.waiters.polling import Poll

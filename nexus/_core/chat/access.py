@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, TypeVar
 from uuid import UUID
 
@@ -13,6 +14,7 @@ from nexus._core.http.call import Call
 from nexus._core.http.config import Config, check_seconds
 from nexus._core.http.credentials import header_value
 from nexus._core.http.fetch import fetch, open_stream
+from nexus._core.http.retry import RetryBudget
 from nexus.errors import (
     NexusAuthenticationError,
     NexusError,
@@ -60,9 +62,11 @@ class ChatAccess:
         response.span = span
         return response
 
-    def resume_call(self, cursor: str | None) -> Call[Any]:
+    def resume_turn(self, cursor: str | None, budget: RetryBudget | None = None) -> Flow[Response]:
+        """Return the open stream of the newest turn, after `cursor` or from its start."""
         headers = {} if cursor is None else {"last-event-id": header_value("last_event_id", cursor)}
-        return self.call("GET", "/chat/stream", headers=headers)
+        call = self.call("GET", "/chat/stream", headers=headers)
+        return self.perform(partial(open_stream, budget=budget), call)
 
     def status(self) -> Flow[ChatTurnStatus]:
         return self.perform(fetch, self.call("GET", "/chat/status", result=ChatTurnStatus))

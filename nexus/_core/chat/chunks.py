@@ -12,8 +12,6 @@ from nexus._core.chat.text import DeltaJoiner
 from nexus._core.chat.turn import TurnReader
 from nexus._core.flow.callbacks import check_callback, notify
 from nexus._core.flow.steps import Flow, Response
-from nexus._core.http.fetch import open_stream
-from nexus._core.http.streams import RawReader
 from nexus._core.serde.decode import decoder
 from nexus._core.serde.encode import encode
 from nexus.errors import NexusJobError
@@ -75,16 +73,5 @@ def send(
 def resume(access: ChatAccess, cursor: str | None, on_event_id: OnEventId) -> Flow[ChunkReader]:
     """Join the newest turn after `cursor`, or from its start."""
     check_callback("on_event_id", on_event_id)
-    response = yield from access.perform(open_stream, access.resume_call(cursor))
+    response = yield from access.resume_turn(cursor)
     return ChunkReader(access, response, cursor and cursor.strip(), on_event_id)
-
-
-def send_raw(access: ChatAccess, body: object) -> Flow[RawReader]:
-    """Start a turn, and leave its bytes unparsed."""
-    return RawReader(access.config, (yield from access.start_turn(body)))
-
-
-def resume_raw(access: ChatAccess, cursor: str | None) -> Flow[RawReader]:
-    """Join the newest turn, and leave its bytes unparsed."""
-    response = yield from access.perform(open_stream, access.resume_call(cursor))
-    return RawReader(access.config, response)

@@ -18,13 +18,8 @@ from typing import Any, Final, TypeVar
 
 from nexus._core.chat.access import ChatAccess, turns_differ
 from nexus._core.flow.middleware import DeadlineError, within
-from nexus._core.flow.steps import Flow, ItemFlow, Response, Send
-from nexus._core.http.call import Call
-from nexus._core.http.chain import exchange
-from nexus._core.http.config import Config
+from nexus._core.flow.steps import Flow, ItemFlow, Response
 from nexus._core.http.credentials import fits_header
-from nexus._core.http.observers import traced
-from nexus._core.http.request import prepare
 from nexus._core.http.retry import RetryBudget, is_transient
 from nexus._core.http.sse import EventSplitter
 from nexus._core.http.streams import StreamReader, parse_frame
@@ -75,9 +70,7 @@ class TurnReader(StreamReader[T]):
         self._has_finished = False
         self._last_error_at: object = self  # the cursor at the last `error` frame, once one came
         self._stopped: bool | None = None
-        # These two are set from the first resume request until the next new event.
-        self._resumes: RetryBudget | None = None
-        self._last_resume: Send | None = None
+        self._resumes: RetryBudget | None = None  # from a cut until the next new event
 
     @property
     def turn_id(self) -> str | None:
@@ -208,36 +201,29 @@ class TurnReader(StreamReader[T]):
             if self.closed:
                 return
             logger.info("Resuming the chat stream after event %s: %s", self.cursor, cut)
+            if self.span is not None:
+                self.span.resumes += 1
             try:
-                call = self.access.resume_call(self.cursor)
-                self.response = yield from self.access.perform(self._reopen, call)
+                self.response = yield from self.access.resume_turn(self.cursor, self._resumes)
                 return
             except (NexusApiError, NexusConnectionError) as error:
-                if not is_transient(error):
+                # A 2xx that is not a stream may be the page of a proxy whose server is down.
+                if not is_transient(error) and getattr(error, "status", 0) // 100 != 2:
                     raise
                 cut = error
 
     def _wait_to_resume(self, cut: NexusApiError | NexusConnectionError) -> Flow[None]:
         """The first resume after progress goes at once. Each later one counts as its retry."""
-        if self._resumes is None or self._last_resume is None:
+        if self._resumes is None:
             retries = 0 if self._has_ended else MAX_RESUMES_WITHOUT_PROGRESS - 1
             self._resumes = RetryBudget(self.config, retries)
         elif (delay := self._resumes.spend(cut)) is not None:
-            yield from self._resumes.wait(delay, self._last_resume, cut)
+            yield from self._resumes.wait(delay, cut)
         elif self._resumes.is_out_of_time:
             raise _given_up(cut, "To wait longer would pass max_total_retry_wait")
         else:
             count = self._resumes.attempts
             raise _given_up(cut, f"{count} resume requests in a row brought nothing new")
-
-    def _reopen(self, config: Config, call: Call[Any]) -> Flow[Response]:
-        request = self._last_resume = yield from prepare(config, call, stream=True)
-        if self.span is not None:
-            self.span.note_resume()
-        response = yield from traced(config, request, exchange(config, request, self._resumes))
-        if response.open_body is None:
-            raise NexusConnectionError("The response to a resume request is not an event stream.")
-        return response
 
     def _in_span(self, flow: Flow[Any]) -> Flow[Any]:
         return flow if self.span is None else self.span.around(flow)

@@ -7,7 +7,7 @@ into the flow. The sync and async drivers only perform steps, so each rule is wr
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
 
 from nexus._core.record import record
@@ -31,14 +31,6 @@ ItemFlow: TypeAlias = Generator[Step | T, Any, None]
 """A flow that yields items of type `T`, never `None`, between its steps."""
 
 
-class StreamedBody(Protocol):
-    """A request body that is too large to hold in memory. Each iteration starts from the top."""
-
-    def __len__(self) -> int: ...
-
-    def __iter__(self) -> Iterator[bytes]: ...
-
-
 @record
 class Send(Step):
     """Send one request, once, and return its `Response` within `timeout` seconds.
@@ -56,7 +48,7 @@ class Send(Step):
     path: str
     url: str
     headers: dict[str, str]
-    body: bytes | StreamedBody | None
+    body: bytes | Iterable[bytes] | None  # each iteration starts from the top
     timeout: float
     stream: bool
     repeatable: bool

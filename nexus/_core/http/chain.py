@@ -29,7 +29,7 @@ class _Exchange:
 
     def __init__(self, config: Config, request: Send, budget: RetryBudget) -> None:
         self._config = config
-        self._request = request
+        self._request = budget.request = request
         self._budget = budget
         self._traffic = config.traffic.get()
         self._pacer = self._traffic.pacer_for(request)
@@ -108,13 +108,13 @@ class _Exchange:
         if (delay := budget.spend(error)) is None:
             return False
         if not isinstance(error, NexusRateLimitError):
-            yield from budget.wait(delay, self._request, error)
+            yield from budget.wait(delay, error)
             return True
 
         # The others wait as long as a first retry would. This call's own wait covers that.
         pause = min(delay, max(error.retry_after or 0, backoff(1, error)))
         self._waited_until = max(self._waited_until, self._pacer.pause(pause))
-        yield from budget.wait(delay, self._request, error)
+        yield from budget.wait(delay, error)
         # While other calls get through, a 429 only means that it is not this call's turn yet.
         if self._pacer.got_through(self._last_try, refused_at=now):
             budget.retries_left += 1

@@ -13,6 +13,7 @@ from nexus._core.http.config import Config
 from nexus._core.http.observers import traced
 from nexus._core.http.request import prepare
 from nexus._core.http.response import parse_error, unwrap
+from nexus._core.http.retry import RetryBudget
 from nexus._core.http.urls import normalize_path
 from nexus._core.serde.decode import decoder
 from nexus._core.unset import UNSET
@@ -35,13 +36,34 @@ def fetch_json(config: Config, call: Call[Any]) -> Flow[tuple[Any, Any]]:
     if call.token_source is not None:
         return (yield from call.token_source.perform(fetch_json, call.replace(token_source=None)))
     request = yield from prepare(config, call)
-    return (yield from traced(config, request, _get_payload(config, call, request)))
+    payload, meta, reason = None, None, ""
+    with traced(config, request):
+        response = yield from exchange(config, request)
+        if call.text:
+            payload = response.body.decode("utf-8-sig", "replace")
+            reason = "the response is a text document"
+        elif not response.body or response.body.isspace():
+            reason = f"the response ({response.status}) has no body"
+        else:
+            payload, meta = unwrap(request, response)
+        _check_contract(config, call, request, payload, reason)
+    return payload, meta
 
 
-def open_stream(config: Config, call: Call[Any]) -> Flow[Response]:
+def open_stream(
+    config: Config, call: Call[Any], budget: RetryBudget | None = None
+) -> Flow[Response]:
     """Make a call that streams, and return its response with the body unread."""
     request = yield from prepare(config, call, stream=True)
-    return (yield from traced(config, request, _get_stream(config, call, request)))
+    with traced(config, request):
+        response = yield from exchange(config, request, budget)
+        if response.open_body is None:
+            if response.body.lstrip().startswith(b"{"):
+                unwrap(request, response)  # raises with the server's own code, if there is one
+            raise parse_error(request, response, "is not an event stream")
+        if budget is None:  # a resume request has one, and is a part of an earlier call
+            _check_contract(config, call, request, None, "the response is a stream")
+    return response
 
 
 def decode(result: Any, payload: object) -> Any:
@@ -64,41 +86,13 @@ def untyped_call(
     return Call(verb, normalize_path(path), query=query, body=UNSET if body is None else body)
 
 
-def _get_payload(config: Config, call: Call[Any], request: Send) -> Flow[tuple[Any, Any]]:
-    response = yield from exchange(config, request)
-    if call.text:
-        _check_contract(config, call, request, reason="the response is a text document")
-        return response.body.decode("utf-8-sig", "replace"), None
-    if not response.body or response.body.isspace():
-        reason = f"the response ({response.status}) has no body"
-        _check_contract(config, call, request, reason=reason)
-        return None, None
-    payload, meta = unwrap(request, response)
-    _check_contract(config, call, request, payload=payload)
-    return payload, meta
-
-
-def _get_stream(config: Config, call: Call[Any], request: Send) -> Flow[Response]:
-    response = yield from exchange(config, request)
-    if response.open_body is None:
-        if response.body.lstrip().startswith(b"{"):
-            unwrap(request, response)  # raises with the server's own code, if there is one
-        raise parse_error(request, response, "is not an event stream")
-    _check_contract(config, call, request, reason="the response is a stream")
-    return response
-
-
 def _check_contract(
-    config: Config, call: Call[Any], request: Send, *, payload: object = None, reason: str = ""
+    config: Config, call: Call[Any], request: Send, payload: object, reason: str
 ) -> None:
     """Tell `on_response_contract` how the payload compares, or the `reason` why it cannot."""
-    if config.on_response_contract is None:
-        return
-    from nexus.contract._check import check, unchecked  # only a client that reports pays for it
+    if config.on_response_contract is not None:
+        from nexus.contract._check import check  # only a client that reports pays for it
 
-    about = config.response_contract, call.method, request.path
-    route = call.route if call.path else None  # an id can look like another route's segment
-    if reason:
-        notify(config.on_response_contract, unchecked(*about, reason, route=route))
-    else:
-        notify(config.on_response_contract, check(*about, payload, route=route))
+        route = call.route if call.path else None  # an id can look like another route's segment
+        report = check(config.response_contract, call.method, request.path, payload, route, reason)
+        notify(config.on_response_contract, report)

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
 from datetime import UTC, datetime
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from nexus._core.flow.callbacks import notify
-from nexus._core.flow.steps import Flow, Response, Send
+from nexus._core.flow.steps import Response, Send
 from nexus._core.http.config import Config
 from nexus._core.http.credentials import redact
 from nexus._core.http.response import safe_headers
 from nexus._core.http.traffic import Traffic
 from nexus._core.log import logger
 
-T = TypeVar("T")
-
+_NO_SPAN = nullcontext()
 _LINK = r'(?i)<([^>]*)>[^<]*\brel="?[^";,]*\b(?:deprecation|sunset|successor-version)\b'
 
 
@@ -42,13 +42,13 @@ class ResponseInfo(NamedTuple):
     elapsed: float
 
 
-def traced(config: Config, request: Send, flow: Flow[T]) -> Flow[T]:
-    """`flow` inside the span of its call. OpenTelemetry is imported only if there is a tracer."""
+def traced(config: Config, request: Send) -> AbstractContextManager[None]:
+    """The span of a call. OpenTelemetry is imported only if there is a tracer."""
     if config.tracer is None:
-        return flow
-    from nexus._core.http.tracing import in_call_span
+        return _NO_SPAN
+    from nexus._core.http.tracing import call_span
 
-    return in_call_span(config.tracer, request, flow)
+    return call_span(config.tracer, request)
 
 
 def report_response(config: Config, request: Send, response: Response, elapsed: float) -> None:

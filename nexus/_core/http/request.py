@@ -49,8 +49,8 @@ def prepare(config: Config, call: Call[Any], *, stream: bool = False) -> Flow[Se
     if call.form is not None:
         from nexus._core.http.uploads.multipart import encode_form  # most programs never upload
 
-        encoded = yield Offload(partial(encode_form, call.form))
-        request.headers["content-type"], request.body = encoded
+        form_headers, request.body = yield Offload(partial(encode_form, call.form))
+        request.headers |= form_headers
     elif call.body is not UNSET:
         request.headers["content-type"] = "application/json"
         request.body = dumps(call.body).encode()

@@ -49,6 +49,8 @@ class RetryNotice(NamedTuple):
 class RetryBudget:
     """The retries and the waiting time that one call has left."""
 
+    request: Send  # the latest one, from the first attempt on
+
     def __init__(self, config: Config, retries: int) -> None:
         self._on_retry = config.on_retry
         self.retries_left = retries
@@ -73,14 +75,12 @@ class RetryBudget:
         self.retries_left -= 1
         return delay
 
-    def wait(
-        self, delay: float, request: Send, error: NexusApiError | NexusConnectionError
-    ) -> Flow[None]:
+    def wait(self, delay: float, error: NexusApiError | NexusConnectionError) -> Flow[None]:
         """Tell the log and `on_retry` about the retry, and wait for it."""
-        logger.info("Retrying %s %s in %.2f s: %s", request.method, request.path, delay, error)
+        method, path = self.request.method, self.request.path
+        logger.info("Retrying %s %s in %.2f s: %s", method, path, delay, error)
         if self._on_retry is not None:
-            notice = RetryNotice(request.method, request.path, self.attempts, delay, error)
-            notify(self._on_retry, notice)
+            notify(self._on_retry, RetryNotice(method, path, self.attempts, delay, error))
         yield Sleep(delay)
 
 

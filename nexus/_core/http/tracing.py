@@ -7,7 +7,8 @@ server's error text can quote any of those. A failure is therefore recorded by i
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 from urllib.parse import urlsplit
 
@@ -18,8 +19,9 @@ from nexus._core.flow.steps import Flow, Response, Send
 T = TypeVar("T")
 
 
-def in_call_span(tracer: Tracer, request: Send, flow: Flow[T]) -> Flow[T]:
-    """Run `flow`, which makes all the attempts at `request`, inside one span."""
+@contextmanager
+def call_span(tracer: Tracer, request: Send) -> Iterator[None]:
+    """One span for all the attempts at `request`."""
     attributes = {
         "http.request.method": request.method,
         "url.template": request.route,
@@ -29,7 +31,7 @@ def in_call_span(tracer: Tracer, request: Send, flow: Flow[T]) -> Flow[T]:
     span = tracer.start_span(name, kind=SpanKind.CLIENT, attributes=attributes)
     with use_span(span, end_on_exit=True, record_exception=False, set_status_on_exception=False):
         try:
-            return (yield from flow)
+            yield
         except BaseException as failure:
             _record_failure(span, failure)
             raise
@@ -56,7 +58,7 @@ class TurnSpan:
         self._span = tracer.start_span("invoke_agent", kind=SpanKind.CLIENT, attributes=attributes)
         self._began = time.monotonic()
         self._has_chunk = self._has_ended = False
-        self._resumes = 0
+        self.resumes = 0
         self._chat_id = chat_id
 
     def around(self, flow: Flow[T]) -> Flow[T]:
@@ -73,14 +75,11 @@ class TurnSpan:
         if isinstance(reason, str):
             self._set("gen_ai.response.finish_reasons", [reason])
 
-    def note_resume(self) -> None:
-        self._resumes += 1
-
     def end(self, failure: BaseException | None = None) -> None:
         """End the span. Only the first call counts."""
         if self._has_ended:
             return
-        self._set("nexus.resumes", self._resumes)
+        self._set("nexus.resumes", self.resumes)
         if chat_id := self._chat_id():
             self._set("gen_ai.conversation.id", chat_id)
         self._has_ended = True

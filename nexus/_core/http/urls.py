@@ -10,7 +10,7 @@ from typing import Any, Final
 from urllib.parse import quote, unquote, urlsplit
 
 from nexus._core.serde.values import as_scalar, is_list, type_name
-from nexus._core.unset import UNSET
+from nexus._core.unset import UNSET, Unset
 
 API_PREFIX: Final = "/api/public/v1"
 
@@ -72,6 +72,26 @@ def field_text(name: str, value: object) -> str:
     if scalar is None:
         raise TypeError(f"{name} must be text, a number, a bool or a time, not {type_name(value)}")
     return str(scalar).lower() if isinstance(scalar, bool) else str(scalar)
+
+
+def comma_separated(name: str, values: Any) -> Any:
+    """A query's list as one value, for the routes that do not take a repeated key."""
+    if not is_list(values):
+        return values
+    items = [field_text(name, value) for value in values]
+    if any("," in item for item in items):
+        raise ValueError(f"An item of {name} has a comma, so the server would read it as two.")
+    return ",".join(items)
+
+
+def flag(name: str, value: object, sent: str) -> str | Unset:
+    """The query value `sent` if a flag is on. Truthiness would take `force="false"` for a yes."""
+    if value is None or value is UNSET:
+        return UNSET
+    is_on = as_scalar(name, value)
+    if not isinstance(is_on, bool):
+        raise TypeError(f"{name} must be True or False, not {type_name(value)}")
+    return sent if is_on else UNSET
 
 
 def _query_items(value: Any) -> Iterable[object]:

@@ -89,7 +89,8 @@ class WorkflowRun:
         }
         self._may_have_started = True
         try:
-            yield from traced(self._config, request, exchange(self._config, request))
+            with traced(self._config, request):
+                yield from exchange(self._config, request)
         except (NexusConnectionError, NexusServerError) as error:
             if getattr(error, "request_sent", True):
                 error.add_note(f"Workflow {self._workflow_id} may have started: {_FIND_IT}")

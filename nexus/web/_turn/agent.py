@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import math
 import re
 import time
@@ -13,10 +12,10 @@ import attrs
 
 from nexus._core.chat import conversation
 from nexus._core.chat.access import ChatAccess, RefreshingChatAccess
-from nexus._core.flow.middleware import DeadlineError, within
-from nexus._core.flow.steps import Flow, ItemFlow, Response, Step
+from nexus._core.flow.middleware import DeadlineError, for_each, within
+from nexus._core.flow.steps import Flow, ItemFlow, Response
 from nexus._core.http.call import Call
-from nexus._core.http.fetch import fetch, open_stream
+from nexus._core.http.fetch import fetch
 from nexus._core.log import logger
 from nexus.errors import NexusApiError, NexusError
 from nexus.models import ChatStopResult, ChatTurnStatus, UploadChatAttachmentsResponse
@@ -86,11 +85,11 @@ class Agent:
 
     async def reopen(self, access: RefreshingChatAccess) -> Response:
         """The stream of the conversation's newest turn, from its first frame."""
-        return await self._ask(access.perform(open_stream, access.resume_call(None)))
+        return await self._ask(access.resume_turn(None))
 
     async def relay(self, feed: ItemFlow[bytes], write: Callable[[bytes], None]) -> None:
         """Read a stream to its end, and pass each item to `write`."""
-        await self._ask(_relayed(feed, write))
+        await self._ask(for_each(feed, write))
 
     async def status(self, access: ChatAccess) -> ChatTurnStatus:
         status = await self._ask(access.status())
@@ -187,19 +186,6 @@ class Agent:
 
     async def _ask(self, flow: Flow[T]) -> T:
         return await self.runtime.ask(self.driver, flow)
-
-
-def _relayed(feed: ItemFlow[bytes], write: Callable[[bytes], object]) -> Flow[None]:
-    """One flow for the whole stream, which costs less than to pull each item from the driver."""
-    with contextlib.closing(feed), contextlib.suppress(StopIteration):
-        item = next(feed)
-        while True:
-            try:
-                result = (yield item) if isinstance(item, Step) else write(item)
-            except Exception as error:
-                item = feed.throw(error)
-            else:
-                item = feed.send(result)
 
 
 def is_bodiless_success(error: NexusError) -> bool:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
-from nexus._core.flow.steps import StreamedBody
 from nexus._core.http.call import Upload
 from nexus._core.http.failures import UserCodeError
 from nexus._core.http.uploads.files import Content, content_of
 from nexus._core.http.uploads.media_types import media_type
 from nexus._core.http.urls import field_text
+from nexus._core.record import record
 from nexus._core.serde.jsontext import dumps
 from nexus._core.serde.values import unpacked
 from nexus._core.unset import UNSET
@@ -20,8 +20,8 @@ _SMALL_FORM = 2**16  # bytes; a form up to this size is sent in one write
 _ENDS_A_NAME = re.compile(r'["\x00-\x1f\x7f]')
 
 
-def encode_form(form: Mapping[str, object]) -> tuple[str, bytes | StreamedBody]:
-    """The content type and the body of a multipart request."""
+def encode_form(form: Mapping[str, object]) -> tuple[dict[str, str], bytes | Iterable[bytes]]:
+    """The headers and the body of a multipart request."""
     boundary = os.urandom(16).hex()
     segments: list[bytes | Content] = []
     for field, value in form.items():
@@ -31,16 +31,16 @@ def encode_form(form: Mapping[str, object]) -> tuple[str, bytes | StreamedBody]:
                 segments += f"--{boundary}\r\n{headers}\r\n\r\n".encode(), content, b"\r\n"
     segments.append(f"--{boundary}--\r\n".encode())
     body = _FormBody(segments)
-    content_type = f"multipart/form-data; boundary={boundary}"
-    return content_type, body if len(body) > _SMALL_FORM else b"".join(body.pieces())
+    size = sum(len(each) if isinstance(each, bytes) else each.size for each in segments)
+    fields = {"content-type": f"multipart/form-data; boundary={boundary}"}
+    if size <= _SMALL_FORM:
+        return fields, b"".join(body.pieces())
+    return {**fields, "content-length": str(size)}, body
 
 
+@record
 class _FormBody:
-    def __init__(self, segments: list[bytes | Content]) -> None:
-        self._segments = segments
-
-    def __len__(self) -> int:
-        return sum(len(each) if isinstance(each, bytes) else each.size for each in self._segments)
+    segments: list[bytes | Content]
 
     def __iter__(self) -> Iterator[bytes]:
         """The pieces, for an HTTP library, which would take a disk's `OSError` for the network."""
@@ -50,7 +50,7 @@ class _FormBody:
             raise UserCodeError(error) from None
 
     def pieces(self) -> Iterator[bytes]:
-        for segment in self._segments:
+        for segment in self.segments:
             yield from [segment] if isinstance(segment, bytes) else segment
 
 
