@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from nexus._core.flow.steps import Flow, ItemFlow, Read, Send, Step
 from nexus._core.http.call import Call
 from nexus._core.http.config import Config
-from nexus._core.http.fetch import fetch
+from nexus._core.http.fetch import fetch, open_stream
 from nexus._core.paging.page import fetch_page, fetch_paged
 from nexus._core.paging.styles import Style
 from nexus._page import Page
@@ -41,10 +41,11 @@ class Driver:
 
     def events(self, call: Call[T]) -> EventStream[T]:
         # Imported here, so that a program which never streams starts sooner.
-        from nexus._core.http.streams import open_events
+        from nexus._core.http.streams import EventReader
         from nexus._stream import EventStream
 
-        return EventStream(self, self.run(open_events(self.config, call)))
+        response = self.run(open_stream(self.config, call))
+        return EventStream(self, EventReader(self.config, response, call.result))
 
     def pull(self, feed: ItemFlow[T]) -> T | None:
         """The next item of `feed`, or `None` at its end."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from nexus._core.flow.steps import Flow, ItemFlow, Read, Send, Step
 from nexus._core.http.call import Call
 from nexus._core.http.config import Config
-from nexus._core.http.fetch import fetch
+from nexus._core.http.fetch import fetch, open_stream
 from nexus._core.paging.page import fetch_page, fetch_paged
 from nexus._core.paging.styles import Style
 from nexus_async._aiohttp import concurrency
@@ -41,10 +41,11 @@ class AsyncDriver:
 
     async def events(self, call: Call[T]) -> AsyncEventStream[T]:
         # Imported here, so that a program which never streams starts sooner.
-        from nexus._core.http.streams import open_events
+        from nexus._core.http.streams import EventReader
         from nexus_async._stream import AsyncEventStream
 
-        return AsyncEventStream(self, await self.run(open_events(self.config, call)))
+        response = await self.run(open_stream(self.config, call))
+        return AsyncEventStream(self, EventReader(self.config, response, call.result))
 
     def pull(self, feed: ItemFlow[T]) -> Awaitable[T | None]:
         """The next item of `feed`, or `None` at its end."""

@@ -10,7 +10,7 @@ from requests.adapters import HTTPAdapter
 from requests.cookies import RequestsCookieJar
 
 from nexus._requests.connections import POOL_CLASSES, IdleConnections
-from nexus._requests.environment import Network
+from nexus._requests.network import Network
 
 
 class _NoCookies(RequestsCookieJar):

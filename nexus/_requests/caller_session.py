@@ -15,8 +15,8 @@ import urllib3
 
 from nexus._core.http.credentials import CREDENTIAL_HEADERS
 from nexus._core.http.failures import UserCodeError
+from nexus._requests.network import safe_idle_time
 from nexus._requests.reader import keep_body_unread
-from nexus._requests.sockets import safe_idle_time
 
 
 class StaleConnections:

@@ -16,8 +16,8 @@ from typing import TYPE_CHECKING, Any
 
 import urllib3
 
+from nexus._requests.network import enable_keepalive, safe_idle_time
 from nexus._requests.reader import TimedReader, current_deadline, time_left
-from nexus._requests.sockets import enable_keepalive, safe_idle_time
 
 _WRITE_SIZE = 2**16
 

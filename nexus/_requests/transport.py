@@ -30,7 +30,7 @@ from nexus._requests.caller_session import (
     session_settings,
 )
 from nexus._requests.connections import are_intercepted
-from nexus._requests.environment import Network
+from nexus._requests.network import Network
 from nexus._requests.reader import BodyReader, current_deadline, keep_body_unread, unread_response
 from nexus.errors import NexusError
 

@@ -31,7 +31,7 @@ class ChatStream(EventStream[ChatStreamChunk]):
         """The text deltas alone. At the end it raises `NexusJobError` if the turn failed."""
         while (text := self._next_text()) is not None:
             yield text
-        if rest := self._reader.deltas.end_all():
+        if rest := self._reader.last_text():
             yield rest
         self.final_message()
 

@@ -10,7 +10,7 @@ from collections.abc import AsyncGenerator
 import aiohttp
 
 from nexus._core.process import PerProcess
-from nexus._requests.sockets import enable_keepalive, is_readable
+from nexus._requests.network import enable_keepalive, is_readable
 
 _LONGEST_HEADER = 2**16  # as in the sync client; aiohttp's own limit is below some real headers
 

@@ -16,8 +16,7 @@ from nexus._core.flow.steps import Read, Response, Send
 from nexus._core.http import body, failures
 from nexus._core.http.config import Config
 from nexus._lazy import needs_extra
-from nexus._requests.environment import Network
-from nexus._requests.sockets import safe_idle_time
+from nexus._requests.network import Network, safe_idle_time
 from nexus.errors import NexusError
 from nexus_async._aiohttp.timeouts import Timeouts
 

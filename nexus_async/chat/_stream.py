@@ -32,7 +32,7 @@ class AsyncChatStream(AsyncEventStream[ChatStreamChunk]):
         """The text deltas alone. At the end it raises `NexusJobError` if the turn failed."""
         while (text := await self._next_text()) is not None:
             yield text
-        if rest := self._reader.deltas.end_all():
+        if rest := self._reader.last_text():
             yield rest
         await self.final_message()
 

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 from nexus._core.chat.message import ChatMessage, MessagePart, TextPart, ToolPart
-from nexus._core.chat.text import well_formed
 from nexus._core.serde.decode import decoder
 from nexus.models import ChatStreamChunk
 
@@ -129,6 +128,17 @@ class MessageBuilder:
         else:
             self._data[key] = dict(frame)  # a copy: the chunk that was yielded must not change
             self._parts.append(self._data[key])
+
+
+def well_formed(text: str) -> str:
+    """`text` with each pair of surrogates joined, and each half without a partner as U+FFFD.
+
+    The server's strings are UTF-16, where an emoji is such a pair, and a delta can end between the
+    two. Python keeps each half as a code point of its own, which cannot be printed or encoded.
+    """
+    if text.isascii():
+        return text
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
 
 
 def _typed(part: _Json) -> MessagePart:

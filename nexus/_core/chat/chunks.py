@@ -6,9 +6,8 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
 from nexus._core.chat.access import ChatAccess
-from nexus._core.chat.builder import MessageBuilder
+from nexus._core.chat.builder import MessageBuilder, well_formed
 from nexus._core.chat.message import ChatMessage
-from nexus._core.chat.text import DeltaJoiner
 from nexus._core.chat.turn import TurnReader
 from nexus._core.flow.callbacks import check_callback, notify
 from nexus._core.flow.steps import Flow, Response
@@ -34,7 +33,7 @@ class ChunkReader(TurnReader[Any]):
     ) -> None:
         super().__init__(access, response, cursor)
         self.wants_text = False
-        self.deltas = DeltaJoiner()
+        self._halves: dict[str, str] = {}  # by block: the start of a character that was cut
         self._on_event_id = on_event_id
         self._decode: Callable[[object], ChatStreamChunk] = decoder(ChatStreamChunk)
         self._builder = MessageBuilder()
@@ -47,6 +46,11 @@ class ChunkReader(TurnReader[Any]):
             raise NexusJobError(f"The turn failed: {self.failure_text}", last=message)
         return message
 
+    def last_text(self) -> str:
+        """What is left of the text when the stream ends."""
+        rest, self._halves = "".join(self._halves.values()), {}
+        return well_formed(rest)
+
     def _convert(self, frame: dict[str, Any], event_id: str | None) -> ChatStreamChunk | str | None:
         self._builder.add(frame)
         if event_id and self._on_event_id is not None:
@@ -54,11 +58,16 @@ class ChunkReader(TurnReader[Any]):
         if not self.wants_text:
             return self._decode(frame)
         kind, delta = frame.get("type"), frame.get("delta")
-        if kind == "text-delta" and isinstance(delta, str):
-            if delta.isascii() and not self.deltas.waiting:
-                return delta
-            return self.deltas.add(frame.get("id"), delta) or None
-        return self.deltas.end(frame.get("id")) or None if kind == "text-end" else None
+        if kind == "text-end":
+            return well_formed(self._halves.pop(str(frame.get("id")), "")) or None
+        if kind != "text-delta" or not isinstance(delta, str):
+            return None
+        if delta.isascii() and not self._halves:
+            return delta
+        text = self._halves.pop(block := str(frame.get("id")), "") + delta
+        if "\ud800" <= text[-1:] <= "\udbff":
+            text, self._halves[block] = text[:-1], text[-1]
+        return well_formed(text) or None
 
 
 def send(

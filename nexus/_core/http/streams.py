@@ -12,9 +12,8 @@ from typing import Any, Generic, TypeVar
 from sseclient import Event
 
 from nexus._core.flow.steps import Flow, ItemFlow, Read, Response
-from nexus._core.http.call import Call
 from nexus._core.http.config import Config
-from nexus._core.http.fetch import decode, open_stream
+from nexus._core.http.fetch import decode
 from nexus._core.http.sse import EventSplitter
 from nexus._core.serde.jsontext import loads
 from nexus.errors import NexusConnectionError, NexusError
@@ -117,10 +116,6 @@ class EventReader(StreamReader[T]):
                 if frame.get("type") == "done":
                     return (yield from self._drain())
         raise NexusConnectionError("The stream ended before its 'done' event.")
-
-
-def open_events(config: Config, call: Call[T]) -> Flow[EventReader[T]]:
-    return EventReader(config, (yield from open_stream(config, call)), call.result)
 
 
 def parse_frame(event: Event) -> dict[str, Any] | None:

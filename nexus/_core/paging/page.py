@@ -105,17 +105,7 @@ class PageBase(Model, Generic[T]):
         return getattr(self, "_cut_off", False)
 
     def _has_older_pages(self) -> bool:
-        return self._has_more() and getattr(self, "_is_newest_page", False)
-
-    def _check_client(self, *, is_async: bool) -> None:
-        if not hasattr(self, "_driver") or self._driver.is_async == is_async:
-            return
-        if is_async:
-            raise TypeError("This page is from the sync client: iterate it with `for`.")
-        raise TypeError(
-            "This page is from the async client: iterate it with `async for`, "
-            "or use `await page.to_dataframe()`."
-        )
+        return self._has_more() and self._is_newest_page
 
     def _check_can_load(self) -> None:
         if self._has_more() and not hasattr(self, "_driver"):
@@ -123,6 +113,17 @@ class PageBase(Model, Generic[T]):
                 "A page that was stored or copied holds no client, so it cannot load the rest of "
                 f"its list. Its own items are in .{self._ITEMS}."
             )
+
+    def _first_batch(self, *, is_async: bool) -> list[T]:
+        """The items that come before any other page is loaded."""
+        if not hasattr(self, "_driver") or self._driver.is_async == is_async:
+            return [] if self._has_older_pages() else self._own_items()
+        if is_async:
+            raise TypeError("This page is from the sync client: iterate it with `for`.")
+        raise TypeError(
+            "This page is from the async client: iterate it with `async for`, "
+            "or use `await page.to_dataframe()`."
+        )
 
     def _other_pages(self) -> ItemFlow[list[T]]:
         """The flow for the later pages, or for the whole of a transcript."""
@@ -132,20 +133,16 @@ class PageBase(Model, Generic[T]):
 
     def _batches(self) -> Iterator[list[T]]:
         """The whole list in order, a page at a time."""
-        self._check_client(is_async=False)
-        yield [] if self._has_older_pages() else self._own_items()
-        if self._has_more():
-            pages = self._other_pages()
-            while (items := self._driver.pull(pages)) is not None:
-                yield items
+        yield self._first_batch(is_async=False)
+        pages = self._other_pages() if self._has_more() else None
+        while pages and (items := self._driver.pull(pages)) is not None:
+            yield items
 
     async def _async_batches(self) -> AsyncGenerator[list[T], None]:
-        self._check_client(is_async=True)
-        yield [] if self._has_older_pages() else self._own_items()
-        if self._has_more():
-            pages = self._other_pages()
-            while (items := await self._driver.pull(pages)) is not None:
-                yield items
+        yield self._first_batch(is_async=True)
+        pages = self._other_pages() if self._has_more() else None
+        while pages and (items := await self._driver.pull(pages)) is not None:
+            yield items
 
     def _rows(self, progress: bool, max_rows: int | None) -> RowCollector:
         from nexus._notebook.rows import RowCollector

@@ -83,27 +83,22 @@ class Poll(Generic[T]):
         failure: Exception | None = None
         seen = "no poll got a response"
 
-        def poll_once() -> Flow[T | None]:
-            nonlocal last, failure, seen
-            state = yield from fetch(config, self.call)
-            last, failure = state, None
-            seen = f"its status is {getattr(state, 'status', None) or 'not final'}"
-            if self.on_poll is not None:
-                notify(self.on_poll, state)
-            # A payload that is not a model breaks the contract, and counts as an unknown state.
-            if not isinstance(last, Model) or not is_done(state):
-                return None
-            seen += ", but not all of its parts are done"
-            return state if confirm is None or (yield from confirm(state, config)) else None
-
         def keep_polling() -> Flow[T]:
-            nonlocal failure
+            nonlocal last, failure, seen
             interval = min(self.interval, longest)
             while True:
                 retry_after = 0.0
                 try:
-                    if (state := (yield from poll_once())) is not None:
-                        return state
+                    state = yield from fetch(config, self.call)
+                    last, failure = state, None
+                    seen = f"its status is {getattr(state, 'status', None) or 'not final'}"
+                    if self.on_poll is not None:
+                        notify(self.on_poll, state)
+                    # A payload that is not a model breaks the contract: its state is unknown.
+                    if isinstance(last, Model) and is_done(state):
+                        seen += ", but not all of its parts are done"
+                        if confirm is None or (yield from confirm(state, config)):
+                            return state
                 except (NexusConnectionError, NexusRateLimitError, NexusServerError) as error:
                     logger.info("A poll of %s failed; the wait goes on: %s", self.call.route, error)
                     failure = error

@@ -13,7 +13,7 @@ from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 from opentelemetry.trace import StatusCode, get_current_span
 
-from nexus import NexusApiError, NexusError, NexusJobError
+from nexus import NexusApiError, NexusError, NexusJobError, NexusTimeoutError
 from tests.support.turns import DONE, TOKEN, ask, events_of, frames_of, resuming, sse
 from tests.support.wire import FIN, HOLD, ok, refusal
 
@@ -141,6 +141,13 @@ def test_a_turn_is_one_span_until_its_stream_ends(instrumented, traced, wire, sp
     assert attributes["nexus.resumes"] == 1
     assert not any(current)
     assert not any(text in span.to_json() for span in spans() for text in ("private", TOKEN))
+
+
+def test_a_poll_that_a_waiters_timeout_cuts_short_is_a_failure(traced, wire, spans):
+    wire.script([HOLD])
+    with pytest.raises(NexusTimeoutError):
+        traced.documents.wait("d1", timeout=0.1)
+    assert [span.status.status_code for span in spans()] == [StatusCode.ERROR]
 
 
 def turn_errors(spans):

@@ -133,6 +133,13 @@ def test_a_workflow_that_cannot_be_started_is_an_error_before_anything_runs(api,
     assert hook.requests == wire.requests == []
 
 
+def test_a_webhook_with_tls_is_trusted_by_the_clients_ca_bundle(connect, wire, secure_wire):
+    secure_wire.script(STARTED)
+    webhook = ok({"webhookUrl": f"{secure_wire.url}/hooks/{KEY}"})
+    wire.script(ok(PUBLISHED), webhook, state("COMPLETED", "done"))
+    assert connect(wire.url).workflows.run("w1") == "done"
+
+
 def test_the_input_never_goes_in_the_clear_if_the_api_uses_tls(connect, secure_wire, hook):
     secure_wire.script(ok(PUBLISHED), ok({"webhookUrl": hook.webhook_url}))
     with pytest.raises(NexusError, match="plain HTTP"):

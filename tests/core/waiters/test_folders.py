@@ -3,6 +3,7 @@
 import pytest
 
 import nexus
+from tests.support.wire import ok
 
 QUICK = {"interval": 0.001, "max_interval": 0.001, "timeout": 60}
 SHEET = {"id": "sheet", "name": "Prices", "type": "GOOGLE_SHEET", "isFolder": True}
@@ -36,6 +37,22 @@ def test_a_tab_that_failed_is_found_on_a_later_page(client, server):
         client.documents.wait("sheet", **QUICK)
     assert raised.value.last.id == "sheet"
     assert [request.query.get("page") for request in listings(server)] == [None, ["2"]]
+
+
+def test_a_tab_is_not_missed_when_an_earlier_one_is_deleted_between_pages(api, wire):
+    tabs = [{"id": f"t{n}", "status": "ERROR" if n == 100 else "READY"} for n in range(150)]
+
+    def serve(request):
+        if not request.path.endswith("/children"):
+            return ok(SHEET | {"status": "READY"})
+        query = {"page": 1} | {name: int(value) for name, value in request.query}
+        left = tabs[1:] if len(wire.requests) > 2 else tabs
+        start = (query["page"] - 1) * query["limit"]
+        return ok(left[start : start + query["limit"]], query | {"total": len(left)})
+
+    wire.script(serve)
+    with pytest.raises(nexus.NexusJobError, match="Document t100"):
+        api.documents.wait("sheet", **QUICK)
 
 
 def test_it_waits_for_a_folder_inside_the_folder(client, server):

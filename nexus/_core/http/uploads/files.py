@@ -6,6 +6,7 @@ request is cut off. The server then never takes a damaged file for a whole one.
 
 from __future__ import annotations
 
+import contextlib
 import errno
 import inspect
 import io
@@ -77,14 +78,11 @@ class PathContent(Content):
 
 def _spooled(name: str, source: IO[bytes]) -> Content:
     """The content of a pipe or a socket, which can be read only once, from a temporary copy."""
-    copy = tempfile.SpooledTemporaryFile(_PIECE_SIZE)  # noqa: SIM115
-    try:
+    with contextlib.ExitStack() as stack:
+        copy = stack.enter_context(tempfile.SpooledTemporaryFile(_PIECE_SIZE))
         shutil.copyfileobj(source, copy)
-    except BaseException:
-        copy.close()
-        raise
-    content = Content(name, copy)
-    weakref.finalize(content, copy.close)
+        content = Content(name, copy)
+        weakref.finalize(content, stack.pop_all().close)
     return content
 
 
@@ -104,14 +102,17 @@ def content_of(upload: Upload) -> Content:
                 f"The content of {given_name!r} is a str, which could be text or a path; "
                 "pass bytes or a Path"
             )
-    if _framework_attribute(file) and getattr(file, "filename", None) == "" and not given_name:
+    classes = (f"{cls.__module__}.{cls.__qualname__}" for cls in type(file).__mro__)
+    attribute = next(filter(None, map(_FRAMEWORK_FILES.get, classes)), None)
+    if attribute and getattr(file, "filename", None) == "" and not given_name:
         raise ValueError("The upload has no file: the form was sent with none chosen")
     name = _checked_name(given_name or _own_name(file) or upload.fallback_name)
     if isinstance(file, str | os.PathLike):
         return _from_path(name, file)
     if isinstance(file, bytes | bytearray | memoryview):
         return Content(name, io.BytesIO(file))
-    return _from_open_file(name, file)
+    # A framework's upload is always meant whole, even if a validator has read a part of it.
+    return _from_open_file(name, getattr(file, attribute) if attribute else file, bool(attribute))
 
 
 def _own_name(file: object) -> str | None:
@@ -154,19 +155,11 @@ def _from_path(name: str, path: str | os.PathLike[str]) -> Content:
         return _spooled(name, file)
 
 
-def _framework_attribute(file: object) -> str | None:
-    classes = (f"{cls.__module__}.{cls.__qualname__}" for cls in type(file).__mro__)
-    return next(filter(None, map(_FRAMEWORK_FILES.get, classes)), None)
-
-
-def _from_open_file(name: str, file: Any) -> Content:
-    if (attribute := _framework_attribute(file)) is not None:
-        file = getattr(file, attribute)
+def _from_open_file(name: str, file: Any, may_rewind: bool) -> Content:
     _check_readable(name, file)
     if not getattr(file, "seekable", bool)():
         return _spooled(name, file)
-    # A framework's upload is always meant whole, even if a validator has read a part of it.
-    if attribute is None and (position := file.tell()):
+    if not may_rewind and (position := file.tell()):
         raise ValueError(
             f"The file {name!r} is at byte {position:,}, so its start would be missing. "
             "Call seek(0) first, or pass file.read() to send only the rest"
