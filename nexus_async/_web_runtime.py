@@ -10,7 +10,7 @@ import asyncio
 import contextvars
 import inspect
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any, Final, TypeVar
@@ -75,8 +75,9 @@ class LoopRuntime(Runtime):
         call = partial(contextvars.copy_context().run, function, *arguments)
         return await asyncio.get_running_loop().run_in_executor(_STORE_THREADS, call)
 
-    async def ask(self, driver: AnyDriver, flow: Flow[T]) -> T:
-        result: T = await driver.run(flow)
+    def ask(self, driver: AnyDriver, flow: Flow[T]) -> Awaitable[T]:
+        # Not awaited here, because each chunk of a stream resumes every coroutine above it.
+        result: Awaitable[T] = driver.run(flow)
         return result
 
     async def sleep(self, seconds: float) -> None:

@@ -11,7 +11,7 @@ import contextlib
 import contextvars
 import threading
 import time
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from typing import Any, Final, Protocol, TypeAlias, TypeVar
 
 from nexus._core.flow.steps import Flow
@@ -49,7 +49,7 @@ class Runtime(Protocol):
     async def offload(self, function: Callable[..., T], *arguments: object) -> T:
         """Call a function of ours that blocks, such as a method of the store."""
 
-    async def ask(self, driver: AnyDriver, flow: Flow[T]) -> T:
+    def ask(self, driver: AnyDriver, flow: Flow[T]) -> Awaitable[T]:
         """Make a call to Nexus."""
 
     async def sleep(self, seconds: float) -> None: ...

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import time
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from nexus._core.flow.steps import Flow, ItemFlow, Send, Sleep, Step, Wait
 from nexus.errors import NexusTimeoutError
@@ -32,11 +32,16 @@ def intercept(flow: Flow[T], perform: Callable[[Step], Flow[Any]]) -> Flow[T]:
 
 def for_each(feed: ItemFlow[T], take: Callable[[T], object]) -> Flow[None]:
     """Run `feed` to its end, and give each of its items to `take`."""
-
-    def perform(step: Step | T) -> Flow[Any]:
-        return (yield step) if isinstance(step, Step) else take(step)
-
-    return intercept(cast(Flow[None], feed), perform)
+    # Not through `intercept`, whose generator for each step would show in every chunk.
+    with contextlib.closing(feed), contextlib.suppress(StopIteration):
+        item = next(feed)
+        while True:
+            try:
+                result = (yield item) if isinstance(item, Step) else take(item)
+            except Exception as error:
+                item = feed.throw(error)
+            else:
+                item = feed.send(result)
 
 
 class DeadlineError(Exception):

@@ -59,11 +59,12 @@ class Transcriber(TurnReader[bytes]):
 
     def _convert(self, frame: Chunk, event_id: str | None) -> bytes | None:
         self.has_frames = True
-        if len(frame) == 3 and not (self.held or self._needs_start):
-            match frame:  # nearly every frame is one of these, and needs no other check
-                case {"type": "text-delta", "id": str(block), "delta": str(delta)}:
-                    self.has_content |= bool(delta)
-                    return self._counted((_TEXT_DELTA % (_quoted(block), _quoted(delta))).encode())
+        is_plain_delta = len(frame) == 3 and frame.get("type") == "text-delta"  # as nearly all are
+        if is_plain_delta and not (self.held or self._needs_start):
+            block, delta = frame.get("id"), frame.get("delta")
+            if isinstance(block, str) and isinstance(delta, str):
+                self.has_content |= bool(delta)
+                return self._counted((_TEXT_DELTA % (_quoted(block), _quoted(delta))).encode())
         events = self._events(frame)
         if self._needs_start:
             self._needs_start = False

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, Final, TypeVar
 
 import attrs
@@ -87,9 +87,9 @@ class Agent:
         """The stream of the conversation's newest turn, from its first frame."""
         return await self._ask(access.resume_turn(None))
 
-    async def relay(self, feed: ItemFlow[bytes], write: Callable[[bytes], None]) -> None:
+    def relay(self, feed: ItemFlow[bytes], write: Callable[[bytes], None]) -> Awaitable[None]:
         """Read a stream to its end, and pass each item to `write`."""
-        await self._ask(for_each(feed, write))
+        return self._ask(for_each(feed, write))
 
     async def status(self, access: ChatAccess) -> ChatTurnStatus:
         status = await self._ask(access.status())
@@ -184,8 +184,8 @@ class Agent:
                 error,
             )
 
-    async def _ask(self, flow: Flow[T]) -> T:
-        return await self.runtime.ask(self.driver, flow)
+    def _ask(self, flow: Flow[T]) -> Awaitable[T]:
+        return self.runtime.ask(self.driver, flow)
 
 
 def is_bodiless_success(error: NexusError) -> bool:
