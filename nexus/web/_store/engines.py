@@ -27,7 +27,7 @@ _DRIVERS: Final = {
 }
 
 
-def engine_for(store: object) -> sa.Engine:
+def _engine_for(store: object) -> sa.Engine:
     """The engine that `store` is or names. This does not connect yet."""
     if store is None:
         raise TypeError(f"The chat routes keep chats in your database. Add {_EXAMPLES}.")
@@ -91,9 +91,13 @@ class Connections:
     The app's requests may hold every connection of the engine's pool while they wait for the store.
     """
 
-    def __init__(self, engine: sa.Engine) -> None:
-        self._engine = engine
-        self._is_sqlite = engine.name == "sqlite"
+    def __init__(self, store: object) -> None:
+        self._engine = engine = _engine_for(store)
+        # An app's engine may be set otherwise. With autocommit a write could be left half done,
+        # and at a stricter level the loser of a race would get an error.
+        self._options: dict[str, Any] = {"isolation_level": "READ COMMITTED"}
+        if engine.name == "sqlite":  # setting the level is slow there, and ours needs none
+            self._options = {"isolation_level": "SERIALIZABLE"} if engine is store else {}
         # SQLite has one writer at a time, and the others sleep and retry. A lock is much faster.
         self._lock: PerProcess[contextlib.AbstractContextManager[object]] = PerProcess(
             lambda: threading.Lock() if engine.name == "sqlite" else contextlib.nullcontext()
@@ -107,16 +111,13 @@ class Connections:
 
     @contextlib.contextmanager
     def connect(self) -> Iterator[sa.Connection]:
-        # An app's engine may be set otherwise. With autocommit a write could be left half done,
-        # and at a stricter level the loser of a race would get an error.
-        level = "SERIALIZABLE" if self._is_sqlite else "READ COMMITTED"
         try:
             with self._lock.get(), self._check_out() as connection:
                 if self._engine.driver == "psycopg":
                     # Behind PgBouncer, the next transaction may not find a prepared statement.
                     driver_connection: Any = connection.connection.driver_connection
                     driver_connection.prepare_threshold = None
-                yield connection.execution_options(isolation_level=level)
+                yield connection.execution_options(**self._options)
         except sa.exc.DBAPIError as error:
             error.hide_parameters = True  # they are users' messages, and the error will be logged
             if error.connection_invalidated:  # after a restart, the idle ones are broken too

@@ -10,7 +10,7 @@ from typing import Any, Final, TypeAlias
 import sqlalchemy as sa
 
 from nexus.web._store.base import MYSQL_DEADLOCK, ChatStore, Queries, Row, Write
-from nexus.web._store.engines import Connections, engine_for
+from nexus.web._store.engines import Connections
 from nexus.web._store.schema import MYSQL, chats, create_or_upgrade, messages
 
 StoreOption: TypeAlias = str | sa.URL | sa.Engine
@@ -31,7 +31,7 @@ class SqlStore(ChatStore):
     """Chats in the database that the app's `store` option names."""
 
     def __init__(self, store: StoreOption | None) -> None:
-        self._connections = Connections(engine_for(store))
+        self._connections = Connections(store)
         self._is_set_up = False
 
     @contextlib.contextmanager
